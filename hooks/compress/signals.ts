@@ -1,0 +1,46 @@
+/** What a line says about the outcome. Every step that drops lines asks here. */
+
+/** A trouble word counts on its own or as part of a CONSTANT_NAME, but not inside a path or a package name. */
+const word = (words: string): string => `(?<![a-z/\\\\.@-])(?:${words})(?![a-z/\\\\]|[._-][a-z])`;
+
+const ERROR_WORDS = new RegExp(
+  word(
+    'errors?|err|fatal|fail(?:s|ed|ing|ures?)?|panic(?:ked)?|exception|traceback|crit(?:ical)?|severe|emerg|' +
+      'abort(?:ed|ing)?|crash(?:ed)?|killed|denied|refused|rejected|forbidden|unauthori[sz]ed|unreachable|' +
+      'timed out|segfault|segmentation fault|core dumped|out of memory|deadlock|corrupt(?:ed)?|conflict|' +
+      "not found|no such|not ok|cannot|can't|could not|couldn't|unable to|undefined reference|caused by|" +
+      'no space left|disk full|erreur|échec|échoué|fehler|fehlgeschlagen|erro|falha|falhou|fallo|falló|' +
+      'errore|fout|mislukt|błąd|hata|chyba|virhe|hiba|lỗi|gagal|kesalahan',
+  ),
+  'i',
+);
+const ERROR_CODES =
+  /[a-z](?:Error|Exception)\b|(?<![A-Za-z])(?:ERROR|ERR|FATAL|FAIL(?:ED|URE)?|PANIC|CRITICAL)(?![A-Za-z])|\bE(?:ACCES|PERM|NOENT|CONN[A-Z]+|TIMEDOUT|NOSPC|NOMEM|ADDRINUSE|PIPE|NOTFOUND)\b|\bSIG(?:SEGV|ABRT|KILL|BUS)\b|OOMKilled|BackOff\b|^E {2,}\S|^[EF]\d{4} \d|[✗✘✕✖×❌] /;
+const ERROR_SCRIPTS =
+  /错误|錯誤|失败|失敗|异常|異常|超时|逾時|致命|エラー|例外|오류|실패|에러|[Оо]шибк|ОШИБК|[Сс]бой|[Пп]омилк|[Σσ]φάλμα|خطأ|خطا|שגיאה|त्रुटि|ผิดพลาด/;
+const WARNING = new RegExp(
+  `${word('warn(?:ings?)?|deprecated|vulnerabilit(?:y|ies)|warnung|avertissement|aviso|advertencia')}|[a-z]{3}Warning\\b|警告|경고|предупрежд|⚠`,
+  'i',
+);
+
+/** "0 errors" and "failed=0" report that nothing went wrong. */
+const NONE =
+  /\b(?:0|no) (?:errors?|fail(?:ed|ures?)|warnings?)\b|\b(?:errors?|fail(?:ed|ures?)?)"?[=:] ?(?:0|null|false)\b/gi;
+
+export function isErrorLine(line: string): boolean {
+  if (ERROR_SCRIPTS.test(line)) return true;
+  const hasWord = (text: string): boolean => ERROR_WORDS.test(text) || ERROR_CODES.test(text);
+  return hasWord(line) && hasWord(line.replace(NONE, ''));
+}
+
+export function isWarningLine(line: string): boolean {
+  return WARNING.test(line) && WARNING.test(line.replace(NONE, ''));
+}
+
+const VERDICT =
+  /\b\d+ (?:passed|failed|passing|failing|skipped|errors?|problems?|warnings?|tests?|examples|failures?)\b|\bTests? (?:run|result):|\bBUILD (?:SUCCESS|FAIL)|^(?:PASS|FAIL|OK|FAILED)$|^Plan: \d|\bexit(?:ed with)? (?:code|status):? \d/;
+
+/** A tally or a final outcome. */
+export function isVerdictLine(line: string): boolean {
+  return VERDICT.test(line);
+}
