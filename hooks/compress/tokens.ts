@@ -1,0 +1,155 @@
+/**
+ * Estimates o200k tokens without its vocabulary. The text is cut where the tokenizer cuts it (words, digits,
+ * punctuation, blanks) and each piece is priced by its shape, so the difference between two versions of a text is
+ * about right too. Prices are averages measured against the tokenizer.
+ */
+
+const [LOWER, UPPER, DIGIT, MARK, BLANK, NEWLINE, WIDE, END] = [0, 1, 2, 3, 4, 5, 6, 7];
+const [SPACE, QUOTE, ESCAPE] = [32, 34, 27];
+
+function tabulate(fallback: number, rows: [chars: string, value: number][]): Float64Array {
+  const table = new Float64Array(128).fill(fallback);
+  for (const [chars, value] of rows) for (let at = 0; at < chars.length; at++) table[chars.charCodeAt(at)] = value;
+  return table;
+}
+
+const KINDS = new Uint8Array(128).fill(MARK).fill(LOWER, 97, 123).fill(UPPER, 65, 91).fill(DIGIT, 48, 58);
+KINDS[9] = KINDS[SPACE] = BLANK;
+KINDS[10] = KINDS[13] = NEWLINE;
+
+/** What one character adds to the word it is glued to: `.name` is usually one token, `|name` two. */
+const LEAD_COST = tabulate(0.85, [
+  [' ', 0],
+  ["._('", 0.08],
+  ['/-\t\\<[', 0.42],
+  [',=', 0.6],
+]);
+
+/** What each repeat of a character adds: rules are cheap, closing brackets are not. */
+const REPEAT_COST = tabulate(0.25, [
+  [' ', 0.006],
+  ['-=*#._/', 0.016],
+  ['\n\r\t~+:!', 0.06],
+  ['^<>', 0.125],
+  ['{}[]', 0.35],
+]);
+
+/** For each letter, those that commonly follow it. Any other pair tends to start a new token, as in base64. */
+const FOLLOWERS =
+  'bcdfgiklmnprstuvy aeilorsu acehiklortuy adegilorsuy acdefgilmnpqrstvwx aefilortuy aeghilnorsu aeiort ' +
+  'abcdefglmnoprstvxz aeosu eis adeilostuy abeimopsu acdefgiklnostuv abcdfgiklmnoprstuvw aehiloprstu u ' +
+  'acdefgiklmnorstuvy acehiklopstuwy acehiloprstuy abcdegilmnprst aeio aehinors eipt npst e';
+const COMMON_PAIRS = new Uint8Array(1024);
+for (let at = 0, letter = 1; at < FOLLOWERS.length; at++) {
+  if (FOLLOWERS[at] === ' ') letter++;
+  else COMMON_PAIRS[letter * 32 + (FOLLOWERS.charCodeAt(at) & 31)] = 1;
+}
+
+function kindAt(text: string, at: number): number {
+  if (at >= text.length) return END;
+  const code = text.charCodeAt(at);
+  return code < 128 ? (KINDS[code] as number) : WIDE;
+}
+
+/** A character outside ASCII, by Unicode block. */
+function priceWide(code: number, repeated: boolean): number {
+  if (code < 0xc0) return repeated ? 0.5 : 1;
+  if (code < 0x250) return 0.3; // accented Latin
+  if (code < 0x530) return code < 0x400 ? 0.4 : 0.27; // Greek, Cyrillic
+  if (code < 0x2000) return 0.4; // Hebrew, Arabic, Indic, Thai
+  if (code < 0x2200) return repeated ? 0.4 : 1; // dashes, quotes, arrows
+  if (code === 0x2500 || code === 0x2501 || code === 0x2550) return repeated ? 0.11 : 1; // ─ ━ ═
+  if (code === 0x2502 || code === 0x251c || code === 0x2713 || code === 0x2714) return 1; // │ ├ ✓ ✔
+  if (code >= 0x2500 && code < 0x2800) return repeated && code === 0x2588 ? 0.25 : 1.8; // other boxes and symbols
+  if (code < 0x3000) return 2.7; // mathematics, spinners
+  if (code < 0xd800) return 0.7; // CJK
+  return 0.9; // half of an emoji, full-width forms
+}
+
+function priceWord(text: string, start: number, end: number, capitals: number): number {
+  const length = end - start;
+  if (length < 3) return 1;
+  let odd = 0;
+  for (let at = start + 1; at < end; at++) {
+    odd += 1 - (COMMON_PAIRS[(text.charCodeAt(at - 1) & 31) * 32 + (text.charCodeAt(at) & 31)] as number);
+  }
+  const perLetter = start > 0 && text.charCodeAt(start - 1) === SPACE ? 0.02 : 0.08;
+  const long = Math.max(0, length - 4) * perLetter + Math.max(0, length - 12) * 0.15;
+  return 0.97 + long + Math.max(0, capitals - 1) * 0.11 + odd * (odd > 1 ? 0.5 : 0.25);
+}
+
+/** Up to three marks are usually one token, and JSON's `":{"` or `"},{"` too. Control characters merge with nothing. */
+function priceMarks(text: string, start: number, end: number): number {
+  let marks = 0;
+  let extra = 0;
+  for (let at = start, previous = -1; at < end; at++) {
+    const code = text.charCodeAt(at);
+    if (code < SPACE) extra += (at > start ? 1 : 0) + (at + 1 < end ? 1 : 0);
+    else if (code === previous) extra += (REPEAT_COST[code] as number) * (end - start > 3 ? 1 : 0.2);
+    else marks += code === QUOTE ? 0.5 : 1;
+    previous = code;
+  }
+  return 1 + extra + (marks > 2 ? 0.2 + Math.max(0, marks - 3) * 0.6 : 0);
+}
+
+function priceBlanks(text: string, start: number, end: number): number {
+  return end > start ? 1 + (end - start - 1) * (REPEAT_COST[text.charCodeAt(end - 1)] as number) : 0;
+}
+
+function scan(text: string): number {
+  let tokens = 0;
+  let at = 0;
+  let afterSpace = false;
+  while (at < text.length) {
+    const start = at;
+    const kind = kindAt(text, at);
+    if (kind <= UPPER) {
+      while (kindAt(text, at) === UPPER) at++;
+      const capitals = at - start;
+      while (kindAt(text, at) === LOWER) at++;
+      tokens += priceWord(text, start, at, capitals);
+    } else if (kind === DIGIT) {
+      while (kindAt(text, at) === DIGIT) at++;
+      tokens += Math.ceil((at - start) / 3);
+    } else if (kind === MARK) {
+      while (kindAt(text, at) === MARK) at++;
+      const code = text.charCodeAt(start);
+      const leadsWord = at - start === 1 && !afterSpace && code !== ESCAPE && kindAt(text, at) <= UPPER;
+      tokens += leadsWord ? (LEAD_COST[code] as number) : priceMarks(text, start, at);
+      for (const end = at + 2; at < end && kindAt(text, at) === NEWLINE; ) at++;
+    } else if (kind === WIDE) {
+      tokens += priceWide(text.charCodeAt(at), at > 0 && text.charCodeAt(at) === text.charCodeAt(at - 1));
+      at++;
+    } else {
+      let indent = start;
+      for (let next = kind; next === BLANK || next === NEWLINE; next = kindAt(text, ++at)) {
+        if (next === NEWLINE) indent = at + 1;
+      }
+      tokens += priceBlanks(text, start, indent);
+      // The last blank joins a following word, and a space joins punctuation too. Before a digit it stands alone.
+      if (at > indent) {
+        const last = text.charCodeAt(at - 1);
+        const next = kindAt(text, at);
+        const joinsMark = last === SPACE && (next === MARK || next === WIDE);
+        tokens += priceBlanks(text, indent, at - 1) + (next <= UPPER ? (LEAD_COST[last] as number) : joinsMark ? 0 : 1);
+      }
+    }
+    afterSpace = kind >= BLANK && text.charCodeAt(at - 1) === SPACE;
+  }
+  return tokens;
+}
+
+const SAMPLES = 128;
+const SAMPLE_LENGTH = 2048;
+
+/** Above 256 K characters, evenly spread samples stand for the whole. */
+export function estimateTokens(text: string): number {
+  if (text.length <= SAMPLES * SAMPLE_LENGTH) return Math.max(Math.round(scan(text)), text === '' ? 0 : 1);
+  const stride = text.length / SAMPLES;
+  let tokens = 0;
+  for (let index = 0; index < SAMPLES; index++) {
+    const start = Math.floor(index * stride);
+    tokens += scan(text.slice(start, start + SAMPLE_LENGTH));
+  }
+  return Math.round((tokens * stride) / SAMPLE_LENGTH);
+}
