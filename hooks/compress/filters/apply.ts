@@ -1,0 +1,81 @@
+import { isErrorLine } from '../signals.ts';
+import { addToFold, type Fold, fillTemplate, renderFold } from './fold.ts';
+import { findSpans, MAX_LINE_LENGTH, match } from './match.ts';
+import type { Filter, LineRule, Span } from './schema.ts';
+
+export { selectFilters } from './select.ts';
+
+/** Boilerplate is short. A longer block means that its last line matched too late. */
+const MAX_BLOCK_LINES = 50;
+
+interface Step {
+  rule: LineRule;
+  source: string;
+  /** For a rule with `within`: the start of the span that each line is in. */
+  spanOf: Map<number, number> | undefined;
+  /** The folds that can still take lines. */
+  folds: Map<string, Fold>;
+}
+
+function indexSpans(spans: [number, number][]): Map<number, number> {
+  const spanOf = new Map<number, number>();
+  for (const [start, end] of spans) for (let at = start; at <= end; at++) spanOf.set(at, start);
+  return spanOf;
+}
+
+/** A block with an error in it is that error's context, so all of it stays. */
+function findBlocks(span: Span, lines: readonly string[]): [number, number][] {
+  return findSpans(span, lines).filter(
+    ([start, end]) => end - start < MAX_BLOCK_LINES && !lines.slice(start, end + 1).some(isErrorLine),
+  );
+}
+
+function prepareStep(rule: LineRule, lines: readonly string[]): Step {
+  const source = 'drop' in rule ? rule.drop : 'replace' in rule ? rule.replace : rule.fold;
+  return { rule, source, spanOf: rule.within && indexSpans(findSpans(rule.within, lines)), folds: new Map() };
+}
+
+function findStep(steps: Step[], lines: readonly string[], at: number): [Step, RegExpExecArray] | undefined {
+  for (const step of steps) {
+    if (step.spanOf && !step.spanOf.has(at)) continue;
+    const found = match(step.source, lines[at]);
+    if (found && (step.rule.before === undefined || match(step.rule.before, lines[at + 1]))) return [step, found];
+  }
+  return undefined;
+}
+
+/** What takes the line's place, if anything does. */
+function runStep({ rule, spanOf, folds }: Step, found: RegExpExecArray, at: number): string | Fold | undefined {
+  if ('drop' in rule) return undefined;
+  if ('replace' in rule) {
+    const { input, index } = found;
+    return input.slice(0, index) + fillTemplate(rule.with, found) + input.slice(index + found[0].length);
+  }
+  const key = `${spanOf?.get(at)} ${fillTemplate(rule.as, found)}`;
+  const open = folds.get(key);
+  const fold = open ?? { rule, first: found, count: 0, items: new Set<string>() };
+  addToFold(fold, found);
+  folds.set(key, fold);
+  return open ? undefined : fold;
+}
+
+/** Error lines come through as they are and in their order, whatever the filter says. */
+export function applyFilter({ rules, keep = [] }: Filter, lines: readonly string[]): string[] {
+  const blocks = indexSpans(rules.flatMap((rule) => ('dropBlock' in rule ? findBlocks(rule.dropBlock, lines) : [])));
+  const steps = rules.flatMap((rule) => ('dropBlock' in rule ? [] : [prepareStep(rule, lines)]));
+  const result: (string | Fold)[] = [];
+  lines.forEach((line, at) => {
+    if (isErrorLine(line)) {
+      // What happened after an error must not be listed before it.
+      for (const { folds } of steps) folds.clear();
+      result.push(line);
+    } else if (line.length > MAX_LINE_LENGTH || keep.some((source) => match(source, line))) {
+      result.push(line);
+    } else if (!blocks.has(at)) {
+      const hit = findStep(steps, lines, at);
+      const entry = hit ? runStep(...hit, at) : line;
+      if (entry !== undefined) result.push(entry);
+    }
+  });
+  return result.map((entry) => (typeof entry === 'string' ? entry : renderFold(entry)));
+}

@@ -1,0 +1,35 @@
+import { type Command, runs, type Stage } from '../command/parse.ts';
+import { match } from './match.ts';
+import type { Filter } from './schema.ts';
+
+const SAMPLE_END = 60;
+const SAMPLE_MIDDLE = 80;
+const SEARCHES = new Set(['grep', 'egrep', 'fgrep', 'rg', 'ag', 'findstr', 'select-string']);
+
+/** Both ends, where banners and summaries are, and evenly spaced lines between them. */
+function sampleLines(lines: readonly string[]): readonly string[] {
+  const middle = lines.length - 2 * SAMPLE_END;
+  if (middle <= SAMPLE_MIDDLE) return lines;
+  const spaced = Array.from(
+    { length: SAMPLE_MIDDLE },
+    (_, at) => lines[SAMPLE_END + Math.floor((at * middle) / SAMPLE_MIDDLE)] ?? '',
+  );
+  return [...lines.slice(0, SAMPLE_END), ...spaced, ...lines.slice(-SAMPLE_END)];
+}
+
+/** What `cargo build | grep Compiling` prints was asked for, line by line. */
+function picksLines({ program, args }: Stage): boolean {
+  return SEARCHES.has(program) && !args.some((arg) => /^(?:-[a-zA-Z]{0,4}v[a-zA-Z]{0,4}|--invert-match)$/.test(arg));
+}
+
+/** The filters that suit this output, in the order given. */
+export function selectFilters(filters: readonly Filter[], command: Command, lines: readonly string[]): Filter[] {
+  const whole: Command = { ...command, pipelines: command.pipelines.filter((stages) => !stages.some(picksLines)) };
+  if (whole.pipelines.length === 0 && command.pipelines.length > 0) return [];
+  const sample = sampleLines(lines);
+  const appears = (shape: string): boolean => sample.some((line) => match(shape, line));
+  return filters.filter(
+    ({ commands, except = [], shapes = [] }) =>
+      !runs(command, ...except) && (runs(whole, ...commands) || shapes.some(appears)),
+  );
+}
