@@ -8,7 +8,7 @@ export interface EncodedJson {
   form: 'minified' | 'table' | 'abbreviated';
 }
 
-export function writeMinified(documents: JsonNode[]): string {
+function writeMinified(documents: JsonNode[]): string {
   return documents.map(stringify).join('\n');
 }
 

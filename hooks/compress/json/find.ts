@@ -23,7 +23,7 @@ export function findJsonSpans(lines: readonly string[]): { start: number; end: n
     cursor ??= { text: lines.join('\n'), at: 0 };
     cursor.at = offset;
     const document = readDocument(cursor);
-    // After a failure the search resumes on the line of the fault, not after `start`, so no line is read thrice.
+    // After a failure the search resumes on the line of the fault, not after `start`, which keeps it linear.
     while (endOfLine() < cursor.at) nextLine();
     if (document || line === start) nextLine();
     if (!document) continue;

@@ -20,7 +20,7 @@ export interface Cell {
 }
 
 /** Both limits keep the work linear: a prefix is repeated for every child, and every level may try to be a table. */
-const MAX_PATH_KEYS = 5;
+export const MAX_PATH_KEYS = 5;
 const MAX_PREFIX_KEY_LENGTH = 60;
 
 /** Whether something that `count` of the rows have earns a column. */

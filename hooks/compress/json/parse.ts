@@ -27,7 +27,6 @@ export type Extension = (cursor: Cursor, depth: number) => JsonNode | undefined;
 
 /** Deeper documents are declined, which bounds the stack of everything that walks a tree. */
 export const MAX_DEPTH = 200;
-export const TOO_DEEP = `nested more than ${MAX_DEPTH} levels deep`;
 
 function takeMark(cursor: Cursor, mark: string): boolean {
   skipSpace(cursor);
@@ -67,7 +66,7 @@ export function readValue(cursor: Cursor, depth: number, extension?: Extension):
     const text = first === '"' ? readString(cursor) : readLiteral(cursor);
     return text === undefined ? undefined : { kind: 'scalar', text };
   }
-  if (depth >= MAX_DEPTH) return giveUp(cursor, TOO_DEEP);
+  if (depth >= MAX_DEPTH) return giveUp(cursor, `nested more than ${MAX_DEPTH} levels deep`);
   const extended = extension?.(cursor, depth);
   if (extended) return extended;
   cursor.at++;

@@ -1,4 +1,5 @@
-import { type JsonEntry, type JsonNode, type JsonObject, MAX_DEPTH, readValue, TOO_DEEP } from './parse.ts';
+import { MAX_PATH_KEYS } from './flatten.ts';
+import { type JsonEntry, type JsonNode, type JsonObject, readValue } from './parse.ts';
 import { type Cursor, reject, take, takeMatch } from './scan.ts';
 import { ABSENT, ABSENT_NOTE, BARE_VALUE, isLiteral, readLabel, readName, readPath } from './words.ts';
 
@@ -70,7 +71,7 @@ function readRow(cursor: Cursor, columns: Column[], depth: number): JsonObject {
   const row: JsonObject = { kind: 'object', entries: [] };
   const opened = new Set<JsonNode>();
   const add = (path: string[], value?: JsonNode): void => {
-    if (depth + path.length - 1 > MAX_DEPTH) reject(cursor, TOO_DEEP);
+    if (path.length > MAX_PATH_KEYS) reject(cursor, `a path has more than ${MAX_PATH_KEYS} keys`);
     if (value) insert(row, path, value, opened);
   };
   const identify = (path?: string[]): string | undefined => path?.join('\n');
@@ -100,6 +101,7 @@ function readRows(cursor: Cursor, start: string, depth: number): JsonEntry[] {
   while (rows.length < count) {
     const problem = `expected row ${rows.length + 1} of ${count}`;
     demand(cursor, '\n', problem);
+    if (']}'.includes(cursor.text[cursor.at] ?? ']')) reject(cursor, problem);
     const keyed = start[0] === '{';
     const label = keyed ? (readLabel(cursor) ?? reject(cursor, problem)) : '';
     if (keyed) demand(cursor, ': ');

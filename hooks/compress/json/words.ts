@@ -7,7 +7,7 @@ export const ABSENT_NOTE = ` (${ABSENT} = absent)`;
 const BARE_KEY = /[^\s\x00-\x1f\x7f"\\()[\]{}.=:,;/+?]+/y;
 /** The key of a map's row is no path, so it may hold dots and slashes. */
 const BARE_LABEL = /[^\s\x00-\x1f\x7f"\\()[\]{}:]+/y;
-export const BARE_VALUE = /[^\s\x00-\x1f\x7f"\\()[{][^\s\x00-\x1f\x7f"\\()]*/y;
+export const BARE_VALUE = /[^\s\x00-\x1f\x7f"\\()[\]{}][^\s\x00-\x1f\x7f"\\()]*/y;
 
 function isWhole(pattern: RegExp, text: string): boolean {
   return takeMatch({ text, at: 0 }, pattern) === text;
