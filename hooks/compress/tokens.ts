@@ -4,8 +4,18 @@
  * about right too. Prices are averages measured against the tokenizer.
  */
 
-const [LOWER, UPPER, DIGIT, MARK, BLANK, NEWLINE, WIDE, END] = [0, 1, 2, 3, 4, 5, 6, 7];
-const [SPACE, QUOTE, ESCAPE] = [32, 34, 27];
+const LOWER = 0;
+const UPPER = 1;
+const DIGIT = 2;
+const MARK = 3;
+const BLANK = 4;
+const NEWLINE = 5;
+const WIDE = 6;
+const END = 7;
+
+const ESCAPE = 27;
+const SPACE = 32;
+const QUOTE = 34;
 
 function tabulate(fallback: number, rows: [chars: string, value: number][]): Float64Array {
   const table = new Float64Array(128).fill(fallback);
