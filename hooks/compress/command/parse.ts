@@ -6,6 +6,8 @@ export interface Stage {
   /** The program's base name, in lower case. */
   program: string;
   args: string[];
+  /** `xargs` turns the previous stage's output into its arguments. */
+  fed?: boolean;
 }
 
 export interface Command {
@@ -47,7 +49,9 @@ function readPipeline(stages: Words[], variables: Command['variables'], depth: n
     const script = depth < MAX_NESTING ? innerScript(words, words.length < stage.words.length) : undefined;
     const [first, ...args] = words;
     if (script !== undefined) open = [...open, ...readScript(script, variables, depth + 1)];
-    else if (first !== undefined && !SILENT.has(first)) open.at(-1)?.push({ program: programName(first), args });
+    else if (first !== undefined && !SILENT.has(first)) {
+      open.at(-1)?.push({ program: programName(first), args, ...(stage.words[0] === 'xargs' && { fed: true }) });
+    }
   }
   return stages.at(-1)?.redirected ? [] : open.filter((pipeline) => pipeline.length > 0);
 }

@@ -1,0 +1,3 @@
+import { homeFolder } from '../artifacts.ts';
+
+export const claudeHome = homeFolder('CLAUDE_CONFIG_DIR', '.claude');

@@ -1,0 +1,32 @@
+/** The small part of Claude Code's hooks-module API that tersel uses. */
+
+export interface Engine {
+  plugin: { root: string };
+  session: {
+    id(): Promise<string>;
+    cwd(): Promise<string>;
+    info(): Promise<{ transcriptPath: string }>;
+  };
+  process: {
+    run(argv: readonly string[], init: { stdin: string; timeoutMs: number }): Promise<{ stdout: string }>;
+  };
+}
+
+export interface ResultBlock {
+  type: string;
+  tool_use_id?: string;
+  is_error?: boolean;
+  content?: unknown;
+}
+
+interface Events {
+  'tool.call': { tool_use_id: string; command?: string };
+  'session.append': { agentId?: string; message: { content: ResultBlock[] } };
+  'command.run': { command: string; args: string };
+}
+
+export type On = <Name extends keyof Events>(
+  name: Name,
+  matcher: object,
+  hook: ($: Engine, event: Events[Name], next: (event: Events[Name]) => Promise<unknown>) => Promise<unknown>,
+) => void;

@@ -1,0 +1,47 @@
+import { describe, expect, test } from 'vitest';
+import { RULES } from '../rules/text.ts';
+import { makeSandbox } from '../scripts/rig/sandbox.ts';
+import { CLIENTS } from './registry.ts';
+
+const holdingRules = (files) =>
+  Object.keys(files).filter((path) => !path.startsWith('.local/') && files[path].includes(RULES));
+
+describe.each(CLIENTS)('$id', ({ id, detect, probes }) => {
+  test('installs, re-installs without a change, and uninstalls without a trace', () => {
+    const box = makeSandbox({ homeName: "Ann O'Neil" });
+    for (const path of ['app/AGENTS.md', 'app/CLAUDE.md', '.codex/AGENTS.md', '.gemini/GEMINI.md'])
+      box.write(path, '\uFEFF# Mine\nNo final newline');
+    const before = box.snapshot();
+    expect(box.tersel(['--only', id, '--dry-run']).stdout).toContain('+');
+    expect(box.snapshot()).toEqual(before);
+
+    expect(box.tersel(['--only', id])).toMatchObject({ status: 0, stderr: '' });
+    const installed = box.snapshot();
+    // The rules come from one file, or else from a hook that doctor runs.
+    expect(holdingRules(installed).length || (probes ? 1 : 0)).toBe(1);
+    expect(box.tersel(['doctor', id])).toMatchObject({ status: 0, stdout: expect.stringContaining(`ok   ${id}`) });
+
+    const again = JSON.parse(box.tersel(['--only', id, '--json']).stdout);
+    expect(again.results.map(({ status }) => status)).toEqual(['unchanged', 'unchanged']);
+    expect(box.snapshot()).toEqual(installed);
+
+    expect(box.tersel(['--uninstall']).status).toBe(0);
+    expect(box.snapshot()).toEqual(before);
+  });
+
+  test.runIf(detect.commands)('is detected by its command', () => {
+    const box = makeSandbox();
+    box.write(`${box.bin}/${detect.commands[0]}`, '', 0o755);
+    const { clients } = JSON.parse(box.tersel(['--list', '--json']).stdout);
+    expect(clients.filter(({ detected }) => detected).map((client) => client.id)).toEqual([id]);
+  });
+});
+
+test('all clients install side by side and leave together', () => {
+  const box = makeSandbox();
+  const before = box.snapshot();
+  expect(box.tersel(CLIENTS.flatMap(({ id }) => ['--only', id])).status).toBe(0);
+  expect(box.tersel(['doctor']).status).toBe(0);
+  expect(box.tersel(['-u']).status).toBe(0);
+  expect(box.snapshot()).toEqual(before);
+});

@@ -1,0 +1,22 @@
+/** UUIDs, hex ids and numbers: the parts by which two lines of one log statement differ. */
+export const VARIABLE =
+  /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b0x[0-9a-f]+|\b(?=[a-f]{0,12}\d)[0-9a-f]{7,}\b|\d+/gi;
+
+/** The line with its variable parts masked. Only the start of a long line is looked at. */
+export function shapeOf(line: string): string {
+  return line.slice(0, 400).replace(VARIABLE, '0');
+}
+
+export function countBy<T>(items: Iterable<T>): Map<T, number> {
+  const counts = new Map<T, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}
+
+export function sizeOf(lines: readonly string[]): number {
+  return lines.reduce((total, line) => total + line.length + 1, 0);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

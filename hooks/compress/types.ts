@@ -1,0 +1,61 @@
+export type ToolKind = 'shell' | 'search' | 'web' | 'agent' | 'mcp' | 'skill' | 'read' | 'edit' | 'other';
+
+/** A tool's result in no client's dialect. */
+export interface ToolResult {
+  kind: ToolKind;
+  toolName: string;
+  /** The shell command. For other tools, the path or pattern that they were given. */
+  command: string;
+  exitCode?: number;
+  /** The whole output, without the client's headers and trailers. */
+  output: string;
+  /** What the client would send in its place, when that is not the whole output. This is the size to beat. */
+  baseline?: string;
+  /** The longest replacement, in characters, that the client passes on whole. */
+  limit?: number;
+  callId?: string;
+}
+
+/** An output that the model still has in context. */
+export interface Seen {
+  /** Of the original output. */
+  hash: string;
+  /** The hash of the command. */
+  source: string;
+  /** The program or tool, for the model to find the call by. */
+  label: string;
+  callId?: string;
+  /** The model got only a pointer to an earlier copy. */
+  pointer?: boolean;
+  /** The lines that the model got. */
+  text?: string;
+}
+
+export interface Kept {
+  action: 'keep';
+  reason: string;
+  /** To be passed among `recent` with later outputs. */
+  seen?: Seen;
+}
+
+export interface Replaced {
+  action: 'replace';
+  text: string;
+  /** The steps that changed something, in order. */
+  steps: string[];
+  /** What was dropped, in the marker's words. Empty when the text holds all that the original did. */
+  dropped: string[];
+  /** Estimates, of what the client would have sent and of `text`. */
+  tokensBefore: number;
+  tokensAfter: number;
+  seen: Seen;
+}
+
+export type Outcome = Kept | Replaced;
+
+/** One step's result. */
+export interface Reduction {
+  lines: string[];
+  /** What went, in a few words. Absent when the lines are only restated. */
+  dropped?: string;
+}

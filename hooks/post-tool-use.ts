@@ -1,0 +1,36 @@
+import { originalNamed, toolExclusion } from './compress/eligible.ts';
+import { MIN_CHARS } from './compress/options.ts';
+import type { Outcome, ToolResult } from './compress/types.ts';
+import { type Conversation, modeOf, readState } from './state/conversation.ts';
+import { attempt } from './state/errors.ts';
+import { book, costOf } from './state/ledger.ts';
+import { loadSettings } from './state/settings.ts';
+
+export interface ToolCall {
+  result: ToolResult;
+  /** A folder that this client's model can read without a prompt. The default is in tersel's state folder. */
+  spillFolder?: string;
+}
+
+const keep = (reason: string): Outcome => ({ action: 'keep', reason });
+
+/** Decides what the model reads. By the time that it returns a replacement, the original is saved and booked. */
+export async function postToolUse(conversation: Conversation, call: ToolCall): Promise<Outcome> {
+  const { result } = call;
+  const original = originalNamed(result.command);
+  if (original) {
+    attempt(conversation, () =>
+      book(conversation, { ...costOf('reread', result.baseline ?? result.output), original }),
+    );
+    return keep('this reads a saved original');
+  }
+  if (result.output.length < MIN_CHARS) return keep('too small to gain from');
+  const settings = loadSettings(conversation.machine);
+  if (modeOf(readState(conversation), settings) === 'off') return keep('tersel is off');
+  if (!settings['compress.enabled']) return keep('compression is off');
+  const excluded = toolExclusion(result, settings['compress.tools']);
+  if (excluded) return keep(excluded);
+  // The build makes this a bundle of its own, so the calls that end above never pay for loading it.
+  const { shrink } = await import('./shrink.ts');
+  return shrink(conversation, call, settings);
+}

@@ -1,0 +1,64 @@
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { hashText } from '../compress/hash.ts';
+import { ifPresent, listFolder, parseRecord, readBytes, writePrivate } from './files.ts';
+import { type Machine, ownPath } from './machine.ts';
+import type { Mode, Settings } from './schema.ts';
+
+/** Whom a hook is working for. */
+export interface Conversation {
+  machine: Machine;
+  client: string;
+  id: string;
+  /** A subagent has a context of its own under the parent's id. */
+  agent?: string;
+}
+
+/** The last thing that the model in this context was told about the rules. */
+export type Told = 'nothing' | 'rules' | 'off';
+
+export interface ConversationState {
+  /** Set by the switch. Without it the default applies. */
+  mode?: Mode;
+  told?: Told;
+}
+
+const KEEP_MS = 30 * 86_400_000;
+
+/** Ids come from the client, so one that is not a plain name is hashed before it names a file. */
+export function fileName(id: string): string {
+  return /^[\w-]{1,80}$/.test(id) ? id : `x${hashText(id)}`;
+}
+
+export function conversationFolder({ machine, client, id }: Conversation): string {
+  return ownPath(machine, 'state', 'conversations', `${client}-${fileName(id)}`);
+}
+
+export function readState(conversation: Conversation): ConversationState {
+  return parseRecord(readBytes(join(conversationFolder(conversation), 'state.json'))?.toString()) ?? {};
+}
+
+export function updateState(conversation: Conversation, change: ConversationState): void {
+  const state = { version: 1, ...readState(conversation), ...change };
+  writePrivate(join(conversationFolder(conversation), 'state.json'), JSON.stringify(state));
+}
+
+export function modeOf(state: ConversationState, settings: Settings): Mode {
+  return state.mode ?? settings.defaultMode;
+}
+
+/** True the first time that it is asked about a subagent, which may be started again with its old context. */
+export function meetAgent(conversation: Conversation): boolean {
+  const path = join(conversationFolder(conversation), `agent-${fileName(conversation.agent ?? '')}`);
+  if (existsSync(path)) return false;
+  writePrivate(path, '');
+  return true;
+}
+
+export function removeIdleConversations(machine: Machine): void {
+  const root = ownPath(machine, 'state', 'conversations');
+  for (const folder of listFolder(root).map((name) => join(root, name))) {
+    const times = ['', ...listFolder(folder)].map((name) => ifPresent(() => statSync(join(folder, name)).mtimeMs) ?? 0);
+    if (times.every((time) => Date.now() - time > KEEP_MS)) rmSync(folder, { recursive: true, force: true });
+  }
+}

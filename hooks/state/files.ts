@@ -1,0 +1,121 @@
+import {
+  appendFileSync,
+  chmodSync,
+  chownSync,
+  closeSync,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, resolve } from 'node:path';
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function errorText(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Runs `read`; a path that is not there gives `undefined`, and any other trouble is thrown. */
+export function ifPresent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function readBytes(path: string): Buffer | undefined {
+  try {
+    return ifPresent(() => readFileSync(path));
+  } catch (error) {
+    if (errorCode(error) !== 'EISDIR') throw error;
+    throw new Error(`${path} is a folder, where a file is expected. Move it away and run again.`);
+  }
+}
+
+export function listFolder(path: string): string[] {
+  return ifPresent(() => readdirSync(path)) ?? [];
+}
+
+/** The records in the last `bytes` of a JSON Lines file. Torn and damaged lines are passed over. */
+export function readLastRecords<T>(path: string, bytes: number): T[] {
+  const file = ifPresent(() => openSync(path, 'r'));
+  if (file === undefined) return [];
+  try {
+    const { size } = fstatSync(file);
+    const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
+    const length = readSync(file, buffer, 0, buffer.length, size - buffer.length);
+    return buffer
+      .toString('utf8', 0, length)
+      .split('\n')
+      .flatMap((line) => parseRecord<T>(line) ?? []);
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function parseRecord<T>(line: string | undefined): T | undefined {
+  try {
+    return line?.startsWith('{') ? (JSON.parse(line) as T) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** One write in append mode, which parallel hooks cannot interleave. */
+export function appendRecord(path: string, record: object): void {
+  makePrivateFolder(dirname(path));
+  appendFileSync(path, `${JSON.stringify(record)}\n`, { mode: 0o600 });
+}
+
+/** Where a write must land for a symlink to stay one, even a symlink whose target is yet to be made. */
+export function followLinks(path: string): string {
+  const real = ifPresent(() => realpathSync(path));
+  if (real || !ifPresent(() => lstatSync(path))?.isSymbolicLink()) return real ?? path;
+  return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)));
+}
+
+export function assertWritable(path: string): void {
+  const mode = ifPresent(() => statSync(path))?.mode;
+  if (mode !== undefined && (mode & 0o200) === 0) {
+    throw new Error(`${path} is read-only, so it was left alone. Make it writable (chmod u+w) and run again.`);
+  }
+}
+
+/** Replaces a file in one step. An existing file keeps its mode and owner; `mode` is for a new one. */
+export function writeAtomic(path: string, content: string | Buffer, mode = 0o600): void {
+  const target = followLinks(path);
+  const old = ifPresent(() => statSync(target));
+  const draft = `${target}.${process.pid}.tersel-tmp`;
+  try {
+    writeFileSync(draft, content, { mode: old ? 0o600 : mode });
+    if (old) chmodSync(draft, old.mode & 0o7777);
+    if (old && process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);
+    renameSync(draft, target);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+export function writePrivate(path: string, content: string | Buffer): void {
+  makePrivateFolder(dirname(path));
+  writeAtomic(path, content);
+}

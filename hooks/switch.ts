@@ -1,0 +1,48 @@
+import { type Conversation, modeOf, readState, updateState } from './state/conversation.ts';
+import { errorText } from './state/files.ts';
+import { saveSetting } from './state/save-setting.ts';
+import type { Mode } from './state/schema.ts';
+import { loadSettings } from './state/settings.ts';
+
+const USAGE = 'Use /toggle, /toggle on, /toggle off, /toggle default on or /toggle default off.';
+
+const PHRASES = [
+  /^tersel ((?:default )?(?:on|off))$/,
+  /^(?:turn|switch) tersel (on|off)$/,
+  /^(?:turn|switch) (on|off) tersel$/,
+  /^(enable|disable|start|stop) tersel$/,
+];
+const VERBS: Record<string, Mode> = { enable: 'on', start: 'on', disable: 'off', stop: 'off' };
+
+/** The switch's arguments, if the whole prompt is the command or one of its phrases. */
+export function readSwitch(prompt: string): string | undefined {
+  if (prompt.length > 100) return undefined;
+  const text = prompt.trim().toLowerCase().replace(/\s+/g, ' ');
+  const command = /^\/(?:tersel:)?toggle(?: (.*))?$/.exec(text);
+  if (command) return command[1] ?? '';
+  const word = PHRASES.map((phrase) => phrase.exec(text.replace(/[.!]$/, ''))?.[1]).find(Boolean);
+  return word && (VERBS[word] ?? word);
+}
+
+function setDefault(conversation: Conversation, mode: Mode): string {
+  saveSetting(conversation.machine, 'defaultMode', mode);
+  updateState(conversation, { mode });
+  if (loadSettings(conversation.machine).defaultMode === mode) return `tersel is ${mode}, here and by default.`;
+  return `tersel is ${mode} here. The default is saved, but TERSEL_DEFAULT_MODE or this project's settings override it.`;
+}
+
+/** Works the switch and returns the answer for the user. The model hears of it with the next prompt. */
+export function runSwitch(conversation: Conversation, args: string): string {
+  const [, lasting, wanted] = /^(default )?(on|off)$/.exec(args) ?? [];
+  if (args !== '' && !wanted) return USAGE;
+  try {
+    const flip = (): Mode =>
+      modeOf(readState(conversation), loadSettings(conversation.machine)) === 'on' ? 'off' : 'on';
+    const mode = (wanted as Mode | undefined) ?? flip();
+    if (lasting) return setDefault(conversation, mode);
+    updateState(conversation, { mode });
+    return `tersel is ${mode} for this conversation.`;
+  } catch (error) {
+    return `tersel could not switch: ${errorText(error)}`;
+  }
+}

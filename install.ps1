@@ -1,0 +1,59 @@
+# Installs tersel, passing all arguments on. Run it from a clone, or pipe it into Invoke-Expression.
+# TERSEL_SOURCE names another package source: a tarball, a folder, a git URL or a version.
+
+function Invoke-Npm([string[]] $Words, [string] $Failure) {
+  # The .cmd shim, because an execution policy may forbid npm.ps1.
+  $npm = Get-Command npm.cmd, npm -CommandType Application -ErrorAction SilentlyContinue | Select-Object -First 1
+  if (-not $npm) { throw 'npm was not found. It comes with Node.js: install that, then run this again.' }
+  & $npm.Source @Words | Out-Null
+  if ($LASTEXITCODE -ne 0) { throw $Failure }
+}
+
+function Build-Clone([string] $Folder) {
+  Push-Location -LiteralPath $Folder
+  try {
+    $failure = "the build in $Folder failed. See the messages above."
+    if (-not (Test-Path 'node_modules/tsx')) {
+      Invoke-Npm @('ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error') $failure
+    }
+    Invoke-Npm @('run', '--silent', 'build') $failure
+  } finally { Pop-Location }
+  Join-Path $Folder 'dist/tersel.js'
+}
+
+# "npm pack" takes every kind of source, and builds one that comes from git.
+function Expand-Package([string] $Source, [string] $Scratch) {
+  New-Item -ItemType Directory -Path $Scratch | Out-Null
+  Invoke-Npm @('pack', '--loglevel=error', '--pack-destination', $Scratch, $Source) `
+    "npm could not fetch `"$Source`". Set TERSEL_SOURCE to another package source, or run this from a clone."
+  tar -xf (Get-ChildItem -LiteralPath $Scratch -Filter *.tgz).FullName -C $Scratch
+  $entry = Join-Path $Scratch 'package/dist/tersel.js'
+  if (-not (Test-Path -LiteralPath $entry)) { throw "`"$Source`" is not a built tersel package. Check TERSEL_SOURCE." }
+  $entry
+}
+
+function Install-Tersel([string] $Here, [string[]] $Words) {
+  $scratch = Join-Path ([IO.Path]::GetTempPath()) "tersel-$([guid]::NewGuid())"
+  try {
+    if (-not (Get-Command node -ErrorAction SilentlyContinue)) {
+      throw 'Node.js was not found. Install Node 18 or later from https://nodejs.org, then run this again.'
+    }
+    $version = node --version
+    if ([int]($version -replace '^v(\d+).*', '$1') -lt 18) {
+      throw "Node $version is too old. Install Node 18 or later, then run this again."
+    }
+    $entry = if ($env:TERSEL_SOURCE) { Expand-Package $env:TERSEL_SOURCE $scratch }
+    elseif ($Here -and (Test-Path -LiteralPath (Join-Path $Here 'installer/main.ts'))) { Build-Clone $Here }
+    else { Expand-Package 'tersel@latest' $scratch }
+    node $entry @Words
+  } catch {
+    [Console]::Error.WriteLine("tersel: $($_.Exception.Message)")
+    $global:LASTEXITCODE = 1
+  } finally {
+    Remove-Item -LiteralPath $scratch -Recurse -Force -ErrorAction SilentlyContinue
+  }
+}
+
+Install-Tersel $PSScriptRoot $args
+# When piped, "exit" would close the user's own shell.
+if ($PSCommandPath) { exit $LASTEXITCODE }

@@ -1,0 +1,52 @@
+#!/bin/sh
+# Installs tersel, passing all arguments on. Run it from a clone, or pipe it: ... | sh -s -- --dry-run
+# TERSEL_SOURCE names another package source: a tarball, a folder, a git URL or a version.
+set -eu
+
+fail() {
+  echo "tersel: $1" >&2
+  exit 1
+}
+
+need_npm() {
+  command -v npm >/dev/null 2>&1 || fail 'npm was not found. It comes with Node.js: install that, then run this again.'
+}
+
+from_clone() {
+  need_npm
+  (
+    cd "$1"
+    [ -x node_modules/.bin/tsx ] || npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error || exit 1
+    npm run --silent build
+  ) </dev/null >&2 || fail "the build in $1 failed. See the messages above."
+  entry=$1/dist/tersel.js
+}
+
+# "npm pack" takes every kind of source, and builds one that comes from git.
+from_package() {
+  need_npm
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  npm pack --loglevel=error --pack-destination "$scratch" "$1" </dev/null >/dev/null ||
+    fail "npm could not fetch \"$1\". Set TERSEL_SOURCE to another package source, or run this from a clone."
+  tar -xf "$scratch"/*.tgz -C "$scratch" 2>/dev/null || fail "the package from \"$1\" could not be unpacked. Are tar and gzip installed?"
+  entry=$scratch/package/dist/tersel.js
+  [ -f "$entry" ] || fail "\"$1\" is not a built tersel package. Check TERSEL_SOURCE."
+}
+
+# All the work is in functions, so that a download which breaks off runs nothing.
+main() {
+  command -v node >/dev/null 2>&1 || fail 'Node.js was not found. Install Node 18 or later from https://nodejs.org, then run this again.'
+  node -e 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)' </dev/null ||
+    fail "Node $(node --version) is too old. Install Node 18 or later, then run this again."
+  here=
+  case $0 in *install.sh) here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) ;; esac
+  if [ -z "${TERSEL_SOURCE:-}" ] && [ -n "$here" ] && [ -f "$here/installer/main.ts" ]; then
+    from_clone "$here"
+  else
+    from_package "${TERSEL_SOURCE:-tersel@latest}"
+  fi
+  node "$entry" "$@"
+}
+
+main "$@"

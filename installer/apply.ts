@@ -1,0 +1,77 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { followLinks, readBytes, writeAtomic, writePrivate } from '../hooks/state/files.ts';
+import { sameValue } from '../hooks/state/jsonc/edit.ts';
+import type { Machine } from '../hooks/state/machine.ts';
+import { missingFolders, removeEmptyFolders } from './folders.ts';
+import { sameBytes, samePlace } from './plan/plan.ts';
+import type { Change, Plan } from './plan/types.ts';
+import { VERSION } from './program.ts';
+import { backupPath, type Entry, hashBytes, type InstallRecord, writeRecord } from './record.ts';
+
+/** A file was written by someone else between planning and applying. The caller plans again. */
+export class StalePlan extends Error {}
+
+function setEntries(record: InstallRecord, { client, root }: Plan, entries: Entry[]): void {
+  const at = record.installations.findIndex((one) => samePlace(one, { client, root }));
+  const next = entries.length > 0 ? [{ client, root, version: VERSION, entries }] : [];
+  record.installations.splice(at < 0 ? record.installations.length : at, at < 0 ? 0 : 1, ...next);
+}
+
+/** What may be on disk at any moment while the plan is applied: the old and the new. */
+function bothEntries(old: Entry[], next: Entry[]): Entry[] {
+  const both = structuredClone(old);
+  for (const entry of next) {
+    const twin = both.find((one) => one.path === entry.path);
+    if (twin?.kind === 'file' && entry.kind === 'file') twin.hashes = [...new Set([...twin.hashes, ...entry.hashes])];
+    else if (!both.some((one) => sameValue(one, entry))) both.push(entry);
+  }
+  return both;
+}
+
+function backUp(machine: Machine, record: InstallRecord, entry: Entry): void {
+  if (entry.kind === 'litter' || entry.path in record.originals) return;
+  const bytes = entry.kind === 'file' && entry.program ? undefined : readBytes(entry.path);
+  const name = `${hashBytes(entry.path).slice(0, 12)}-${basename(entry.path)}.bak`;
+  if (bytes) writePrivate(backupPath(machine, name), bytes);
+  record.originals[entry.path] = bytes ? name : null;
+}
+
+function dropUnusedBackups(machine: Machine, record: InstallRecord): void {
+  const used = new Set(record.installations.flatMap(({ entries }) => entries.map(({ path }) => path)));
+  for (const [path, name] of Object.entries(record.originals)) {
+    if (used.has(path)) continue;
+    if (name) rmSync(backupPath(machine, name), { force: true });
+    delete record.originals[path];
+  }
+}
+
+function write({ path, before, after, executable }: Change): void {
+  if (!sameBytes(readBytes(path), before))
+    throw new StalePlan(`${path} keeps changing. Close the client and run again.`);
+  if (after) {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o755 });
+    writeAtomic(path, after, executable ? 0o755 : 0o644);
+  } else {
+    // A symlink is the user's even when the file behind it is tersel's.
+    rmSync(followLinks(path), { force: true });
+  }
+}
+
+/** The record is written first, so that a run which is killed halfway can be finished or undone by the next. */
+export function applyPlan(machine: Machine, record: InstallRecord, plan: Plan): void {
+  const old = record.installations.find((one) => samePlace(one, plan))?.entries ?? [];
+  for (const entry of plan.entries) backUp(machine, record, entry);
+  if (plan.changes.length > 0) {
+    const needed = plan.changes.flatMap(({ path, after }) => (after ? missingFolders(dirname(path)) : []));
+    record.folders = [...new Set([...record.folders, ...needed])];
+    setEntries(record, plan, bothEntries(old, plan.entries));
+    writeRecord(machine, record);
+  }
+  for (const change of plan.changes) write(change);
+  for (const path of plan.litter) rmSync(path, { recursive: true, force: true });
+  setEntries(record, plan, plan.entries);
+  dropUnusedBackups(machine, record);
+  if (plan.changes.some(({ after }) => !after)) record.folders = removeEmptyFolders(record.folders);
+  writeRecord(machine, record);
+}

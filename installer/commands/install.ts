@@ -1,0 +1,84 @@
+import { CLIENTS } from '../../clients/registry.ts';
+import type { Machine } from '../../hooks/state/machine.ts';
+import type { Invocation, Subcommand } from '../command.ts';
+import { detect, pathFolders, placesLookedAt } from '../detect.ts';
+import {
+  CHANGE_FLAGS,
+  installJob,
+  programJob,
+  readSelection,
+  refreshJob,
+  rootOf,
+  type Selection,
+  selectInstalled,
+} from '../goals.ts';
+import { samePlace } from '../plan/plan.ts';
+import { launcherFolder, PROGRAM_ID } from '../program.ts';
+import type { InstallRecord } from '../record.ts';
+import { reportJobs } from '../report.ts';
+import { type Job, type JobResult, runJobs } from '../run-jobs.ts';
+import { columns, withTilde } from '../terminal.ts';
+
+const NO_REPOSITORY =
+  'its rules belong to a project, and this folder is not in a git repository. Run tersel again inside one.';
+
+function chooseJobs(machine: Machine, selection: Selection, record: InstallRecord): Job[] {
+  const { only, configDir } = selection;
+  const chosen = only.length > 0 ? only : CLIENTS.filter((client) => configDir(client.id) ?? detect(client, machine));
+  const jobs = chosen.map((client): Job => {
+    const root = configDir(client.id) ?? rootOf(client, machine);
+    return root
+      ? installJob(client, machine, root)
+      : { ...installJob(client, machine, machine.cwd), skip: NO_REPOSITORY };
+  });
+  // A plain run also upgrades what earlier runs installed elsewhere, or through --only.
+  const earlier =
+    only.length > 0 ? [] : selectInstalled(record, selection).filter((one) => !jobs.some((job) => samePlace(job, one)));
+  const all = [...jobs, ...earlier.map((one) => refreshJob(one, machine))];
+  return all.some(({ skip }) => !skip) ? [programJob(machine), ...all] : all;
+}
+
+function nothingFound(machine: Machine): string[] {
+  return [
+    'No client was found, so nothing was installed. Looked for:',
+    ...columns(
+      CLIENTS.map((client) => [client.id, placesLookedAt(client, machine).join(', ')]),
+      '  ',
+    ),
+    '',
+    `To install for one anyway, name it: tersel --only ${CLIENTS[0]?.id}`,
+  ];
+}
+
+export function nextSteps({ machine, has }: Invocation, results: JobResult[]): string[] {
+  const changed = new Set(
+    results.filter(({ status }) => status === 'installed' || status === 'updated').map(({ client }) => client),
+  );
+  if (changed.size === 0 || has('dry-run')) return [];
+  const steps = CLIENTS.filter(({ id }) => changed.has(id)).map(
+    ({ name, next }) => next ?? `Start a new conversation in ${name}.`,
+  );
+  const folder = launcherFolder(machine);
+  if (changed.has(PROGRAM_ID) && !pathFolders(machine).includes(folder)) {
+    steps.push(`Add ${withTilde(folder, machine.home)} to your PATH, to have the tersel command.`);
+  }
+  steps.push('"tersel --stats" shows what was saved, and "tersel --uninstall" undoes the install.');
+  return ['Next:', ...steps.map((step) => `  ${step}`)];
+}
+
+function run(invocation: Invocation): number {
+  const { machine, has } = invocation;
+  const selection = readSelection(invocation);
+  const results = runJobs(machine, { dryRun: has('dry-run'), force: has('force') }, (record) =>
+    chooseJobs(machine, selection, record),
+  );
+  return reportJobs(invocation, results, results.length > 0 ? nextSteps(invocation, results) : nothingFound(machine));
+}
+
+export const install: Subcommand = {
+  name: 'install',
+  about: 'Find the clients on this machine, and install or upgrade',
+  flags: CHANGE_FLAGS,
+  example: `tersel --only ${CLIENTS[0]?.id} --dry-run`,
+  run,
+};

@@ -1,0 +1,61 @@
+import { existsSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { type Machine, ownPath } from '../../hooks/state/machine.ts';
+import { listOriginals } from '../../hooks/state/spill.ts';
+import type { Invocation, Subcommand } from '../command.ts';
+import { UsageError } from '../errors.ts';
+import { removeEmptyFolders } from '../folders.ts';
+import { CHANGE_FLAGS, readSelection, removalJob, selectInstalled } from '../goals.ts';
+import { PROGRAM_ID } from '../program.ts';
+import { readRecord } from '../record.ts';
+import { reportJobs } from '../report.ts';
+import { runJobs } from '../run-jobs.ts';
+import { withTilde } from '../terminal.ts';
+
+function dataFolders(machine: Machine): string[] {
+  return (['state', 'data', 'config'] as const)
+    .map((kind) => ownPath(machine, kind))
+    .filter((folder) => existsSync(folder));
+}
+
+function purge(machine: Machine, madeFolders: string[]): void {
+  const originals = listOriginals(machine).map(({ path }) => path);
+  for (const path of [...originals, ...dataFolders(machine)]) rmSync(path, { recursive: true, force: true });
+  removeEmptyFolders([...new Set(originals.map(dirname)), ...madeFolders]);
+}
+
+function run(invocation: Invocation): number {
+  const { machine, has } = invocation;
+  const selection = readSelection(invocation);
+  const before = readRecord(machine);
+  const others =
+    before.installations.filter(({ client }) => client !== PROGRAM_ID).length -
+    selectInstalled(before, selection).length;
+  if (has('purge') && others > 0)
+    throw new UsageError('--purge deletes data that the other clients still use. Leave out --only.');
+  const results = runJobs(machine, { dryRun: has('dry-run'), force: has('force') }, (record) => {
+    const leaving = selectInstalled(record, selection);
+    const staying = record.installations.filter((one) => !leaving.includes(one));
+    return [...leaving, ...(staying.every(({ client }) => client === PROGRAM_ID) ? staying : [])].map(removalJob);
+  });
+  const next = results.length > 0 ? [] : ['Nothing is installed.'];
+  const left = dataFolders(machine)
+    .map((folder) => withTilde(folder, machine.home))
+    .join(', ');
+  // The record and the backups are what a second try needs.
+  if (left && others === 0 && results.every(({ status }) => status !== 'failed')) {
+    if (has('purge') && !has('dry-run')) purge(machine, before.folders);
+    if (has('purge')) next.push(`${has('dry-run') ? 'Would delete' : 'Deleted'} ${left} and the saved originals.`);
+    else if (!has('dry-run'))
+      next.push(`Your settings and figures stay in ${left}. "npx tersel uninstall --purge" deletes them.`);
+  }
+  return reportJobs(invocation, results, next);
+}
+
+export const uninstall: Subcommand = {
+  name: 'uninstall',
+  about: 'Remove tersel and restore your files, keeping what you changed since',
+  flags: { ...CHANGE_FLAGS, purge: { about: 'Also delete the settings, the ledger, packs and saved originals' } },
+  example: 'tersel uninstall --purge',
+  run,
+};

@@ -1,0 +1,41 @@
+import { errorCode, errorText } from '../hooks/state/files.ts';
+import { currentMachine } from '../hooks/state/machine.ts';
+import { parseArgs } from './args.ts';
+import { UsageError } from './errors.ts';
+import { mainHelp, subcommandHelp } from './help.ts';
+import { VERSION } from './program.ts';
+import { SUBCOMMANDS } from './subcommands.ts';
+import { openTerminal } from './terminal.ts';
+
+async function main(argv: string[]): Promise<number> {
+  const { subcommand, named, flags, operands } = parseArgs(argv, SUBCOMMANDS);
+  const machine = currentMachine();
+  const color = process.stdout.isTTY && !flags.has('no-color') && !machine.env.NO_COLOR && machine.env.TERM !== 'dumb';
+  const terminal = openTerminal({ color, json: flags.has('json') });
+  if (flags.has('help')) terminal.print(...(named ? subcommandHelp(subcommand) : mainHelp(SUBCOMMANDS)));
+  else if (flags.has('version')) terminal.report({ version: VERSION }, () => [VERSION]);
+  else
+    return subcommand.run({
+      machine,
+      terminal,
+      operands,
+      has: (flag) => flags.has(flag),
+      values: (flag) => flags.get(flag) ?? [],
+    });
+  return 0;
+}
+
+process.stdout.on('error', (error) => {
+  // The reader has seen enough, as with `| head`.
+  if (errorCode(error) !== 'EPIPE') throw error;
+});
+
+main(process.argv.slice(2)).then(
+  (status) => {
+    process.exitCode = status;
+  },
+  (error) => {
+    console.error(`tersel: ${errorText(error)}`);
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  },
+);

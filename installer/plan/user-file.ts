@@ -1,0 +1,58 @@
+import type { Block, JsonEntry } from '../../clients/types.ts';
+import { decodeText } from '../../hooks/state/encoding.ts';
+import { parseRecord } from '../../hooks/state/files.ts';
+import { isBare, sameValue } from '../../hooks/state/jsonc/edit.ts';
+import { inFile } from '../../hooks/state/jsonc/parse.ts';
+import { removeBlock, setBlock } from '../edits/block.ts';
+import { addEntry, holdsEntry, removeEntry } from '../edits/json.ts';
+import type { RecordedJson } from '../record.ts';
+import type { PathPlan, PathState } from './types.ts';
+
+/** Applies a text edit in the file's own encoding. A file that tersel made goes once nothing is left in it. */
+function edit(
+  state: PathState,
+  change: (text: string) => string,
+  isEmpty: (text: string) => boolean,
+): Buffer | undefined {
+  const { text, encode } = decodeText(state.current ?? Buffer.alloc(0));
+  const next = inFile(state.path, () => change(text));
+  if (next === text) return state.current;
+  if (!isEmpty(next)) return encode(next);
+  const wasBlank = !state.original || decodeText(state.original).text.trim() === '';
+  return wasBlank ? state.original : encode(next);
+}
+
+export function planBlock(state: PathState, wanted: Block | undefined): PathPlan {
+  const after = edit(
+    state,
+    (text) => (wanted ? setBlock(text, wanted.content) : removeBlock(text)),
+    (text) => text === '',
+  );
+  return { after, entries: wanted ? [{ kind: 'block', path: state.path }] : [] };
+}
+
+export function planJson(state: PathState, wanted: JsonEntry[], had: RecordedJson[]): PathPlan {
+  const alike = (a: JsonEntry, b: JsonEntry): boolean =>
+    a.kind === b.kind && sameValue([a.keys, a.value], [b.keys, b.value]);
+  const entries: RecordedJson[] = [];
+  const notes: string[] = [];
+  const change = (start: string): string => {
+    const stays = (entry: RecordedJson): boolean => wanted.some((one) => alike(one, entry)) && holdsEntry(start, entry);
+    entries.push(...had.filter(stays));
+    // Last in, first out: the first entry is the one that made the containers which later ones share.
+    let text = had.filter((entry) => !stays(entry)).reduceRight(removeEntry, start);
+    for (const one of wanted) {
+      const added = addEntry(text, one);
+      if (!added) continue;
+      text = added[0];
+      entries.push(added[1]);
+    }
+    if (wanted.some(({ strict }) => strict) && !parseRecord(text.trim())) {
+      notes.push(
+        `${state.path} has comments or trailing commas. They were kept, but the client ignores the whole file until you remove them.`,
+      );
+    }
+    return text;
+  };
+  return { after: edit(state, change, (text) => isBare(text, []) && /^\s*\{\s*\}\s*$/.test(text)), entries, notes };
+}

@@ -1,0 +1,98 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Artifact } from '../clients/types.ts';
+import { errorText, makePrivateFolder } from '../hooks/state/files.ts';
+import { type Machine, ownPath, xdgFolder } from '../hooks/state/machine.ts';
+import { applyPlan, StalePlan } from './apply.ts';
+import { missingFolders, removeEmptyFolders } from './folders.ts';
+import { withLock } from './lock.ts';
+import { makePlan, samePlace } from './plan/plan.ts';
+import type { Change } from './plan/types.ts';
+import { PROGRAM_ID } from './program.ts';
+import { type InstallRecord, readRecord, recordPath } from './record.ts';
+
+export interface Job {
+  client: string;
+  root: string;
+  artifacts: () => Artifact[];
+  /** Why it is not to be done. */
+  skip?: string;
+}
+
+export interface JobResult {
+  client: string;
+  root: string;
+  status: 'installed' | 'updated' | 'unchanged' | 'removed' | 'skipped' | 'failed';
+  changes: Change[];
+  notes: string[];
+  /** Why it was skipped, or failed. */
+  reason?: string;
+}
+
+export interface RunOptions {
+  dryRun: boolean;
+  force: boolean;
+}
+
+const ATTEMPTS = 5;
+
+function runJob(machine: Machine, record: InstallRecord, job: Job, { dryRun, force }: RunOptions): JobResult {
+  const blank = { client: job.client, root: job.root, changes: [], notes: [] };
+  if (job.skip) return { ...blank, status: 'skipped', reason: job.skip };
+  const known = record.installations.some((one) => samePlace(one, job));
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const artifacts = job.artifacts();
+      const plan = makePlan(machine, record, { ...job, artifacts }, force);
+      if (!dryRun) applyPlan(machine, record, plan);
+      const kept = plan.changes.length > 0 ? 'updated' : 'unchanged';
+      const status = artifacts.length === 0 ? 'removed' : known ? kept : 'installed';
+      return { ...blank, status, changes: plan.changes, notes: plan.notes };
+    } catch (error) {
+      if (!(error instanceof StalePlan) || attempt === ATTEMPTS)
+        return { ...blank, status: 'failed', reason: errorText(error) };
+    }
+  }
+}
+
+/** One client's failure does not stop the others. The program is what hooks run, so they stand or fall together. */
+function runAll(machine: Machine, record: InstallRecord, jobs: Job[], options: RunOptions): JobResult[] {
+  const results: JobResult[] = [];
+  for (const job of jobs) {
+    const failed = results.find(
+      ({ status, client }) => status === 'failed' && [client, job.client].includes(PROGRAM_ID),
+    );
+    results.push(runJob(machine, record, failed ? { ...job, skip: `${failed.client} failed` } : job, options));
+  }
+  return results;
+}
+
+/** Chooses jobs from the record and does them, under a lock unless it is a dry run. */
+export function runJobs(machine: Machine, options: RunOptions, choose: (record: InstallRecord) => Job[]): JobResult[] {
+  const preview = readRecord(machine, options.force);
+  const jobs = choose(preview);
+  if (options.dryRun || jobs.every(({ skip }) => skip)) return runAll(machine, preview, jobs, options);
+  const data = ownPath(machine, 'data');
+  // Hooks make the last two when they need them.
+  let folders = [
+    ownPath(machine, 'data', 'backups'),
+    xdgFolder(machine, 'state'),
+    xdgFolder(machine, 'config'),
+  ].flatMap(missingFolders);
+  const prepare = (): void => {
+    mkdirSync(dirname(data), { recursive: true, mode: 0o755 });
+    makePrivateFolder(data);
+  };
+  let emptied = false;
+  const results = withLock(ownPath(machine, 'data', 'install.lock'), prepare, () => {
+    const record = readRecord(machine, options.force);
+    folders = [...new Set([...record.folders, ...folders])];
+    record.folders = folders;
+    const done = runAll(machine, record, choose(record), options);
+    emptied = record.installations.length === 0;
+    if (emptied) rmSync(recordPath(machine), { force: true });
+    return done;
+  });
+  if (emptied) removeEmptyFolders([...folders, data]);
+  return results;
+}

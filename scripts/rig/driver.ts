@@ -1,0 +1,81 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, rmSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { type Call, type ModelRequest, type Protocol, type Result, type Step, startModel } from './model.ts';
+import { CLIENTS_FOLDER, TARBALL } from './places.ts';
+import { type Finished, makeSandbox, type Sandbox } from './sandbox.ts';
+
+export interface Turn {
+  prompt?: string;
+  steps?: Step[];
+  /** Go on with the latest conversation. */
+  resume?: boolean;
+  args?: string[];
+  env?: Record<string, string>;
+}
+
+/** How one real client is run without a terminal against the scripted model. */
+export interface Driver {
+  protocol: Protocol;
+  launch(sandbox: Sandbox, url: string, turn: Turn): { argv: string[]; env: Record<string, string> };
+  shell(command: string): Call;
+  read(path: string): Call;
+}
+
+export interface Observed extends Finished {
+  requests: ModelRequest[];
+  /** The text and the tool results of the last main request: all that the model had by the end. */
+  context: string;
+  results: Result[];
+}
+
+export function clientProgram(name: string): string {
+  return join(CLIENTS_FOLDER, 'node_modules', '.bin', name);
+}
+
+/** A sandbox that is a real repository and has the system's tools. Some clients object to a home in the temp folder. */
+export function makeClientSandbox(homeName?: string): Sandbox {
+  const sandbox = makeSandbox({ homeName, parent: '/var/tmp' });
+  Object.assign(sandbox.env, {
+    PATH: [sandbox.bin, '/usr/bin', '/bin'].join(delimiter),
+    SHELL: '/bin/bash',
+    TERM: 'dumb',
+  });
+  sandbox.run(['git', 'init', '--quiet']);
+  return sandbox;
+}
+
+/** Runs the installer from the unpacked tarball, then deletes that folder as clearing the npx cache would. */
+export function installFromTarball(sandbox: Sandbox, args: string[]): Finished {
+  const folder = join(sandbox.root, 'npx-cache');
+  mkdirSync(folder);
+  execFileSync('tar', ['-xzf', TARBALL, '-C', folder]);
+  const finished = sandbox.run(['node', join(folder, 'package/dist/tersel.js'), ...args]);
+  rmSync(folder, { recursive: true });
+  if (finished.status !== 0) throw new Error(`the install failed:\n${finished.stdout}${finished.stderr}`);
+  return finished;
+}
+
+export function runInstalled(sandbox: Sandbox, args: string[]): Finished {
+  return sandbox.run([join(sandbox.home, '.local/bin/tersel'), ...args]);
+}
+
+export async function converse(driver: Driver, sandbox: Sandbox, turn: Turn = {}): Promise<Observed> {
+  const model = await startModel(driver.protocol, turn.steps ?? []);
+  try {
+    const { argv, env } = driver.launch(sandbox, model.url, turn);
+    const { status, stdout, stderr } = await sandbox.start(argv, { env: { ...env, ...turn.env } });
+    if (status !== 0) throw new Error(`${argv[0]} exited with ${status}:\n${stdout}\n${stderr}`);
+    const last = model.requests.findLast(({ main }) => main);
+    return {
+      status,
+      stdout,
+      stderr,
+      requests: model.requests,
+      context: last?.text ?? '',
+      results: last?.results ?? [],
+    };
+  } finally {
+    model.close();
+  }
+}

@@ -1,0 +1,58 @@
+import { randomUUID } from 'node:crypto';
+import { allText, eventStream, type Protocol, type Result } from '../model.ts';
+
+interface Block {
+  type: string;
+  text?: string;
+  content?: string | Block[];
+  is_error?: boolean;
+}
+
+interface Body {
+  model: string;
+  stream?: boolean;
+  system?: unknown;
+  tools?: unknown[];
+  messages: { content: string | Block[] }[];
+}
+
+const USAGE = { input_tokens: 120, cache_read_input_tokens: 2000, cache_creation_input_tokens: 0, output_tokens: 10 };
+
+function resultOf({ content = '', is_error }: Block): Result {
+  const text = typeof content === 'string' ? content : content.map((block) => block.text).join('\n');
+  return { text, isError: is_error === true };
+}
+
+const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('-', '').slice(0, 24)}`;
+
+export const anthropic: Protocol = {
+  read(url, body) {
+    if (!/^\/v1\/messages(?:\?|$)/.test(url)) return undefined;
+    const { system, messages, tools = [] } = body as Body;
+    const blocks = messages.flatMap(({ content }) => (typeof content === 'string' ? [] : content));
+    const results = blocks.filter(({ type }) => type === 'tool_result').map(resultOf);
+    return { main: tools.length > 0, text: allText([system, messages]), results };
+  },
+  answer(move, body) {
+    const { model, stream } = body as Body;
+    const message = { id: newId('msg'), type: 'message', role: 'assistant', model, usage: USAGE };
+    const ends = typeof move === 'string';
+    const stop_reason = ends ? 'end_turn' : 'tool_use';
+    const block = ends
+      ? { type: 'text', text: move }
+      : { type: 'tool_use', id: newId('toolu'), name: move.tool, input: move.input };
+    if (!stream)
+      return { contentType: 'application/json', body: JSON.stringify({ ...message, content: [block], stop_reason }) };
+    const delta = ends
+      ? { type: 'text_delta', text: move }
+      : { type: 'input_json_delta', partial_json: JSON.stringify(move.input) };
+    return eventStream([
+      { type: 'message_start', message: { ...message, content: [] } },
+      { type: 'content_block_start', index: 0, content_block: { ...block, ...(ends ? { text: '' } : { input: {} }) } },
+      { type: 'content_block_delta', index: 0, delta },
+      { type: 'content_block_stop', index: 0 },
+      { type: 'message_delta', delta: { stop_reason }, usage: USAGE },
+      { type: 'message_stop' },
+    ]);
+  },
+};
