@@ -62,9 +62,11 @@ export function parseArgs(argv: readonly string[], subcommands: readonly [Subcom
       );
     return found;
   };
-  const everyFlag = Object.assign({}, ...subcommands.map((one) => one.flags), SELECTOR_FLAGS, GLOBAL_FLAGS);
+  // The flags of a subcommand that stands first win over others of the same name.
+  const own = subcommands.find((one) => one.name === argv[0])?.flags ?? {};
+  const everyFlag = Object.assign({}, ...subcommands.map((one) => one.flags), SELECTOR_FLAGS, GLOBAL_FLAGS, own);
   const { flags, operands } = readFlags(argv, everyFlag);
-  const selected = [...flags.keys()].flatMap((name) => SELECTOR_FLAGS[name]?.selects ?? []);
+  const selected = [...flags.keys()].flatMap((name) => (name in own ? [] : (SELECTOR_FLAGS[name]?.selects ?? [])));
   const asked = [...new Set([...operands.splice(0, 1), ...selected].map(find))];
   if (asked.length > 1) throw new UsageError(`${asked.map((one) => one.name).join(' and ')} cannot be combined.`);
   const subcommand = asked[0] ?? subcommands[0];

@@ -1,10 +1,19 @@
 import type { Subcommand } from './command.ts';
 import { clients } from './commands/clients.ts';
 import { doctor } from './commands/doctor.ts';
+import { HISTORY_COMMANDS } from './commands/history/index.ts';
 import { install } from './commands/install.ts';
 import { stats } from './commands/stats.ts';
 import { uninstall } from './commands/uninstall.ts';
 import { update } from './commands/update.ts';
 
 /** In the order of the help. The first runs when none is named. */
-export const SUBCOMMANDS: readonly [Subcommand, ...Subcommand[]] = [install, update, uninstall, clients, doctor, stats];
+export const SUBCOMMANDS: readonly [Subcommand, ...Subcommand[]] = [
+  install,
+  update,
+  uninstall,
+  clients,
+  doctor,
+  stats,
+  ...HISTORY_COMMANDS,
+];

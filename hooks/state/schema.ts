@@ -45,6 +45,8 @@ const list: Kind<string[]> = {
   },
 };
 
+const text: Kind<string> = { expects: 'a string', read: (value) => (typeof value === 'string' ? value : undefined) };
+
 function setting<T>(kind: Kind<T>, env: string, fallback: T, about: string): Setting<T> {
   return { ...kind, env: `TERSEL_${env}`, default: fallback, about };
 }
@@ -108,6 +110,18 @@ export const SCHEMA = {
   'spill.maxMegabytes': userOnly(
     setting(count(1), 'SPILL_MAX_MEGABYTES', 256, 'Total size of saved originals above which the oldest expire.'),
   ),
+  'history.maxDays': userOnly(
+    setting(
+      count(1),
+      'HISTORY_MAX_DAYS',
+      30,
+      'Days that an automatic pack is kept. Packs made by hand stay until removed.',
+    ),
+  ),
+  'history.judge': userOnly(
+    setting(text, 'HISTORY_JUDGE', '', 'A shell command that can veto a merge or a trim. Empty means none.'),
+  ),
+  'mcp.fetch': userOnly(setting(flag, 'MCP_FETCH', false, 'Offer the `fetch` tool in `tersel mcp`.')),
 };
 
 export type SettingKey = keyof typeof SCHEMA;
