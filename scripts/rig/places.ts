@@ -1,6 +1,13 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 
 /** Where the pinned clients are installed. Several checkouts can share one folder through `RIG_CLIENTS`. */
 export const CLIENTS_FOLDER = resolve(process.env.RIG_CLIENTS ?? '.clients');
 
 export const TARBALL = resolve('.cache/tersel.tgz');
+
+/** Some clients need Node 22.19 or later. Under an older one, the rig fetches a newer Node into this folder. */
+export const NEWER_NODE_FOLDER = join(CLIENTS_FOLDER, 'node24');
+
+const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+
+export const NEWER_NODE = major * 100 + minor >= 2219 ? process.execPath : join(NEWER_NODE_FOLDER, 'bin', 'node');

@@ -1,9 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readText } from '../../hooks/state/encoding.ts';
 import pinned from './pinned.json';
-import { CLIENTS_FOLDER, TARBALL } from './places.ts';
+import { CLIENTS_FOLDER, NEWER_NODE, NEWER_NODE_FOLDER, TARBALL } from './places.ts';
 
 function installClients(): void {
   const wanted = JSON.stringify(pinned);
@@ -16,6 +16,17 @@ function installClients(): void {
     stdio: 'inherit',
   });
   writeFileSync(stamp, wanted);
+}
+
+function installNewerNode(): void {
+  if (existsSync(NEWER_NODE)) return;
+  const args = ['create', '--yes', '--quiet', '--prefix', NEWER_NODE_FOLDER, '--channel', 'conda-forge', 'nodejs=24'];
+  const { error, status } = spawnSync('micromamba', args, { stdio: 'inherit' });
+  if (status === 0) return;
+  const cause = error ? 'micromamba is not on the PATH' : `micromamba exited with ${status}`;
+  throw new Error(
+    `Pi needs Node 22.19 or later, and this is ${process.version}. A newer one could not be fetched: ${cause}. Run the tests with a newer Node, or install micromamba.`,
+  );
 }
 
 function pack(): void {
@@ -34,6 +45,7 @@ function sealedPrefix(): string[] {
 }
 
 installClients();
+installNewerNode();
 pack();
 const vitest = [process.execPath, resolve('node_modules/vitest/vitest.mjs'), 'run', '--project', 'clients'];
 const [program = '', ...args] = [...sealedPrefix(), ...vitest, ...process.argv.slice(2)];
