@@ -1,5 +1,5 @@
 import { originalNamed, toolExclusion } from './compress/eligible.ts';
-import { MIN_CHARS } from './compress/options.ts';
+import { MIN_CHARS, type Options } from './compress/options.ts';
 import type { Outcome, ToolResult } from './compress/types.ts';
 import { type Conversation, modeOf, readState } from './state/conversation.ts';
 import { attempt } from './state/errors.ts';
@@ -10,6 +10,8 @@ export interface ToolCall {
   result: ToolResult;
   /** A folder that this client's model can read without a prompt. The default is in tersel's state folder. */
   spillFolder?: string;
+  /** These win over the settings. */
+  options?: Partial<Options>;
 }
 
 const keep = (reason: string): Outcome => ({ action: 'keep', reason });

@@ -1,26 +1,55 @@
 import { basename } from 'node:path';
-import { type Context, compress } from './compress/compress.ts';
+import { compress } from './compress/compress.ts';
+import { BUILT_IN_FILTERS } from './compress/filters/built-in.ts';
 import { hashText } from './compress/hash.ts';
-import type { Outcome, Replaced, ToolResult } from './compress/types.ts';
+import type { Options } from './compress/options.ts';
+import type { Context, Outcome, Replaced, ToolResult } from './compress/types.ts';
 import type { ToolCall } from './post-tool-use.ts';
 import type { Conversation } from './state/conversation.ts';
-import { attempt } from './state/errors.ts';
+import { withDeadline } from './state/deadline.ts';
+import { attempt, logError } from './state/errors.ts';
+import { loadFilters } from './state/filters.ts';
 import { type Booking, book } from './state/ledger.ts';
 import { readRecent, remember } from './state/recent.ts';
 import type { Settings } from './state/schema.ts';
 import { defaultSpillFolder, saveOriginal, spillPath, sweepIfDue } from './state/spill.ts';
 
-function contextOf(conversation: Conversation, settings: Settings): Context {
-  const context: Context = {
+const FILTER_MS = 1000;
+
+export function optionsOf(settings: Settings): Options {
+  return {
     scrub: settings['compress.scrub'],
     dedup: settings['compress.dedup'],
     maxChars: settings['compress.maxChars'],
     headLines: settings['compress.headLines'],
     tailLines: settings['compress.tailLines'],
     tools: settings['compress.tools'],
+    bypass: settings['compress.bypass'],
+    lossless: settings['compress.lossless'],
+    abbreviateKeys: settings['compress.abbreviateKeys'],
   };
+}
+
+/** A filter that cannot be used is left out, and `doctor` says why. */
+function contextOf(conversation: Conversation, call: ToolCall, settings: Settings): Context {
+  const { filters, problems } = loadFilters(conversation.machine);
+  for (const problem of problems) logError(conversation.machine, conversation.client, problem);
+  const context: Context = { ...optionsOf(settings), ...call.options, filters };
   if (context.dedup) attempt(conversation, () => Object.assign(context, { recent: readRecent(conversation) }));
   return context;
+}
+
+/** A pattern of the user's may backtrack for ever. Then the output is reduced with the built-in filters alone. */
+function compressInTime(conversation: Conversation, result: ToolResult, context: Context): Outcome {
+  if (context.filters === BUILT_IN_FILTERS) return compress(result, context);
+  const outcome = withDeadline(FILTER_MS + result.output.length / 2000, () => compress(result, context));
+  if (outcome) return outcome;
+  logError(
+    conversation.machine,
+    conversation.client,
+    'a user or project filter was too slow and was skipped. "tersel verify" finds it.',
+  );
+  return compress(result, { ...context, filters: BUILT_IN_FILTERS });
 }
 
 /** Nothing is dropped until the original is on disk. Where it cannot be saved, only lossless steps apply. */
@@ -28,7 +57,7 @@ function compressSafely(conversation: Conversation, call: ToolCall, context: Con
   const { machine } = conversation;
   const { output } = call.result;
   const savedAt = spillPath(call.spillFolder ?? defaultSpillFolder(machine), output, hashText(output));
-  const outcome = compress(call.result, { ...context, savedAt });
+  const outcome = compressInTime(conversation, call.result, { ...context, savedAt });
   if (outcome.action === 'keep' || outcome.dropped.length === 0) return [outcome];
   if (attempt(conversation, () => saveOriginal(machine, savedAt, output))) return [outcome, basename(savedAt, '.txt')];
   return [compress(call.result, { ...context, lossless: true })];
@@ -41,9 +70,11 @@ function bookingOf(result: ToolResult, outcome: Replaced, original: string | und
 }
 
 export function shrink(conversation: Conversation, call: ToolCall, settings: Settings): Outcome {
-  const context = contextOf(conversation, settings);
+  const context = contextOf(conversation, call, settings);
   const spill = settings['compress.spill'];
-  const [outcome, original] = spill ? compressSafely(conversation, call, context) : [compress(call.result, context)];
+  const [outcome, original] = spill
+    ? compressSafely(conversation, call, context)
+    : [compressInTime(conversation, call.result, context)];
   const { seen } = outcome;
   // With spilling off no output may reach the disk, so only its hash is remembered.
   if (seen && context.dedup)

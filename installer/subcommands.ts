@@ -1,9 +1,10 @@
 import type { Subcommand } from './command.ts';
 import { clients } from './commands/clients.ts';
 import { doctor } from './commands/doctor.ts';
+import { FIGURE_COMMANDS } from './commands/figures/index.ts';
 import { HISTORY_COMMANDS } from './commands/history/index.ts';
 import { install } from './commands/install.ts';
-import { stats } from './commands/stats.ts';
+import { STEERING_COMMANDS } from './commands/steering/index.ts';
 import { uninstall } from './commands/uninstall.ts';
 import { update } from './commands/update.ts';
 
@@ -14,6 +15,7 @@ export const SUBCOMMANDS: readonly [Subcommand, ...Subcommand[]] = [
   uninstall,
   clients,
   doctor,
-  stats,
+  ...FIGURE_COMMANDS,
+  ...STEERING_COMMANDS,
   ...HISTORY_COMMANDS,
 ];

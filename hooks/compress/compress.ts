@@ -1,48 +1,97 @@
-import { fitBudget } from './budget.ts';
 import { labelOf } from './command/label.ts';
-import { parseCommand } from './command/parse.ts';
-import { isFileView } from './command/view.ts';
-import { originalNamed, toolExclusion } from './eligible.ts';
-import { weigh } from './gate.ts';
+import { type Command, parseCommand, runs } from './command/parse.ts';
+import { isFileView, isSearch } from './command/view.ts';
+import { type Condensed, condense, type Subject } from './condense.ts';
+import { matchesWildcard, originalNamed, toolExclusion } from './eligible.ts';
+import { revealsFailure, weigh } from './gate.ts';
 import { hashText } from './hash.ts';
 import { cutMarker, repeatMarker } from './marker.ts';
 import { DEFAULT_OPTIONS, MIN_CHARS, type Options } from './options.ts';
-import { findExactRepeat } from './repeats/exact.ts';
-import { foldRuns, renderLines } from './scrub.ts';
-import { sizeOf } from './shape.ts';
-import type { Outcome, Seen, ToolResult } from './types.ts';
+import { findExactRepeat, isAskingAgain } from './repeats/exact.ts';
+import { estimateTokens } from './tokens.ts';
+import type { Context, Outcome, Seen, ToolResult } from './types.ts';
 
-export interface Context extends Partial<Options> {
-  /** The outputs that the model still has in context, oldest first. */
-  recent?: readonly Seen[];
-  /** Where the caller will save the original if anything is dropped. The marker names it. */
-  savedAt?: string;
+/** Dropping is a risk, so it must save this many tokens more than its marker costs. */
+const MIN_DROP_GAIN = 15;
+/** Longer text is not remembered for later runs of lines. Its hash still finds an exact repeat. */
+const MAX_REMEMBERED_CHARS = 48_000;
+
+function exclusion(result: ToolResult, command: Command, { tools, bypass }: Options): string | undefined {
+  if (result.output.length < MIN_CHARS) return 'too small to gain from';
+  if (originalNamed(result.command)) return 'this reads a saved original';
+  if (/^(?:1|true|on|yes)$/i.test(command.variables.get('TERSEL_RAW') ?? '')) return 'the command sets TERSEL_RAW';
+  if (/\btersel(?:\.js)? (?:wrap|reduce|filter|decode|outline)\b/.test(result.command))
+    return "this is tersel's own output";
+  const bypassed = bypass.some(
+    (entry) =>
+      runs(command, entry) || [result.toolName, result.command.trim()].some((text) => matchesWildcard(entry, text)),
+  );
+  return bypassed ? 'it is on the bypass list' : toolExclusion(result, tools);
 }
 
+/** The smallest text that is worth its risk: with what can be dropped left out, or else only restated. */
+function bestText(subject: Subject): Condensed & { text: string } {
+  const { lossless, savedAt } = subject.options;
+  const first = condense(subject, lossless);
+  if (first.dropped.size === 0) return { ...first, text: first.lines.join('\n') };
+  const marker = cutMarker([...first.dropped.keys()], savedAt);
+  const lossy = { ...first, text: [...first.lines, marker].join('\n') };
+  const cost = estimateTokens(marker) + MIN_DROP_GAIN;
+  // A step that drops also restates, so its gain is only an upper bound on what dropping brought.
+  if ([...first.dropped.values()].reduce((sum, gain) => sum + gain) > 4 * cost) return lossy;
+  const safe = condense(subject, true);
+  const text = safe.lines.join('\n');
+  return estimateTokens(lossy.text) + MIN_DROP_GAIN < estimateTokens(text) ? lossy : { ...safe, text };
+}
+
+/** Decides what a model should read in place of one tool result. It touches nothing: the caller saves the original. */
 export function compress(result: ToolResult, context: Context = {}): Outcome {
-  const options = { ...DEFAULT_OPTIONS, ...context };
-  const excluded = toolExclusion(result, options.tools);
-  if (excluded) return { action: 'keep', reason: excluded };
-  if (result.output.length < MIN_CHARS) return { action: 'keep', reason: 'too small to gain from' };
-  if (originalNamed(result.command)) return { action: 'keep', reason: 'this reads a saved original' };
+  const given = Object.entries(context).filter(([, value]) => value !== undefined);
+  const options: Subject['options'] = { ...DEFAULT_OPTIONS, ...Object.fromEntries(given) };
   const command = parseCommand(result.kind === 'shell' ? result.command : '');
+  const excluded = exclusion(result, command, options);
+  if (excluded) return { action: 'keep', reason: excluded };
+
   const label = result.kind === 'shell' ? labelOf(command) : result.toolName;
-  const seen: Seen = { hash: hashText(result.output), source: hashText(result.command), label, callId: result.callId };
-  const keep = (reason: string): Outcome => ({ action: 'keep', reason, seen: result.baseline ? undefined : seen });
-  const offer = (text: string, steps: string[], dropped: string[], pointer?: boolean): Outcome => {
-    const { wins, ...tokens } = weigh(result, text);
-    return wins
-      ? { action: 'replace', text, steps, dropped, ...tokens, seen: { ...seen, pointer } }
-      : keep('no net gain');
+  const seen: Seen = {
+    hash: hashText(result.output),
+    source: hashText(result.toolName + result.command),
+    label,
+    callId: result.callId,
   };
-  const source = isFileView(command) || /^@@ -\d/m.test(result.output);
-  const recent = (context.recent ?? []).filter(({ callId }) => callId === undefined || callId !== result.callId);
-  const copy = options.dedup && !options.lossless ? findExactRepeat(seen, recent, source) : undefined;
-  if (copy) return offer(repeatMarker(copy.label, context.savedAt), ['repeat'], ['a repeat'], true);
+  const withText = (text: string): Seen => (text.length <= MAX_REMEMBERED_CHARS ? { ...seen, text } : seen);
+  // What the client cuts by itself is not all in context, so nothing may point to it.
+  const keep = (reason: string): Outcome => ({
+    action: 'keep',
+    reason,
+    seen: result.baseline === undefined ? withText(result.output) : undefined,
+  });
+  const source = result.kind === 'skill' || isFileView(command);
+  // A hook can run twice for one call, which must not be taken for its own repeat.
+  const others = (options.recent ?? []).filter(({ callId }) => callId === undefined || callId !== result.callId);
+  const usable =
+    options.dedup && !options.lossless && !isAskingAgain(seen, others, source || /^@@ -\d/m.test(result.output));
+  options.recent = usable ? others : [];
+
+  const copy = findExactRepeat(seen, options.recent);
+  const pointer = copy && repeatMarker(copy.label, options.savedAt);
+  if (pointer) {
+    const { wins, ...tokens } = weigh(result, pointer);
+    if (wins)
+      return {
+        action: 'replace',
+        text: pointer,
+        steps: ['repeat'],
+        dropped: ['a repeat'],
+        ...tokens,
+        seen: { ...seen, pointer: true },
+      };
+  }
   if (source) return keep('source stays exact');
-  const lines = options.scrub ? foldRuns(renderLines(result.output)) : result.output.split('\n');
-  const budget = Math.min(options.maxChars, (result.baseline?.length ?? Number.POSITIVE_INFINITY) * 0.75);
-  if (options.lossless || sizeOf(lines) <= budget) return offer(lines.join('\n'), ['scrub'], []);
-  const { lines: kept, dropped = '' } = fitBudget(lines, budget, options);
-  return offer([...kept, cutMarker([dropped], context.savedAt)].join('\n'), ['scrub', 'budget'], [dropped]);
+
+  const { text, steps, dropped, known } = bestText({ result, command, seen, options });
+  const { wins, ...tokens } = weigh(result, text);
+  if (!wins && (isSearch(command) || !revealsFailure(result, text, options.maxChars))) return keep('no net gain');
+  const shown = { ...withText(known.join('\n')), pointer: steps.has('repeat') || undefined };
+  return { action: 'replace', text, steps: [...steps], dropped: [...dropped.keys()], ...tokens, seen: shown };
 }

@@ -1,3 +1,4 @@
+import { isErrorLine } from './signals.ts';
 import { estimateTokens } from './tokens.ts';
 import type { ToolResult } from './types.ts';
 
@@ -17,6 +18,13 @@ export function weigh(result: ToolResult, text: string): Weighed {
   const tokensBefore = estimateTokens(sent);
   const tokensAfter = estimateTokens(text);
   const margin = Math.max(MIN_GAIN_TOKENS, tokensBefore * MIN_GAIN_SHARE);
-  const wins = tokensAfter + margin <= tokensBefore && text.length < sent.length;
-  return { wins, tokensBefore, tokensAfter };
+  const fits = text.length < sent.length && text.length <= (result.limit ?? text.length);
+  return { wins: fits && tokensAfter + margin <= tokensBefore, tokensBefore, tokensAfter };
+}
+
+/** The one case in which a replacement may cost more: it shows a failure that the client's own cut would hide. */
+export function revealsFailure({ baseline, kind, output, limit }: ToolResult, text: string, maxChars: number): boolean {
+  if (baseline === undefined || kind === 'search' || text.length > Math.min(limit ?? text.length, maxChars + 1000))
+    return false;
+  return text.split('\n').some((line) => isErrorLine(line) && !baseline.includes(line) && output.includes(line));
 }

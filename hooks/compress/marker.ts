@@ -1,6 +1,6 @@
 /** The one line that says what went and where it is. */
 export function cutMarker(dropped: readonly string[], savedAt: string | undefined): string {
-  return `[tersel: cut ${[...new Set(dropped)].join(', ')}; ${savedAt ? `original: ${savedAt}` : 'original not saved'}]`;
+  return `[tersel: cut ${dropped.join(', ')}; ${savedAt ? `original: ${savedAt}` : 'original not saved'}]`;
 }
 
 export function repeatMarker(label: string, savedAt: string | undefined): string {

@@ -11,6 +11,10 @@ export interface Options {
   tailLines: number;
   /** Kinds of tool, or tool names with `*` as a wildcard. */
   tools: string[];
+  /** Commands and tools whose output is never changed: `git diff`, or a pattern with `*`. */
+  bypass: string[];
+  /** Allow the JSON form that shortens keys and gives a legend. */
+  abbreviateKeys: boolean;
 }
 
 export const DEFAULT_OPTIONS: Readonly<Options> = {
@@ -21,6 +25,8 @@ export const DEFAULT_OPTIONS: Readonly<Options> = {
   headLines: 60,
   tailLines: 40,
   tools: ['shell', 'search', 'web', 'agent', 'mcp', 'skill'],
+  bypass: [],
+  abbreviateKeys: false,
 };
 
 /** Below this many characters no rewrite can win by the margin, so a hook need not load the compressor. */

@@ -5,7 +5,7 @@ const HYPERLINK = /\x1b\]8;[^;\x07\x1b\n]*;([^\x07\x1b\n]*)(?:\x07|\x1b\\)([^\x0
 const COLUMN_ONE = /\x1b\[[01]?G/g;
 const TERMINAL_CODE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B]|[78=>M])/g;
 
-function stripCodes(text: string): string {
+export function stripCodes(text: string): string {
   if (!text.includes('\x1b')) return text;
   return text
     .replace(HYPERLINK, (_, url: string, name: string) =>
@@ -35,10 +35,8 @@ function lastFrames(line: string): string[] {
 }
 
 /** The lines as a terminal would show them. */
-export function renderLines(text: string): string[] {
-  const plain = stripCodes(text);
-  const lines = plain.split('\n');
-  return (plain.includes('\r') ? lines.flatMap(lastFrames) : lines).map((line) => line.trimEnd());
+export function renderLines(lines: readonly string[]): string[] {
+  return lines.flatMap((line) => (line.includes('\r') ? lastFrames(line) : line)).map((line) => line.trimEnd());
 }
 
 /** Blank runs become one blank line, and a run of one line becomes that line with its count. */

@@ -1,3 +1,6 @@
+import type { Filter } from './filters/schema.ts';
+import type { Options } from './options.ts';
+
 export type ToolKind = 'shell' | 'search' | 'web' | 'agent' | 'mcp' | 'skill' | 'read' | 'edit' | 'other';
 
 /** A tool's result in no client's dialect. */
@@ -13,6 +16,8 @@ export interface ToolResult {
   baseline?: string;
   /** The longest replacement, in characters, that the client passes on whole. */
   limit?: number;
+  /** How full the model's context is, from 0 to 1. */
+  contextUsed?: number;
   callId?: string;
 }
 
@@ -25,7 +30,7 @@ export interface Seen {
   /** The program or tool, for the model to find the call by. */
   label: string;
   callId?: string;
-  /** The model got only a pointer to an earlier copy. */
+  /** The model got a pointer to an earlier copy, in place of all or some of it. */
   pointer?: boolean;
   /** The lines that the model got. */
   text?: string;
@@ -52,6 +57,14 @@ export interface Replaced {
 }
 
 export type Outcome = Kept | Replaced;
+
+export interface Context extends Partial<Options> {
+  /** The outputs that the model still has in context, oldest first. */
+  recent?: readonly Seen[];
+  /** Where the caller will save the original if anything is dropped. The marker names it. */
+  savedAt?: string;
+  filters?: readonly Filter[];
+}
 
 /** One step's result. */
 export interface Reduction {

@@ -45,6 +45,11 @@ const list: Kind<string[]> = {
   },
 };
 
+const amount: Kind<number> = {
+  expects: 'a number of 0 or more, such as 3.75',
+  read: (value) => (/^\d{1,9}(?:\.\d+)?$/.test(String(value)) ? Number(value) : undefined),
+};
+
 const text: Kind<string> = { expects: 'a string', read: (value) => (typeof value === 'string' ? value : undefined) };
 
 function setting<T>(kind: Kind<T>, env: string, fallback: T, about: string): Setting<T> {
@@ -106,6 +111,24 @@ export const SCHEMA = {
     defaults.tools,
     'The tools to act on: kinds, or tool names with `*` as a wildcard. Read and edit tools are never changed.',
   ),
+  'compress.bypass': setting(
+    list,
+    'COMPRESS_BYPASS',
+    defaults.bypass,
+    'Commands and tools whose output is never changed: a program with its subcommand (`git diff`), or a pattern with `*`.',
+  ),
+  'compress.lossless': setting(
+    flag,
+    'COMPRESS_LOSSLESS',
+    defaults.lossless,
+    'Only restate output more densely, and drop nothing.',
+  ),
+  'compress.abbreviateKeys': setting(
+    flag,
+    'COMPRESS_ABBREVIATE_KEYS',
+    defaults.abbreviateKeys,
+    'Allow the JSON form that shortens keys and gives a legend.',
+  ),
   'spill.maxDays': userOnly(setting(count(1), 'SPILL_MAX_DAYS', 7, 'Days that a saved original is kept.')),
   'spill.maxMegabytes': userOnly(
     setting(count(1), 'SPILL_MAX_MEGABYTES', 256, 'Total size of saved originals above which the oldest expire.'),
@@ -122,6 +145,24 @@ export const SCHEMA = {
     setting(text, 'HISTORY_JUDGE', '', 'A shell command that can veto a merge or a trim. Empty means none.'),
   ),
   'mcp.fetch': userOnly(setting(flag, 'MCP_FETCH', false, 'Offer the `fetch` tool in `tersel mcp`.')),
+  'prices.input': setting(
+    amount,
+    'PRICES_INPUT',
+    3,
+    'Dollars for a million input tokens, for the estimate in `stats`.',
+  ),
+  'prices.cacheWrite': setting(
+    amount,
+    'PRICES_CACHE_WRITE',
+    1.25,
+    'The price of a token written to the cache, as a multiple of the input price.',
+  ),
+  'prices.cacheRead': setting(
+    amount,
+    'PRICES_CACHE_READ',
+    0.1,
+    'The price of a token read from the cache, as a multiple of the input price.',
+  ),
 };
 
 export type SettingKey = keyof typeof SCHEMA;

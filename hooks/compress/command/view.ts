@@ -36,3 +36,21 @@ export function isFileView(command: Command): boolean {
     return viewer >= 0 && stages.slice(viewer + 1).every((stage) => PICKERS.has(stage.program));
   });
 }
+
+/** Whether the command shows a log: a log file, or the logs of a container or a service. */
+export function isLogView(command: Command): boolean {
+  return command.pipelines
+    .flat()
+    .some(({ program, args }) => program === 'journalctl' || args.some((arg) => arg === 'logs' || LOG_FILE.test(arg)));
+}
+
+const SEARCHERS = new Set(['grep', 'egrep', 'fgrep', 'rg', 'ag', 'ack', 'select-string', 'findstr']);
+
+/** Whether the command searches files other than logs. `make | grep error` only picks from what `make` printed. */
+export function isSearch(command: Command): boolean {
+  const searches = (stage: Stage, at: number): boolean =>
+    stageIs(stage, 'git grep') ||
+    (SEARCHERS.has(stage.program) && (at === 0 || stage.fed === true)) ||
+    (stage.program === 'find' && stage.args.includes('grep'));
+  return command.pipelines.some((stages) => stages.some(searches)) && !isLogView(command);
+}

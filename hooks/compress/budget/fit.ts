@@ -1,0 +1,101 @@
+import { plural, sizeOf } from '../shape.ts';
+import { isErrorLine } from '../signals.ts';
+import { type Interest, rankLines } from './rank.ts';
+
+export interface Fitted {
+  lines: string[];
+  dropped: string;
+  /** Every essential line is among `lines`. */
+  whole: boolean;
+}
+
+const GAP_CHARS = 15;
+const WINDOW = 200;
+const ID =
+  /\b(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,64}|[A-Z]{2,10}-\d{1,7}(?:-\d+)?|v?\d{1,4}\.\d{1,4}\.\d{1,5}(?!\.\d))\b/g;
+const IDS_SHARE = 0.06;
+
+/** Keeps a long line's ends, and the stretches of it that hold an error or a word of the command. */
+function clip(line: string, max: number, { words, search }: Interest): string {
+  if (line.length <= max) return line;
+  const side = Math.floor(max / 4);
+  const spans: [number, number][] = [[0, 2 * side]];
+  for (let at = 2 * side; at < line.length - side && spans.length <= 3; at += WINDOW) {
+    // Windows overlap, so that a word on the edge of one is whole in the next.
+    const end = Math.min(at + 1.5 * WINDOW, line.length - side);
+    const window = line.slice(at, end);
+    if (search ? words.some((word) => window.toLowerCase().includes(word)) : isErrorLine(window)) spans.push([at, end]);
+  }
+  spans.push([line.length - side, line.length]);
+  const pieces = spans.map(([start, end], at) => {
+    const previous = spans[at - 1]?.[1] ?? 0;
+    return start > previous
+      ? ` [… ${start - previous} characters] ${line.slice(start, end)}`
+      : line.slice(previous, end);
+  });
+  return pieces.join('').replace(/[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]/g, '');
+}
+
+/** The hashes, UUIDs, ticket codes and versions that only the dropped lines had. */
+function listIds(dropped: readonly string[], kept: string, room: number): string[] {
+  const ids = new Set(dropped.flatMap((line) => line.slice(0, 1000).match(ID) ?? []));
+  for (const id of kept.match(ID) ?? []) ids.delete(id);
+  // Ticket codes and versions are short and few, so hashes cannot crowd them out.
+  const sorted = [...ids].sort((a, b) => Number(!/[A-Z.]/.test(a)) - Number(!/[A-Z.]/.test(b)));
+  let used = 0;
+  const listed = sorted.filter((id) => {
+    used += id.length + 1;
+    return used <= room;
+  });
+  const more = ids.size > listed.length ? ` and ${ids.size - listed.length} more` : '';
+  return listed.length > 0 ? [`[ids in the cut lines: ${listed.join(' ')}${more}]`] : [];
+}
+
+function assemble(lines: readonly string[], kept: ReadonlySet<number>): string[] {
+  const out: string[] = [];
+  let next = 0;
+  for (const at of [...[...kept].sort((a, b) => a - b), lines.length]) {
+    const gap = at - next;
+    if (gap === 1 && (lines[next]?.length ?? 0) <= GAP_CHARS) out.push(lines[next] ?? '');
+    else if (gap > 0) out.push(`[… ${plural(gap, 'line')}]`);
+    if (at < lines.length) out.push(lines[at] ?? '');
+    next = at + 1;
+  }
+  return out;
+}
+
+/**
+ * The last resort: keeps the most relevant lines that fit in `budget` characters. If the essential lines alone do not
+ * fit, the budget gives way to them, as far as `ceiling`.
+ */
+export function fitBudget(all: readonly string[], budget: number, ceiling: number, interest: Interest): Fitted {
+  const longest = Math.max(Math.min(400, budget / 2), budget / Math.min(all.length, 16));
+  const lines = all.map((line) => clip(line, Math.floor(longest), interest));
+  if (sizeOf(lines) <= budget) return { lines, dropped: 'parts of long lines', whole: true };
+  const { essential, wanted } = rankLines(lines, interest);
+  const kept = new Set<number>();
+  let used = 0;
+  const take = (indexes: readonly number[], limit: number): void => {
+    for (const at of indexes) {
+      const neighbours = Number(kept.has(at - 1)) + Number(kept.has(at + 1));
+      const cost = (lines[at]?.length ?? 0) + 1 + GAP_CHARS * (1 - neighbours);
+      if (kept.has(at) || used + cost > limit) continue;
+      kept.add(at);
+      used += cost;
+    }
+  };
+  take(wanted.slice(0, 2), budget / 4);
+  take(essential, ceiling);
+  take(wanted, budget * (1 - IDS_SHARE));
+  const out = assemble(lines, kept);
+  const ids = listIds(
+    all.filter((_, at) => !kept.has(at)),
+    out.join('\n'),
+    budget * IDS_SHARE,
+  );
+  return {
+    lines: [...out, ...ids],
+    dropped: `${lines.length - kept.size} of ${plural(lines.length, 'line')}`,
+    whole: essential.every((at) => kept.has(at)),
+  };
+}

@@ -1,0 +1,74 @@
+import { matchLine, type Reducer } from './reducer.ts';
+
+/** A numbered line of a source excerpt, a line of a suggested change, or the gutter without a number. */
+const GUTTER = /^ *(>)? *(\d+(?: +\d+)?)? ?([|│┃·]|(?<=\d )[+~-](?= |$)|(?<=^ +)-(?= ))(.*)$/;
+const UNDERLINE = /^[\s|│/\\_]*(?:[\^~]+|-+(?=\s|$|\^)|\++(?=\s|$)|[─┬╰╭▲]+)[\s^~+|│─┬╰╭_-]*/;
+const BARE_UNDERLINE = /^\s+[~-]*\^[\^~-]*$|^\^[\^~]*$|^\s+~{3,}$/;
+const BORDER = /^\s*(?:─*╯|╰─+|`-+)$/;
+
+interface Row {
+  marked: boolean;
+  number?: string;
+  sign: string;
+  text: string;
+}
+
+function readRow(line: string | undefined): Row | undefined {
+  const [whole, mark, number, sign = '', text = ''] = matchLine(GUTTER, line) ?? [];
+  return whole === undefined ? undefined : { marked: mark !== undefined, number, sign, text };
+}
+
+const underlines = (row: Row | undefined): boolean => row !== undefined && !row.number && UNDERLINE.test(row.text);
+
+/** The lines that are pointed at, what the pointers say, and what a suggestion adds. */
+function keepPointed(rows: Row[]): string[] {
+  return rows.flatMap(({ marked, number, sign, text }, at) => {
+    if (sign === '-') return [];
+    if (/[+~]/.test(sign)) return `${number} ${sign} ${text.trim()}`;
+    if (number) return marked || underlines(rows[at + 1]) || /^ ?[+/|]/.test(text) ? `${number}| ${text.trim()}` : [];
+    const label = text.replace(UNDERLINE, '').replace(/^[\s|│]+/, '');
+    return label === '' ? [] : `${underlines(rows[at]) ? '^' : ' '} ${label}`;
+  });
+}
+
+function isExcerpt(rows: Row[]): boolean {
+  const numbered = rows.filter(({ number }) => number);
+  const pointed = rows.some((row, at) => row.marked || (underlines(row) && rows[at - 1]?.number !== undefined));
+  const suggests = rows.some(({ sign }) => /[+-]/.test(sign)) && rows[0]?.sign === '|' && rows[0].text === '';
+  return (numbered.length > 0 && pointed) || suggests;
+}
+
+/** Cuts the source excerpts of compilers and test runners down to the lines that they point at. */
+export const trimExcerpts: Reducer = (lines, { search }) => {
+  if (search) return undefined;
+  const out: string[] = [];
+  let changed = false;
+  for (let at = 0; at < lines.length; ) {
+    const rows: Row[] = [];
+    for (let row = readRow(lines[at]); row; row = readRow(lines[at + rows.length])) rows.push(row);
+    const end = at + Math.max(1, rows.length);
+    const excerpt = isExcerpt(rows);
+    changed ||= excerpt;
+    for (const line of excerpt ? keepPointed(rows) : lines.slice(at, end)) out.push(line);
+    at = excerpt && BORDER.test(lines[end] ?? '') ? end + 1 : end;
+  }
+  return changed ? { lines: out, dropped: 'source context' } : undefined;
+};
+
+/** A row of carets costs tokens, and a model cannot count columns by it. After a syntax error it is the only clue. */
+export const dropUnderlines: Reducer = (lines, { search }) => {
+  const kept = search
+    ? lines
+    : lines.filter(
+        (line, at) => !matchLine(BARE_UNDERLINE, line) || /SyntaxError/.test(lines.slice(at, at + 3).join()),
+      );
+  return kept.length < lines.length ? { lines: [...kept], dropped: 'source context' } : undefined;
+};
+
+export function isUnderline(line: string | undefined): boolean {
+  return matchLine(BARE_UNDERLINE, line) !== undefined;
+}
+
+export function isExcerptLine(line: string): boolean {
+  return /^\d+(?: +\d+)?(?:\| | [+~] )/.test(line);
+}

@@ -1,0 +1,69 @@
+import { anyOf, indentOf, matchLine, type Reducer, thinned } from './reducer.ts';
+
+/** The runtime and the test framework: never where the fault is. */
+const RUNTIME = anyOf(
+  /[ (]node:[\w/]+:\d|\((?:<anonymous>|native|index \d+)\)|[ (](?:internal\/|ext:)\S+:\d|<frozen |<internal:/,
+  /node_modules\/(?:@?vitest|@?jest|expect|mocha|chai|ava|@?playwright|tinypool|ts-node|tsx)\b|site-packages\/(?:_pytest|pluggy)\//,
+  /[\\/]lib[\\/]python[\d.]*[\\/](?!site-packages|dist-packages)|\/rustc\/[0-9a-f]+\/|\/(?:go|golang|go-[\d.]+|libexec)\/src\/(?:runtime|testing|reflect)\//,
+  /\bat (?:java\.\w+\/|jdk\.|javax?\.|sun\.|kotlin\.|scala\.|System\.|Xunit\.|NUnit\.|junit\.|org\.(?:junit|opentest4j|testng|gradle|apache\.(?:maven|tools))\.)/,
+  /\/gems\/(?:rspec|minitest|rake|bundler)|\/lib\/ruby\/\d/,
+);
+const DEPENDENCY = anyOf(
+  /[\\/ (](?:node_modules|site-packages|dist-packages|gems|vendor)[\\/]|\/pkg\/mod\/|\/\.cargo\/registry\//,
+  /\bat (?:org\.(?:springframework|hibernate|apache|eclipse|mockito)|com\.(?:fasterxml|google|sun)|io\.(?:netty|grpc)|reactor|Microsoft)\./,
+);
+
+interface Style {
+  /** The line that names the file. */
+  place: RegExp;
+  /** The line before it names the function, and belongs to the frame. */
+  above?: RegExp;
+  /** Deeper lines after it are its source. Such a trace lists the innermost frame last. */
+  source?: true;
+}
+
+const STYLES: Style[] = [
+  { place: /^\s*File ".*", line \d+|^(?:\S+\.py|<frozen .*>):\d+: in \S+$/, source: true },
+  { place: /^\t\S+\.(?:go|s):\d+(?: \+0x\w+)?$/, above: /^\S.*\)$|^created by / },
+  { place: /^\s+at \S+\.rs:\d+/, above: /^\s+\d+: / },
+  { place: /^\s+(?:at |❯ |from |# )\S.*(?::\d+|\))|^#\d+ \S.*\(\d+\)|^\s+\S+\.rb:\d+:in / },
+  // Node's test runner leaves the "at" out.
+  { place: /^\s+(?:(?:async |new )?[\w.<>#$]+ \(\S+(?::\d+:\d+|>| \d+)\)|node:\S+:\d+:\d+)$/ },
+];
+
+interface Frame {
+  start: number;
+  end: number;
+  innermostLast: boolean;
+  line: string;
+}
+
+function frameAt(lines: readonly string[], at: number): Frame | undefined {
+  const line = lines[at] ?? '';
+  const style = STYLES.find(({ place }) => matchLine(place, line));
+  if (!style) return undefined;
+  let end = at + 1;
+  while (style.source && indentOf(lines[end] ?? '') > indentOf(line)) end++;
+  return {
+    start: style.above && matchLine(style.above, lines[at - 1]) ? at - 1 : at,
+    end,
+    innermostLast: style.source === true,
+    line,
+  };
+}
+
+/** Drops the frames that are not the project's own. Messages and causes are not frames, so they all stay. */
+export const dropLibraryFrames: Reducer = (lines, { search }) => {
+  if (search) return undefined;
+  const frames = lines.flatMap((_, at) => frameAt(lines, at) ?? []);
+  const out: (string | string[])[] = [...lines];
+  for (const [at, { start, end, innermostLast, line }] of frames.entries()) {
+    // The frame that threw says which dependency did.
+    const threw = innermostLast ? frames[at + 1]?.start !== end : frames[at - 1]?.end !== start;
+    if (!RUNTIME.test(line) && (threw || !DEPENDENCY.test(line))) continue;
+    out.fill([], start, end);
+    // Node prints an error's properties in braces that open on its last frame.
+    if (line.endsWith(' {')) out[start] = `${' '.repeat(Math.max(0, indentOf(line) - 4))}{`;
+  }
+  return thinned(lines, out.flat(), 'library frames');
+};

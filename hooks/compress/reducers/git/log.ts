@@ -1,0 +1,63 @@
+import { matchLine, type Reducer, rewriteRuns } from '../reducer.ts';
+
+const COMMIT = /^commit ([0-9a-f]{40,64})( .*)?$/;
+const AUTHOR = /^Author: +(.*?)( <.*>)?$/;
+const DATE = /^Date: +(?:\w{3} (\w{3} \d+ \d\d:\d\d):\d\d (\d{4}) ([+-]\d{4})|(.*))$/;
+const STAT = /^ (\S.*?) +\| +(\d+ ?[+-]*|Bin.*)$/;
+const SHORT_HASH = 9;
+
+interface Header {
+  hash: string;
+  refs: string;
+  author: RegExpExecArray;
+  date: RegExpExecArray;
+  length: number;
+}
+
+function readHeader(lines: readonly string[], at: number): Header | undefined {
+  const [, hash, refs = ''] = matchLine(COMMIT, lines[at]) ?? [];
+  if (!hash) return undefined;
+  const merge = lines[at + 1]?.startsWith('Merge: ') ? 1 : 0;
+  const [author, date] = [matchLine(AUTHOR, lines[at + merge + 1]), matchLine(DATE, lines[at + merge + 2])];
+  return author && date && { hash, refs: merge ? `${refs} (${lines[at + 1]})` : refs, author, date, length: merge + 3 };
+}
+
+/** One line for each commit, then its body. An address, a year and a time zone are given when they are new. */
+export const reduceLog: Reducer = (lines) => {
+  if (lines.filter((line) => line.startsWith('commit ')).length < 3) return undefined;
+  const out: string[] = [];
+  const authors = new Set<string>();
+  let era = '';
+  let inLog = false;
+  for (let at = 0; at < lines.length; at++) {
+    const header = readHeader(lines, at);
+    const line = lines[at] ?? '';
+    if (header) {
+      const { hash, refs, author, date, length } = header;
+      const [, time, year, zone, other] = date;
+      const when = other ?? (era === `${year} ${zone}` ? time : `${time} ${year} ${zone}`);
+      const subject = lines[at + length + 1]?.startsWith('    ') ? lines[at + length + 1]?.trim() : undefined;
+      out.push(
+        `${hash.slice(0, SHORT_HASH)}${refs} ${when} ${author[1]}${authors.has(author[0]) ? '' : (author[2] ?? '')}: ${subject ?? ''}`,
+      );
+      authors.add(author[0]);
+      era = `${year} ${zone}`;
+      at += subject === undefined ? length - 1 : length + 1;
+      inLog = true;
+    } else if (!inLog) out.push(line);
+    else if (line !== '' && !line.startsWith(' 1 file changed, '))
+      out.push(line.replace(/^ {4}/, ' ').replace(STAT, ' $1 | $2'));
+  }
+  return inLog ? { lines: out, dropped: 'long hashes' } : undefined;
+};
+
+/** A diffstat's bars are drawn to scale. The count says more, and the signs say which way the file changed. */
+export const reduceStat: Reducer = (lines) => {
+  const dense = rewriteRuns(
+    lines,
+    3,
+    (line) => matchLine(STAT, line),
+    (rows) => rows.map(([, path, change = '']) => ` ${path} | ${change.replace(/([+-])\1{3,}/g, '$1$1$1')}`),
+  );
+  return dense && { lines: dense };
+};

@@ -1,0 +1,86 @@
+import type { Reducer } from './reducer.ts';
+
+const OPENS = /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b/i;
+const UNSEEN = new Set(['script', 'style', 'svg', 'template']);
+const BLOCK =
+  /^(?:p|div|br|hr|li|tr|h[1-6]|title|section|article|header|footer|nav|main|aside|ul|ol|table|pre|blockquote|d[ltd]|form|option|details|summary|figure)$/;
+const ENTITIES: Record<string, string> = {
+  amp: '&',
+  lt: '<',
+  gt: '>',
+  quot: '"',
+  apos: "'",
+  nbsp: ' ',
+  mdash: '—',
+  ndash: '–',
+  hellip: '…',
+  copy: '©',
+};
+
+function decode(text: string): string {
+  return text.replace(/&(?:#(\d{1,6})|#x([0-9a-f]{1,5})|(\w{2,6}));/gi, (whole, decimal, hex, name) =>
+    name
+      ? Object.hasOwn(ENTITIES, name)
+        ? (ENTITIES[name] ?? whole)
+        : whole
+      : String.fromCodePoint(decimal ? Number(decimal) : Number.parseInt(hex, 16)),
+  );
+}
+
+function attribute(tag: string, name: string): string | undefined {
+  const [, double, single, bare] = new RegExp(`\\s${name}=(?:"([^"]*)"|'([^']*)'|([^\\s>]+))`, 'i').exec(tag) ?? [];
+  const value = double ?? single ?? bare;
+  return value === undefined || /^(?:#|data:|javascript:)/.test(value) ? undefined : decode(value);
+}
+
+/** What a tag itself contributes to the text. */
+function tagText(name: string, tag: string, closing: boolean): string {
+  if (closing) return BLOCK.test(name) ? '\n' : '';
+  if (/^h[1-6]$/.test(name)) return `\n${'#'.repeat(Number(name[1]))} `;
+  if (name === 'td' || name === 'th') return '|';
+  const described = (...names: string[]): string => {
+    const values = names.flatMap((one) => attribute(tag, one) || []);
+    return values.length > 0 ? `[${name} ${values.join(' ')}]` : '';
+  };
+  if (name === 'img') return described('alt');
+  if (name === 'script' || name === 'iframe') return described('src');
+  if (name === 'form') return `\n${described('method', 'action')}`;
+  if (name === 'input' || name === 'select' || name === 'textarea') return described('name', 'value');
+  return BLOCK.test(name) ? '\n' : '';
+}
+
+function toText(html: string): string {
+  const lower = html.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+  const after = (closer: string, from: number): number =>
+    lower.includes(closer, from) ? lower.indexOf(closer, from) + closer.length : html.length;
+  const tags = /<(?:!--|(\/?)([a-z!?][\w-]*))/g;
+  let [text, at, pre] = ['', 0, false];
+  let link: string | undefined;
+  for (let found = tags.exec(lower); ; found = tags.exec(lower)) {
+    const between = html.slice(at, found?.index);
+    text += decode(pre ? between.replace(/^ /gm, '\u00a0') : between.replace(/\s+/g, ' '));
+    if (!found) return text;
+    const [, closing, name] = found;
+    at = after(name === undefined ? '-->' : '>', found.index);
+    const tag = html.slice(found.index, at);
+    text += tagText(name ?? '', tag, closing === '/');
+    if (name === 'pre') pre = !closing;
+    if (name === 'a' && closing && link) text += ` (${link})`;
+    if (name === 'a') link = closing ? undefined : attribute(tag, 'href');
+    if (name && !closing && UNSEEN.has(name) && !tag.endsWith('/>')) at = after('>', after(`</${name}`, at));
+    tags.lastIndex = at;
+  }
+}
+
+/** A web page as its text and links. What stands before the page, such as response headers, stays. */
+export const htmlToText: Reducer = (lines, { search }) => {
+  const start = search ? -1 : lines.slice(0, 80).findIndex((line) => OPENS.test(line.slice(0, 200)));
+  if (start < 0) return undefined;
+  const close = lines.findLastIndex((line) => /<\/html>/i.test(line));
+  const end = close < start ? lines.length : close + 1;
+  const text = toText(lines.slice(start, end).join('\n')).split('\n');
+  const page = text.map((line) => line.replace(/^ +/, '').replaceAll('\u00a0', ' ').trimEnd()).filter(Boolean);
+  // The shell of an application has next to no text, so its markup is what was wanted.
+  if (page.join('').length < 200) return undefined;
+  return { lines: [...lines.slice(0, start), ...page, ...lines.slice(end)], dropped: 'markup, scripts, styles' };
+};

@@ -1,0 +1,81 @@
+import type { Command } from '../command/parse.ts';
+import type { Reduction } from '../types.ts';
+
+/** What a reducer may know besides its lines. */
+export interface Job {
+  command: Command;
+  /** The lines are hits or paths that were asked for, so an error word in one of them reports nothing. */
+  search: boolean;
+  /** A test runner printed at least a part of the output. */
+  tests: boolean;
+  /** In characters. A reducer that can summarise in its own terms does so only above this. */
+  budget: number;
+}
+
+/** Returns `undefined` for lines that it does not recognise. */
+export type Reducer = (lines: readonly string[], job: Job) => Reduction | undefined;
+
+export function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Rewrites each run of `least` or more lines that `read` understands. `undefined` if no run was rewritten. */
+export function rewriteRuns<T>(
+  lines: readonly string[],
+  least: number,
+  read: (line: string) => T | undefined,
+  rewrite: (items: T[]) => string[] | undefined,
+): string[] | undefined {
+  const pieces: (readonly string[])[] = [];
+  let copied = 0;
+  let items: T[] = [];
+  for (let at = 0; at <= lines.length; at++) {
+    const item = at < lines.length ? read(lines[at] ?? '') : undefined;
+    if (item !== undefined) {
+      items.push(item);
+      continue;
+    }
+    const next = items.length >= least ? rewrite(items) : undefined;
+    if (next) {
+      pieces.push(lines.slice(copied, at - items.length), next);
+      copied = at;
+    }
+    if (items.length > 0) items = [];
+  }
+  return copied === 0 ? undefined : [...pieces, lines.slice(copied)].flat();
+}
+
+export function restated(lines: string[] | undefined): Reduction | undefined {
+  return lines && { lines };
+}
+
+/** A reduction, if `kept` is shorter than `lines`. */
+export function thinned(lines: readonly string[], kept: string[], dropped: string): Reduction | undefined {
+  return kept.length < lines.length ? { lines: kept, dropped } : undefined;
+}
+
+/** Patterns are anchored and tried on lines of this length at most, which bounds their backtracking. */
+export const MAX_LINE = 1000;
+
+export function matchLine(pattern: RegExp, line = ''): RegExpExecArray | undefined {
+  return (line.length <= MAX_LINE && pattern.exec(line)) || undefined;
+}
+
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'));
+}
+
+/** Source code that some command printed. Its alike lines and its alignment mean something. */
+export const CODE_LINE =
+  /[{};,([]$|^\s*(?:\/\/|\/?\*|import |from \S+ import |export |return\b|def |func |const |let |var )|\s(?::=|=>|=)\s/;

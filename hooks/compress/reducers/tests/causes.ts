@@ -1,0 +1,75 @@
+import { isVerdictLine } from '../../signals.ts';
+import { anyOf, groupBy, indentOf, matchLine, type Reducer } from '../reducer.ts';
+
+/** The first line of a failure's report, in the runners' several styles. */
+const TITLE = anyOf(
+  /^___ .* ___$|^\s*● (?!Console$)|^ ?FAIL {2}\S|^\s*--- FAIL: |^---- .* stdout ----$|^(?:FAIL|ERROR): \S+ \(/,
+  /^\s*\d+\) \S|^\s*✖ (?!failing tests)|^\s*not ok \d|<<< (?:FAILURE|ERROR)!$|^\S.* > .* FAILED$/,
+);
+const END = /^=+ .* =+$|^(?:FAIL|PASS|ok)\b|^failures:$|^Finished in |^Failed examples:|^\s*Test (?:Files|Suites)/;
+const PLACE = /[\w@./\\-]+\.\w+(?::\d+|", line \d+)/;
+const FRAME = /^\s*(?:at |❯ |File "|# \S+:\d|from \S+:\d)|^\S+:\d+:(?: in \S+| \w+)?$/;
+/** The test's own source and arguments, which differ between tests that fail for one reason. */
+const INCIDENTAL = /^\s*>? ?\d+ ?\||^> |^\w+ = |^\s*Failure\/Error: |^[-=]{20,}$|^\s*$/;
+
+interface Failure {
+  start: number;
+  title: string;
+  body: string[];
+}
+
+function findFailures(lines: readonly string[]): Failure[] {
+  const failures: Failure[] = [];
+  let open: Failure | undefined;
+  for (const [start, line] of lines.entries()) {
+    if (matchLine(TITLE, line)) {
+      open = { start, title: line, body: [] };
+      failures.push(open);
+    } else if (matchLine(END, line) || (indentOf(line) < 3 && isVerdictLine(line))) open = undefined;
+    else open?.body.push(line);
+  }
+  return failures;
+}
+
+/** Everything that the failure says, exactly: other expected or actual values are another cause. */
+function causeOf({ body, start }: Failure): string {
+  const said = body.filter(
+    (line, at) => !matchLine(FRAME, line) && !INCIDENTAL.test(line) && !/^\s*File "/.test(body[at - 1] ?? ''),
+  );
+  return said.length > 0 ? said.join('\n').replace(/\b0x[0-9a-f]{6,}/g, '') : `alone ${start}`;
+}
+
+/** The title, and the places that the first report did not have. */
+function mention({ title, body }: Failure, known: ReadonlySet<string>): string {
+  const places = body.flatMap((line) => (known.has(line) ? [] : (matchLine(PLACE, line)?.[0] ?? [])));
+  return [title.trim().replace(/^___ | ___$/g, ''), ...new Set(places)].join(' ');
+}
+
+/** Cases of one parametrised test share a line. */
+function joinCases(mentions: string[]): string[] {
+  const CASE = /(?<=\w)\[([^\]]*)\]/;
+  return [...groupBy(mentions, (line) => line.replace(CASE, '[]')).values()].map((group) => {
+    const cases = group.map((line) => CASE.exec(line)?.[0] ?? '').join('');
+    return (group[0] ?? '').replace(CASE, () => cases);
+  });
+}
+
+/** Failures with one cause are shown once, then counted and named. */
+export const groupCauses: Reducer = (lines, { tests }) => {
+  if (!tests) return undefined;
+  const out: (string | string[])[] = [...lines];
+  let grouped = false;
+  for (const [first, ...others] of groupBy(findFailures(lines), causeOf).values()) {
+    if (!first || others.length < 2) continue;
+    grouped = true;
+    const known = new Set(first.body);
+    for (const { start, body } of others) out.fill([], start, start + 1 + body.length);
+    const end = first.start + first.body.length;
+    out[end] = [
+      lines[end] ?? '',
+      `[the same failure in ${others.length} more:]`,
+      ...joinCases(others.map((one) => mention(one, known))),
+    ];
+  }
+  return grouped ? { lines: out.flat(), dropped: 'repeated failures' } : undefined;
+};

@@ -1,0 +1,26 @@
+import { type Command, runs } from '../../command/parse.ts';
+import { anyOf, matchLine } from '../reducer.ts';
+
+const RUNNERS =
+  'vitest jest mocha ava tap pytest py.test unittest tox rspec phpunit pest bats prove ctest behave'.split(' ');
+const SUBCOMMANDS =
+  'npm pnpm yarn bun deno go cargo dotnet swift mix dart flutter playwright mvn gradle gradlew rake make'
+    .split(' ')
+    .map((tool) => `${tool} test`);
+
+/** Lines that only a test runner prints. */
+const SIGN = anyOf(
+  /\b\d+ (?:tests? |specs? )?(?:passed|passing|failing|pass)\b|\b\d+ (?:examples?|runs|specs?|tests?), \d+ /,
+  /^\W{0,4}(?:Tests?(?: Files| Suites)?:? +\d|Ran \d+ tests?|test result: |pass \d+$)|\bTests run: \d|\btests (?:passed|successful)\b/,
+  /^\s*(?:--- (?:PASS|FAIL): |=== RUN |TAP version \d|\[ +(?:OK|RUN|PASSED) +\]|OK \(\d+ tests?)|^(?:ok|FAIL) *\t\S/,
+  /^=+ (?:test session starts|FAILURES) =+$|::\S+ PASSED|^test \S+ \.\.\. ok$/,
+);
+
+const SAMPLE = 150;
+
+/** `npm run check` and `make` hide the runner, so the ends of the output are asked as well as the command. */
+export function isTestRun(command: Command, lines: readonly string[]): boolean {
+  if (runs(command, ...RUNNERS, ...SUBCOMMANDS, 'node --test', 'cargo nextest')) return true;
+  const sample = lines.length > 2 * SAMPLE ? [...lines.slice(-SAMPLE), ...lines.slice(0, SAMPLE)] : lines;
+  return sample.some((line) => matchLine(SIGN, line));
+}

@@ -1,0 +1,72 @@
+import { isErrorLine, isVerdictLine, isWarningLine } from '../../signals.ts';
+import { anyOf, indentOf, matchLine, type Reducer } from '../reducer.ts';
+
+/** A line that says no more than that one test, suite or package passed. Its name may well hold the word "error". */
+const PASSED = anyOf(
+  /^\s*(?:[✓✔√]|\(pass\)|\[PASS\]|--- PASS:|\[ +OK +\]|PASS(?:ED)?:?|Passed) +\S/,
+  /^\s*ok \d+\b(?!.*# *(?:SKIP|TODO|skip|todo))|^ok +\t\S|^\?\s+\S+\s+\[no test files\]$/,
+  /^\S.*(?: \.{2,} ?(?:ok|OK|passed)| PASSED)(?: +[[(][^()]{1,20}[\])])?$|^\[gw\d+\] \[ *\d+%\] PASSED /,
+  /^\s*\d+\/\d+ Test +#\d+: .* Passed +[\d.]+ sec$|^\s*\d+\/\d+ \S.* OK +[\d.]+s$|^\S.* = [\d.]+ s = \.$/,
+  /^[│├└|+' ─-]+\S.* (?:✔|\[OK\])(?: \d+ ms)?$|^Test [cC]ase '.*' passed \(|^\s+\S.* \.\.\. ok \(\w+\)$/,
+  /\bTests run: \d+, Failures: 0, Errors: 0, Skipped: 0, Time elapsed/,
+);
+
+/** A line that announces a test, whose outcome another line gives. */
+const STARTED = anyOf(
+  /^\s*(?:=== (?:RUN|PAUSE|CONT|NAME) |\[ RUN +\]|\[-{10}\]|# Subtest: |▶ |Start +\d+: |\[\d+\/\d+\] .* › )/,
+  /^(?:\[INFO\] | *\[junit\] )?Running [\w$]+(?:\.[\w$]+)+$|^Test [cC]ase '.*' started|^running \d+ tests? from /,
+  /^\s*(?:\S+\.py )?[.sxX]+ +\[ *\d+%\]$|^\.{4,}(?: +\d+ \/ \d+ \( *\d+%\))?$|^\s+1\.\.\d+$|^PASS$/,
+);
+
+/** With fewer, the run was narrowed to the tests whose names the agent wants to see. */
+const LEAST = 6;
+
+/** The end of the YAML block that TAP puts under a result. */
+function endOfBlock(lines: readonly string[], at: number): number {
+  if (lines[at + 1]?.trim() !== '---') return at;
+  const length = lines.slice(at + 2, at + 30).findIndex((line) => line.trim() === '...');
+  return length < 0 ? at : at + 2 + length;
+}
+
+/** A suite's heading goes when all that stood under it has gone. Inner headings come first, so this runs backwards. */
+function dropEmptyHeadings(lines: readonly string[], gone: boolean[]): void {
+  for (let at = lines.length - 2; at >= 0; at--) {
+    const line = lines[at] ?? '';
+    if (gone[at] || line === '' || line.length > 100 || !gone[at + 1]) continue;
+    const isChild = (next: number): boolean => Boolean(lines[next]) && indentOf(lines[next] ?? '') > indentOf(line);
+    let end = at + 1;
+    while (gone[end] && isChild(end)) end++;
+    // What a test prints is not indented, and may happen to stand above an indented result.
+    const heading = indentOf(line) > 0 || (at > 0 && lines[at - 1] === '' && !line.includes(': '));
+    if (heading && end > at + 1 && !isChild(end) && !isErrorLine(line) && !isWarningLine(line)) gone[at] = true;
+  }
+}
+
+export const dropPassing: Reducer = (lines, { tests }) => {
+  if (!tests) return undefined;
+  const gone = lines.map(() => false);
+  let passed = 0;
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? '';
+    const tally = /^\W*\d+ (?:tests? )?(?:passed|completed)|\bcoverage: \d|^\W*(?:built|Compiled) /.test(line);
+    if (matchLine(PASSED, line) && !tally) {
+      const end = endOfBlock(lines, at);
+      gone.fill(true, at, end + 1);
+      at = end;
+      passed++;
+    } else if (matchLine(STARTED, line)) {
+      // The last test to start is the one that hung or crashed.
+      gone[at] =
+        lines
+          .slice(at + 1, at + 200)
+          .some((later) => matchLine(PASSED, later) || isVerdictLine(later) || /FAIL|not ok/.test(later)) ||
+        /%\]$|^PASS$/.test(line);
+    }
+  }
+  if (gone.filter(Boolean).length < LEAST) return undefined;
+  dropEmptyHeadings(lines, gone);
+  return {
+    lines: lines.filter((_, at) => !gone[at]),
+    dropped: passed > 0 ? `${passed} passing lines` : 'test progress',
+  };
+};

@@ -1,0 +1,85 @@
+import { plural, shapeOf, sizeOf } from '../shape.ts';
+import { isErrorLine, isVerdictLine } from '../signals.ts';
+import type { Reduction, Seen } from '../types.ts';
+
+/** A run is worth a pointer from this size on. Against the last run of the same command, a shorter one is clear too. */
+const LEAST = { lines: 6, chars: 300 };
+const LEAST_RERUN = { lines: 3, chars: 120 };
+/** Bounds the work on output that is one line over and over. */
+const MAX_PLACES = 8;
+
+interface Earlier {
+  seen: Seen;
+  lines: string[];
+}
+
+function indexPlaces(earlier: Earlier[], wanted: ReadonlySet<string>): Map<string, [Earlier, number][]> {
+  const places = new Map<string, [Earlier, number][]>();
+  for (const one of earlier) {
+    for (const [at, line] of one.lines.entries()) {
+      if (!wanted.has(line)) continue;
+      const known = places.get(line) ?? [];
+      if (known.length < MAX_PLACES) places.set(line, [...known, [one, at]]);
+    }
+  }
+  return places;
+}
+
+/** The lines of the last run that this one lacks. One that is still there with other numbers has only changed. */
+function goneLines(previous: readonly string[], lines: readonly string[]): string[] {
+  const present = new Set(lines);
+  const known = new Set(previous);
+  const changed = new Set(lines.filter((line) => !known.has(line)).map(shapeOf));
+  return previous.filter((line) => line !== '' && !present.has(line) && !changed.has(shapeOf(line)));
+}
+
+/**
+ * Replaces runs of lines that an earlier output showed by a pointer between the run's first and last line, by which
+ * the model finds it. Errors and verdicts are shown again. After a re-run, it also says which lines have gone.
+ */
+export function pointToRuns(
+  lines: readonly string[],
+  seen: Seen,
+  recent: readonly Seen[],
+  search: boolean,
+): Reduction | undefined {
+  const earlier = recent.flatMap((one) => (one.text ? [{ seen: one, lines: one.text.split('\n') }] : [])).reverse();
+  const previous = earlier.find((one) => one.seen.source === seen.source);
+  const places = indexPlaces(
+    previous ? [previous, ...earlier.filter((one) => one !== previous)] : earlier,
+    new Set(lines.filter(Boolean)),
+  );
+  if (places.size === 0) return undefined;
+  const stops = lines.map((line) => !search && places.has(line) && (isErrorLine(line) || isVerdictLine(line)));
+  const out: string[] = [];
+  let asBefore = 0;
+  for (let at = 0; at < lines.length; ) {
+    let [length, source]: [number, Earlier?] = [1];
+    for (const [one, from] of places.get(lines[at] ?? '') ?? []) {
+      let reach = 1;
+      while (
+        at + reach < lines.length &&
+        lines[at + reach] === one.lines[from + reach] &&
+        (reach === 1 || !stops[at + reach - 1])
+      )
+        reach++;
+      if (reach > length) [length, source] = [reach, one];
+    }
+    const inner = lines.slice(at + 1, at + length - 1);
+    const least = source === previous ? LEAST_RERUN : LEAST;
+    out.push(lines[at] ?? '');
+    if (source && inner.length >= least.lines && sizeOf(inner) >= least.chars) {
+      out.push(
+        `[… ${plural(inner.length, 'line')} as in the ${source === previous ? 'last run' : `earlier ${source.seen.label} output`}]`,
+      );
+      if (source === previous) asBefore += length;
+      at += length - 1;
+    } else at++;
+  }
+  if (out.length === lines.length) return undefined;
+  const gone = previous && asBefore > lines.length / 2 ? goneLines(previous.lines, lines) : [];
+  return {
+    lines: gone.length > 0 ? [...out, '[gone since the last run:]', ...gone.map((line) => `- ${line}`)] : out,
+    dropped: 'repeated lines',
+  };
+}
