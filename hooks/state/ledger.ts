@@ -5,7 +5,8 @@ import type { Conversation } from './conversation.ts';
 import { appendRecord, ifPresent, parseRecord } from './files.ts';
 import { type Machine, ownPath, projectRoot } from './machine.ts';
 
-export type Cost = 'rules' | 'reminder' | 'reread';
+/** `memory` is the start-up memory, the working state after a compaction, or a carry's map. */
+export type Cost = 'rules' | 'reminder' | 'reread' | 'nudge' | 'memory';
 
 /** What the client would have sent (`before`) against what it sent (`after`). A cost has nothing before. */
 export interface Booking {

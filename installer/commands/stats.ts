@@ -17,7 +17,7 @@ interface Totals {
 
 function addUp(machine: Machine): Totals {
   const sums = { calls: 0, charsBefore: 0, charsAfter: 0, tokensSaved: 0, netTokensSaved: 0 };
-  const tokensSpent: Totals['tokensSpent'] = { rules: 0, reminder: 0, reread: 0 };
+  const tokensSpent: Totals['tokensSpent'] = { rules: 0, reminder: 0, reread: 0, nudge: 0, memory: 0 };
   const damagedLines = readLedger(machine, ({ event, charsBefore, charsAfter, tokensBefore, tokensAfter }) => {
     sums.netTokensSaved += tokensBefore - tokensAfter;
     if (event !== 'replace') {
@@ -43,6 +43,8 @@ function describe(totals: Totals): string[] {
       row('  spent on rules', -tokensSpent.rules),
       row('  spent on reminders', -tokensSpent.reminder),
       row('  spent on re-reads', -tokensSpent.reread),
+      row('  spent on nudges', -tokensSpent.nudge),
+      row('  spent on memory', -tokensSpent.memory),
       row('Net tokens saved', netTokensSaved),
     ]),
     '',
