@@ -1,18 +1,72 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
-import { OFF_NOTICE, ON_NOTICE, REMINDER, RULES } from './text.ts';
+import { PROMPT_COMMANDS } from './prompts.ts';
+import { DEFAULT_STYLE, FOCUSES, LANGS, PERSONAS } from './style.ts';
+import {
+  CHANGE_NOTICE,
+  OFF_NOTICE,
+  ON_NOTICE,
+  REMINDER,
+  RULES,
+  RULES_TITLE,
+  renderReminder,
+  renderRules,
+} from './text.ts';
 
-test('the texts stay within their token budgets', () => {
+const STYLES = PERSONAS.flatMap((persona) =>
+  FOCUSES.flatMap((focus) => LANGS.map((lang) => ({ ...DEFAULT_STYLE, persona, focus, lang }))),
+);
+const BARE = { ...DEFAULT_STYLE, persona: 'off', code: false, reading: false };
+
+test('the default texts stay within their token budgets', () => {
   expect(countTokens(RULES)).toBeLessThanOrEqual(900);
-  for (const text of [REMINDER, ON_NOTICE, OFF_NOTICE]) expect(countTokens(text)).toBeLessThanOrEqual(30);
+  for (const text of [REMINDER, ON_NOTICE, OFF_NOTICE, CHANGE_NOTICE])
+    expect(countTokens(text)).toBeLessThanOrEqual(30);
 });
 
-test.each([RULES, REMINDER])('the terse style is limited to chat replies', (text) => {
-  expect(text).toMatch(/chat replies/);
-  expect(text).toMatch(/commits, pull requests, docs (?:and|or) comments/i);
+test.each(STYLES)('$persona, focus $focus, $lang is within budget and has seven rungs', (style) => {
+  const rules = renderRules({ ...style, readLines: 2000, searchResults: 1000 });
+  expect(countTokens(rules)).toBeLessThanOrEqual(900);
+  expect(countTokens(renderReminder(style))).toBeLessThanOrEqual(style.lang === 'en' ? 30 : 35);
+  expect(rules.startsWith(RULES_TITLE)).toBe(true);
+  expect(rules.match(/^\d\./gm)).toHaveLength(7);
+  expect(rules).toMatch(style.lang === 'en' ? /^[\n -~]+$/ : /^[\n -~À-ÿ]+$/);
 });
 
-test('the ladder has seven rungs, and the text is plain ASCII', () => {
-  expect(RULES.match(/^\d\./gm)).toHaveLength(7);
-  expect(RULES).toMatch(/^[\n -~]+$/);
+test.each(STYLES.filter(({ persona, focus }) => persona !== 'off' || focus !== 'off'))(
+  '$persona, focus $focus, $lang is limited to chat replies',
+  (style) => {
+    const sections = renderRules(style)
+      .split('\n## ')
+      .filter((part) => /^(Repl|Resp|Struc|Estru).*\n.*\n-/.test(part));
+    expect(sections).toHaveLength(Number(style.persona !== 'off') + Number(style.focus !== 'off'));
+    for (const text of [...sections, renderReminder(style)]) {
+      expect(text).toMatch(/chat replies|respostas no chat/);
+      expect(text).toMatch(/commits, pull requests, docs (?:and|or|e|ou) (?:comments|comentários)/i);
+    }
+    for (const text of sections) expect(text).toMatch(/never \w+ existing ones|nunca \w+ os existentes/);
+  },
+);
+
+test('no two styles read the same, and a focus never forbids the steps that it asks for', () => {
+  expect(new Set(STYLES.map(renderRules)).size).toBe(STYLES.length);
+  expect(new Set(STYLES.map(renderReminder)).size).toBe(STYLES.length);
+  expect(renderRules({ ...DEFAULT_STYLE, focus: 'adhd' })).not.toContain('no numbered steps');
+});
+
+test('each part switches by itself', () => {
+  const headings = (change) => renderRules({ ...BARE, ...change }).match(/(?<=^## ).*/gm);
+  expect([renderRules(BARE), renderReminder(BARE)]).toEqual(['', '']);
+  expect(headings({ persona: 'lite' })).toEqual(['Replies']);
+  expect(headings({ code: true })).toEqual(['Code']);
+  expect(headings({ reading: true })).toEqual(['Reading']);
+  expect(renderReminder({ ...BARE, code: true })).toBe('tersel: least code.');
+  expect(renderRules({ ...BARE, readLines: 300 })).toMatch(/## Reading\n- [^\n]*300 lines[^\n]*\n$/);
+  expect(renderRules({ ...DEFAULT_STYLE, own: ['Use tabs.'] })).toBe(`${RULES}\n## Also\n- Use tabs.\n`);
+});
+
+test('the review and the audit take their argument and forbid edits', () => {
+  const takers = PROMPT_COMMANDS.filter(({ hint }) => hint);
+  expect(takers.map(({ name }) => name)).toEqual(['tersel-review', 'tersel-audit']);
+  for (const { body } of takers) expect(body('src/a.ts')).toMatch(/Edit nothing.*\n.*: src\/a\.ts\n/);
 });

@@ -1,38 +1,63 @@
-/** The one source of everything the model is told. ASCII only, so that it fits in a file of any encoding. */
+import { DEFAULT_STYLE, type Lang, type Style, type Wording } from './style.ts';
+import { EN } from './wording-en.ts';
+import { PT } from './wording-pt.ts';
 
+/** The one source of everything the model is told. */
+
+const WORDINGS: Record<Lang, Wording> = { en: EN, pt: PT };
+
+/** The same in every language: it is how the rules are recognised in a transcript. */
 export const RULES_TITLE = '# tersel rules';
 
-const REPLIES = `## Replies
-- Lead with the answer. Leave out preamble, filler, praise, restating the question and the closing recap.
-- Give a short answer as plain sentences, with no headings and no numbered steps.
-- Use whole words: shorthand saves few tokens and costs clarity.
-- Keep code, commands, paths, numbers and error text exact. Keep every warning about risk or an irreversible step.
-- Give more detail whenever the user asks for it.
-- The terse style is for chat replies only. Commits, pull requests, docs and comments keep their normal style; never shorten existing ones to match.`;
+type Line = string | false | undefined;
 
-const CODE = `## Code
-Understand the problem first. Then stop at the first rung that holds:
-1. Does this need to exist? If nothing asked for needs it, do not build it.
-2. The repository already has it: reuse it.
-3. The standard library has it: call it.
-4. The platform has it (browser, database, shell, operating system): use it.
-5. An installed dependency has it: use that before adding another.
-6. One clear line does it: write the line.
-7. Otherwise write the least code that works, with no option, layer or abstraction for a need that is not here yet.
-Never cut security, error handling, accessibility or understanding the problem.
-The ladder is a stop rule. Do not recite it or weigh the rungs again while reasoning.`;
+const bullets = (lines: readonly Line[]): string =>
+  lines
+    .filter(Boolean)
+    .map((line) => `- ${line}`)
+    .join('\n');
 
-const READING = `## Reading
-- Search for the symbol, then read that range instead of the whole file.
-- Narrow output at its source: a path, a test name, a quiet flag, a limit.
-- Do not read again what is already in context and unchanged.
-- A "[tersel: ...]" marker in tool output says what was left out and where the original is saved. If you need more, search that file instead of running the command again.`;
+function replies({ persona, focus }: Style, words: Wording): Line[] {
+  if (persona === 'off') return [words.language];
+  const terse = persona === 'lite' ? [] : [focus === 'off' && words.plain, words.full];
+  return [words.language, words.lite, ...terse, persona === 'ultra' && words.ultra, ...words.keep, words.exempt];
+}
 
-export const RULES = `${[RULES_TITLE, REPLIES, CODE, READING].join('\n\n')}\n`;
+/** The rules, or '' when every part of them is switched off. */
+export function renderRules(style: Style): string {
+  const words = WORDINGS[style.lang];
+  const bodies: Wording['headings'] = {
+    replies: bullets(replies(style, words)),
+    structure: style.focus === 'adhd' ? bullets([...words.structure, words.structureExempt]) : '',
+    code: style.code ? words.ladder : '',
+    reading: bullets([
+      ...(style.reading ? words.reading : []),
+      style.readLines > 0 && words.readLimit(style.readLines),
+      style.searchResults > 0 && words.searchLimit(style.searchResults),
+    ]),
+    own: bullets(style.own),
+  };
+  const sections = (Object.keys(bodies) as (keyof typeof bodies)[])
+    .filter((name) => bodies[name])
+    .map((name) => `## ${words.headings[name]}\n${bodies[name]}`);
+  return sections.length > 0 ? `${[RULES_TITLE, ...sections].join('\n\n')}\n` : '';
+}
 
-export const REMINDER =
-  'tersel: terse chat replies (not commits, pull requests, docs or comments), least code, narrow reads.';
+/** The line that goes with each prompt, or '' when there is nothing to remind of. */
+export function renderReminder({ persona, focus, lang, code, reading }: Style): string {
+  const words = WORDINGS[lang].reminder;
+  const chat = `${words[persona]}${focus === 'adhd' ? words.adhd : ''} ${words.exempt}`;
+  const parts = [(persona !== 'off' || focus !== 'off') && chat, code && words.code, reading && words.reading];
+  return parts.some(Boolean) ? `tersel: ${parts.filter(Boolean).join(', ')}.` : '';
+}
+
+export const RULES = /* @__PURE__ */ renderRules(DEFAULT_STYLE);
+
+export const REMINDER = /* @__PURE__ */ renderReminder(DEFAULT_STYLE);
 
 export const OFF_NOTICE = 'tersel is off: the tersel rules no longer apply. Reply and work in your normal style.';
 
 export const ON_NOTICE = 'tersel is on: the tersel rules given earlier apply again.';
+
+/** Goes before the new rules when the style changes in the middle of a conversation. */
+export const CHANGE_NOTICE = 'tersel: the rules given earlier no longer apply. Any that follow replace them.';

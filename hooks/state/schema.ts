@@ -1,11 +1,8 @@
+import { FOCUSES, LANGS, PERSONAS } from '../../rules/style.ts';
 import { DEFAULT_OPTIONS } from '../compress/options.ts';
+import { amount, choice, count, flag, type Kind, list, mode, sentences, text } from './kinds.ts';
 
-interface Kind<T> {
-  /** What a right value looks like, for error messages. */
-  expects: string;
-  /** Takes a JSON value or an environment variable's text; `undefined` refuses it. */
-  read: (value: unknown) => T | undefined;
-}
+export type { Mode } from './kinds.ts';
 
 export interface Setting<T> extends Kind<T> {
   env: string;
@@ -15,44 +12,7 @@ export interface Setting<T> extends Kind<T> {
   userOnly?: true;
 }
 
-const flag: Kind<boolean> = {
-  expects: 'true or false',
-  read: (value) => {
-    const word = String(value).toLowerCase();
-    if (['true', '1', 'on', 'yes'].includes(word)) return true;
-    return ['false', '0', 'off', 'no'].includes(word) ? false : undefined;
-  },
-};
-
-export type Mode = 'on' | 'off';
-
-const mode: Kind<Mode> = {
-  expects: '"on" or "off"',
-  read: (value) => (flag.read(value) === undefined ? undefined : flag.read(value) ? 'on' : 'off'),
-};
-
-const count = (least: number): Kind<number> => ({
-  expects: `a whole number of ${least} or more`,
-  read: (value) => (/^\d{1,15}$/.test(String(value)) && Number(value) >= least ? Number(value) : undefined),
-});
-
-const list: Kind<string[]> = {
-  expects: 'a list of strings',
-  read: (value) => {
-    const items: unknown = typeof value === 'string' ? value.split(',') : value;
-    if (!Array.isArray(items) || items.some((item) => typeof item !== 'string')) return undefined;
-    return items.map((item: string) => item.trim()).filter(Boolean);
-  },
-};
-
-const amount: Kind<number> = {
-  expects: 'a number of 0 or more, such as 3.75',
-  read: (value) => (/^\d{1,9}(?:\.\d+)?$/.test(String(value)) ? Number(value) : undefined),
-};
-
-const text: Kind<string> = { expects: 'a string', read: (value) => (typeof value === 'string' ? value : undefined) };
-
-function setting<T>(kind: Kind<T>, env: string, fallback: T, about: string): Setting<T> {
+function setting<T>(kind: Kind<T>, env: string, fallback: NoInfer<T>, about: string): Setting<T> {
   return { ...kind, env: `TERSEL_${env}`, default: fallback, about };
 }
 
@@ -67,6 +27,50 @@ export const SCHEMA = {
     'DEFAULT_MODE',
     'on',
     'Whether tersel is on in a conversation that has not been switched.',
+  ),
+  persona: setting(choice(PERSONAS, { false: 'off' }), 'PERSONA', 'full', 'How terse chat replies are.'),
+  focus: setting(
+    choice(FOCUSES, { false: 'off', none: 'off' }),
+    'FOCUS',
+    'off',
+    'With `adhd`, replies put the next action first, in short numbered steps.',
+  ),
+  lang: setting(
+    choice(LANGS, { 'pt-br': 'pt', pt_br: 'pt', 'en-us': 'en', 'en-gb': 'en' }),
+    'LANG',
+    'en',
+    'The language of the rules: English or Brazilian Portuguese.',
+  ),
+  'rules.code': setting(flag, 'RULES_CODE', true, 'Give the code ladder.'),
+  'rules.reading': setting(flag, 'RULES_READING', true, 'Give the reading rules.'),
+  'rules.user': userOnly(setting(sentences, 'RULES_USER', [], 'Your own rules, given after the built-in ones.')),
+  'rules.project': setting(sentences, 'RULES_PROJECT', [], "The project's own rules, given after yours."),
+  'budgets.readLines': setting(count(0), 'BUDGETS_READ_LINES', 0, 'The line limit for a read that has none. 0 is off.'),
+  'budgets.searchResults': setting(
+    count(0),
+    'BUDGETS_SEARCH_RESULTS',
+    0,
+    'The result limit for a search that has none. 0 is off.',
+  ),
+  'budgets.agentPromptChars': setting(
+    count(0),
+    'BUDGETS_AGENT_PROMPT_CHARS',
+    0,
+    "The length above which the prose of a subagent's prompt is shrunk. 0 is off.",
+  ),
+  'compressMd.atStart': userOnly(
+    setting(
+      flag,
+      'COMPRESS_MD_AT_START',
+      false,
+      "Run `compress-md` on the project's memory files when a conversation starts.",
+    ),
+  ),
+  nudges: setting(
+    flag,
+    'NUDGES',
+    true,
+    'Tell the model, in one line, when it is going in circles or running out of context.',
   ),
   'compress.enabled': setting(flag, 'COMPRESS', true, 'Shrink tool output at all.'),
   'compress.scrub': setting(
@@ -133,6 +137,15 @@ export const SCHEMA = {
   'spill.maxMegabytes': userOnly(
     setting(count(1), 'SPILL_MAX_MEGABYTES', 256, 'Total size of saved originals above which the oldest expire.'),
   ),
+  carry: setting(
+    choice(['off', 'suggest', 'auto'], { false: 'off' }),
+    'CARRY',
+    'suggest',
+    'When replacing the history with its map would pay: do nothing, tell you once, or do it between prompts.',
+  ),
+  carryTokens: setting(count(1), 'CARRY_TOKENS', 120_000, 'The tokens in context above which a carry would pay.'),
+  memory: setting(flag, 'MEMORY', true, "Start a new conversation with a short note on the project's last one."),
+  'history.pack': setting(flag, 'HISTORY_PACK', true, 'Pack the history when the client compacts it.'),
   'history.maxDays': userOnly(
     setting(
       count(1),
@@ -169,3 +182,5 @@ export type SettingKey = keyof typeof SCHEMA;
 export type Settings = { [Key in SettingKey]: (typeof SCHEMA)[Key]['default'] };
 
 export const SETTINGS_VERSION = 1;
+
+export const SETTING_KEYS = Object.keys(SCHEMA) as SettingKey[];

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readText } from './encoding.ts';
 import { isObject, parseObject, valueAt } from './jsonc/parse.ts';
 import { type Machine, ownPath, projectRoot } from './machine.ts';
-import { SCHEMA, SETTINGS_VERSION, type Setting, type Settings } from './schema.ts';
+import { SCHEMA, SETTING_KEYS, SETTINGS_VERSION, type SettingKey, type Settings } from './schema.ts';
 
 export interface Layer {
   source: 'project' | 'user';
@@ -22,10 +22,13 @@ function readLayer(source: Layer['source'], path: string): Layer {
   return { source, path, values };
 }
 
+export function projectSettingsPath(machine: Machine): string {
+  return join(projectRoot(machine), '.tersel', 'config.json');
+}
+
 /** The settings files, strongest first. */
 export function readLayers(machine: Machine): Layer[] {
-  const project = join(projectRoot(machine), '.tersel', 'config.json');
-  return [readLayer('project', project), readLayer('user', userSettingsPath(machine))];
+  return [readLayer('project', projectSettingsPath(machine)), readLayer('user', userSettingsPath(machine))];
 }
 
 function valueIn({ values }: Layer, key: string): unknown {
@@ -35,26 +38,49 @@ function valueIn({ values }: Layer, key: string): unknown {
   return values[key] ?? valueAt(values, key.split('.'));
 }
 
-function resolve(key: string, setting: Setting<unknown>, machine: Machine, layers: Layer[]): unknown {
-  const check = (value: unknown, where: string): unknown => {
-    const read = setting.read(value);
-    if (read !== undefined) return read;
-    throw new Error(`${where} is ${JSON.stringify(value)}. Set it to ${setting.expects}, or remove it.`);
-  };
-  const variable = machine.env[setting.env]?.trim();
-  if (variable) return check(variable, setting.env);
-  for (const layer of layers) {
-    const value = setting.userOnly && layer.source === 'project' ? undefined : valueIn(layer, key);
-    if (value !== undefined && value !== null) return check(value, `${layer.path}: "${key}"`);
-  }
-  return setting.default;
+/** A setting's value as it was written, and where. */
+export interface Found {
+  source: 'environment' | Layer['source'];
+  /** The variable, or the file. */
+  where: string;
+  value: unknown;
 }
 
-/** Environment, then project, then user, then defaults. A wrong value is an error, never a silent default. */
-export function loadSettings(machine: Machine): Settings {
-  const layers = readLayers(machine);
-  const entries = Object.entries(SCHEMA).map(([key, setting]) => [key, resolve(key, setting, machine, layers)]);
+export function findSetting(key: SettingKey, env: Machine['env'], layers: Layer[]): Found | undefined {
+  const setting = SCHEMA[key];
+  const variable = env[setting.env]?.trim();
+  if (variable) return { source: 'environment', where: setting.env, value: variable };
+  for (const layer of layers) {
+    const value = setting.userOnly && layer.source === 'project' ? undefined : valueIn(layer, key);
+    if (value !== undefined && value !== null) return { source: layer.source, where: layer.path, value };
+  }
+  return undefined;
+}
+
+/** A wrong value is an error, never a silent default. */
+export function checkSetting(key: SettingKey, found: Found | undefined): unknown {
+  const setting = SCHEMA[key];
+  const read = found ? setting.read(found.value) : setting.default;
+  if (read !== undefined) return read;
+  const where = found?.source === 'environment' ? found.where : `${found?.where}: "${key}"`;
+  const value = JSON.stringify(found?.value).replace(/(?<=^.{80}).+/, '...');
+  throw new Error(`${where} is ${value}. Set it to ${setting.expects}, or remove it.`);
+}
+
+function settingsFrom(env: Machine['env'], layers: Layer[]): Settings {
+  const entries = SETTING_KEYS.map((key) => [key, checkSetting(key, findSetting(key, env, layers))]);
   return Object.fromEntries(entries) as Settings;
+}
+
+/** Environment, then project, then user, then defaults. */
+export function loadSettings(machine: Machine): Settings {
+  return settingsFrom(machine.env, readLayers(machine));
+}
+
+/** What holds beyond this shell and this folder: the user's file, under that of `project` if one is given. */
+export function lastingSettings(machine: Machine, project?: string): Settings {
+  if (project) return settingsFrom({}, readLayers({ ...machine, cwd: project }));
+  return settingsFrom({}, [readLayer('user', userSettingsPath(machine))]);
 }
 
 /** Keys that no setting has: typing mistakes, or settings of a newer version. */

@@ -1,16 +1,25 @@
 import { readFileSync } from 'node:fs';
 import { SCHEMA } from '../../hooks/state/schema.ts';
 
+/** Padded as the formatter pads it, so that the drift check and the lint agree. */
 export function table(header: string[], rows: string[][]): string {
-  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
-  return [line(header), `|${'---|'.repeat(header.length)}`, ...rows.map(line)].join('\n');
+  const [head = [], ...body] = [header, ...rows].map((cells) => cells.map((cell) => cell.replaceAll('|', '\\|')));
+  const widths = head.map((_, at) => Math.max(3, ...[head, ...body].map((cells) => cells[at]?.length ?? 0)));
+  const line = (cells: string[]): string => `| ${cells.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join(' | ')} |`;
+  return [head, widths.map((width) => '-'.repeat(width)), ...body].map(line).join('\n');
 }
 
 function settingsTable(): string {
   const rows = Object.entries(SCHEMA).map(([key, one]) => [
     `\`${key}\`<br>\`${one.env}\``,
     `\`${JSON.stringify(one.default)}\``,
-    one.about + (one.userOnly ? " A project's file cannot set it." : ''),
+    [
+      one.about,
+      one.choices && `One of ${one.choices.map((word) => `\`${word}\``).join(', ')}.`,
+      one.userOnly && "A project's file cannot set it.",
+    ]
+      .filter(Boolean)
+      .join(' '),
   ]);
   return table(['Key and variable', 'Default', 'Meaning'], rows);
 }

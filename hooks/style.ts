@@ -1,0 +1,33 @@
+import type { Style } from '../rules/style.ts';
+import { renderRules } from '../rules/text.ts';
+import type { Machine } from './state/machine.ts';
+import type { Settings } from './state/schema.ts';
+import { lastingSettings } from './state/settings.ts';
+
+export interface StyleOptions {
+  /** The user chose an output style in the client, to which the prose rules yield. */
+  outputStyle?: boolean;
+  /** The client cannot enforce the budgets, so the rules state them. */
+  stateBudgets?: boolean;
+}
+
+export function styleOf(settings: Settings, { outputStyle, stateBudgets }: StyleOptions = {}): Style {
+  return {
+    persona: outputStyle ? 'off' : settings.persona,
+    focus: settings.focus,
+    lang: settings.lang,
+    code: settings['rules.code'],
+    reading: settings['rules.reading'],
+    own: [...settings['rules.user'], ...settings['rules.project']],
+    readLines: stateBudgets ? settings['budgets.readLines'] : 0,
+    searchResults: stateBudgets ? settings['budgets.searchResults'] : 0,
+  };
+}
+
+/**
+ * The text of an installed rule file. One in a client's own folder is read in every project, so it takes nothing from
+ * the project that the installer happens to run in; pass `project` only for a file that lives in that project.
+ */
+export function installedRules(machine: Machine, project?: string): string {
+  return renderRules(styleOf(lastingSettings(machine, project), { stateBudgets: true }));
+}
