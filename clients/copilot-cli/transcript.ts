@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { asFields, asRows, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
+import { homeFolder } from '../artifacts.ts';
+import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../transcripts-calls.ts';
+import { findFiles, parsedIfJson, type Source, said, sum, type TranscriptReader } from '../transcripts-reader.ts';
+
+function* read({ facts, rows }: Source): Generator<Entry> {
+  const pending: Pending = new Map();
+  let req = -1;
+  // A request's usage is logged just before its message.
+  let usage: Usage | undefined;
+  for (const row of rows()) {
+    const data = asFields(row.data);
+    // A subagent's events are in the same file, but were never in this context.
+    if (data.parentToolCallId) continue;
+    if (row.type === 'session.start') {
+      facts.id = asText(data.sessionId) || facts.id;
+      facts.cwd = asText(asFields(data.context).cwd) || undefined;
+    } else if (row.type === 'session.compaction_complete' && data.success !== false) yield { role: 'compact' };
+    else if (row.type === 'user.message') yield* [...abandonCalls(pending), ...said('user', asText(data.content))];
+    else if (row.type === 'session.usage_record') {
+      const { inputTokens, outputTokens, cacheReadTokens } = asFields(data.usage);
+      usage = [sum(inputTokens), sum(outputTokens), sum(cacheReadTokens)];
+    } else if (row.type === 'assistant.message') {
+      facts.usage[++req] = usage;
+      usage = undefined;
+      yield* said('assistant', asText(data.content), req);
+      for (const call of asRows(data.toolRequests))
+        pending.set(call.toolCallId, startCall(call.name, parsedIfJson(call.arguments), req));
+    } else if (row.type === 'tool.execution_complete') {
+      const output = asText(asFields(data.result).content ?? asFields(data.error).message);
+      const exitCode = asFields(data.shellExecution).exitCode ?? /exit code (\d+)>$/.exec(output.slice(-40))?.[1];
+      yield finishCall(takeCall(pending, data.toolCallId), { output, isError: data.success === false, exitCode });
+    }
+  }
+  yield* abandonCalls(pending);
+}
+
+export const copilotTranscripts: TranscriptReader = {
+  client: 'copilot-cli',
+  recognises: ({ type }) => type === 'session.start' || type === 'user.message',
+  read,
+  find: (machine) =>
+    findFiles(join(homeFolder('COPILOT_HOME', '.copilot')(machine), 'session-state'), 1, /\/([^/]+)\/events\.jsonl$/),
+};

@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { hashText } from '../../hooks/compress/hash.ts';
+import { asFields, asRows, asText, type Entry } from '../../hooks/history/model.ts';
+import type { Row } from '../../hooks/state/json-lines.ts';
+import type { Machine } from '../../hooks/state/machine.ts';
+import { queryDatabase } from '../../hooks/state/sqlite.ts';
+import { homeFolder } from '../artifacts.ts';
+import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../transcripts-calls.ts';
+import {
+  contentText,
+  type Found,
+  parsedIfJson,
+  type Source,
+  said,
+  sum,
+  type TranscriptReader,
+} from '../transcripts-reader.ts';
+
+// Columns are added often, so none that may be missing is named.
+const SESSIONS = `SELECT sessions.*, max(messages.timestamp) AS changed, sum(length(messages.content)) AS bytes
+  FROM sessions JOIN messages ON messages.session_id = sessions.id GROUP BY sessions.id`;
+const MESSAGES = 'SELECT * FROM messages WHERE session_id = ? ORDER BY id';
+
+function list(machine: Machine, path: string): Omit<Found, 'client'>[] {
+  return [...queryDatabase(machine, path, SESSIONS)].map(({ id, cwd, changed, bytes }) => {
+    return { id: asText(id), path, cwd: asText(cwd) || undefined, time: sum(changed) * 1000, bytes: sum(bytes) };
+  });
+}
+
+/** Compaction retires rows and writes those that it keeps again, at the start of the active ones. */
+function* withoutCopies(rows: Iterable<Row>): Generator<Row> {
+  const retired = new Set<string>();
+  let [compacted, copying] = [false, true];
+  for (const row of rows) {
+    const key = hashText(JSON.stringify([row.role, row.content, row.tool_call_id, row.tool_calls]));
+    if (row.active !== 0 && retired.size > 0 && !compacted) {
+      compacted = true;
+      yield { role: 'compact' };
+    }
+    // The same words at the same time are a copy. Later on, the same words are the user saying them again.
+    const stamped = `${key} ${sum(row.timestamp)}`;
+    const isCopy = retired.has(stamped) || (compacted && copying && retired.has(key));
+    if (compacted && !isCopy && row.role !== 'system' && !/^\[CONTEXT/.test(asText(row.content))) copying = false;
+    if (row.active === 0) retired.add(key).add(stamped);
+    if (!isCopy) yield row;
+  }
+}
+
+function* read({ facts, rows }: Source): Generator<Entry> {
+  const pending: Pending = new Map();
+  let req = -1;
+  function* messages(): Generator<Row> {
+    for (const row of rows()) {
+      if (Array.isArray(row.messages)) facts.id = asText(row.id) || facts.id;
+      yield* Array.isArray(row.messages) ? asRows(row.messages) : [row];
+    }
+  }
+  for (const row of withoutCopies(messages())) {
+    const text = contentText(row.content);
+    if (row.role === 'compact') yield { role: 'compact' };
+    else if (row.role === 'user') yield* [...abandonCalls(pending), ...said('user', text)];
+    else if (row.role === 'assistant') {
+      yield* said('assistant', text, ++req);
+      for (const call of asRows(parsedIfJson(row.tool_calls))) {
+        const { name, arguments: input } = asFields(call.function ?? call);
+        pending.set(call.id, startCall(name, parsedIfJson(input), req));
+      }
+    } else if (row.role === 'tool') {
+      const { exit_code: exitCode, error } = asFields(parsedIfJson(text));
+      yield finishCall(takeCall(pending, row.tool_call_id, row.tool_name), {
+        output: text,
+        isError: !!error,
+        exitCode,
+      });
+    }
+  }
+  yield* abandonCalls(pending);
+}
+
+function homeOf(machine: Machine): string {
+  const { HERMES_HOME, LOCALAPPDATA } = machine.env;
+  if (machine.platform === 'win32' && LOCALAPPDATA && !HERMES_HOME) return join(LOCALAPPDATA, 'hermes');
+  return homeFolder('HERMES_HOME', '.hermes')(machine);
+}
+
+export const hermesTranscripts: TranscriptReader = {
+  client: 'hermes',
+  recognises: ({ started_at, messages }) => started_at !== undefined && Array.isArray(messages),
+  read,
+  find: (machine) => {
+    const path = join(homeOf(machine), 'state.db');
+    return existsSync(path) ? list(machine, path) : [];
+  },
+  database: { table: 'messages', list, rows: (machine, path, id) => queryDatabase(machine, path, MESSAGES, id) },
+};

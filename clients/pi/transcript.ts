@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { asFields, asRows, asText, type Entry } from '../../hooks/history/model.ts';
+import type { Row } from '../../hooks/state/json-lines.ts';
+import { homeFolder } from '../artifacts.ts';
+import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../transcripts-calls.ts';
+import { contentText, findFiles, type Source, said, sum, type TranscriptReader } from '../transcripts-reader.ts';
+
+/** Entries form a tree. These are the ones off the path from the last entry to the root. */
+function abandonedIds(rows: Iterable<Row>): Set<unknown> {
+  const parents = new Map<unknown, unknown>();
+  let leaf: unknown;
+  for (const { id, parentId } of rows) {
+    if (id === undefined || parentId === undefined) continue;
+    // Where a damaged line took the parent with it, the entry before is the best guess.
+    parents.set(id, parentId === null || parents.has(parentId) ? parentId : leaf);
+    leaf = id;
+  }
+  const abandoned = new Set(parents.keys());
+  while (abandoned.delete(leaf)) leaf = parents.get(leaf);
+  return abandoned;
+}
+
+function* read({ facts, rows }: Source): Generator<Entry> {
+  const abandoned = abandonedIds(rows());
+  const pending: Pending = new Map();
+  let req = -1;
+  for (const row of rows()) {
+    if (row.type === 'session') {
+      facts.id = asText(row.id) || facts.id;
+      facts.cwd = asText(row.cwd) || undefined;
+    }
+    if (abandoned.has(row.id)) continue;
+    if (row.type === 'compaction') yield { role: 'compact' };
+    const message = asFields(row.message);
+    const text = contentText(message.content);
+    if (message.role === 'user') yield* [...abandonCalls(pending), ...said('user', text)];
+    else if (message.role === 'assistant') {
+      const { input, output, cacheRead, cacheWrite } = asFields(message.usage);
+      facts.usage[++req] = message.usage ? [sum(input, cacheRead, cacheWrite), sum(output), sum(cacheRead)] : undefined;
+      yield* said('assistant', text, req);
+      for (const block of asRows(message.content))
+        if (block.type === 'toolCall') pending.set(block.id, startCall(block.name, block.arguments, req));
+    } else if (message.role === 'toolResult') {
+      const isError = message.isError === true;
+      const exitCode = isError ? /exited with code (\d+)\s*$/.exec(text.slice(-60))?.[1] : 0;
+      yield finishCall(takeCall(pending, message.toolCallId, message.toolName), { output: text, isError, exitCode });
+    } else if (message.role === 'bashExecution' && !message.excludeFromContext) {
+      const call = startCall('bash', { command: message.command });
+      yield finishCall(call, { output: asText(message.output), exitCode: message.exitCode });
+    }
+  }
+  yield* abandonCalls(pending);
+}
+
+export const piTranscripts: TranscriptReader = {
+  client: 'pi',
+  recognises: ({ type, cwd, message }) =>
+    (type === 'session' && cwd !== undefined) || (type === 'message' && !!message),
+  read,
+  find: (machine) => {
+    const folder = machine.env.PI_CODING_AGENT_SESSION_DIR
+      ? homeFolder('PI_CODING_AGENT_SESSION_DIR')(machine)
+      : join(homeFolder('PI_CODING_AGENT_DIR', '.pi', 'agent')(machine), 'sessions');
+    return findFiles(folder, 1, /_([^/_]+)\.jsonl$/);
+  },
+};

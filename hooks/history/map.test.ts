@@ -1,0 +1,95 @@
+import fc from 'fast-check';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { expect, test } from 'vitest';
+import { digestOf } from './digest.ts';
+import { renderMap, renderMemory, renderWorkingState, summarise } from './map.ts';
+import { numbered } from './model.ts';
+
+const PACK = { id: 'k3x9qa', project: '/app', trimmed: 0, time: 0 };
+const user = (text) => ({ role: 'user', text });
+const shell = (command, output, exitCode = 0) => ({
+  role: 'tool',
+  kind: 'shell',
+  tool: 'sh',
+  command,
+  output,
+  exitCode,
+});
+const call = (kind, tool, input, output = '') => ({ role: 'tool', kind, tool, input, output });
+const mapOf = (...records) => renderMap(PACK, digestOf(numbered(records)));
+
+test('the map holds the state of the work, with indexes', () => {
+  const map = mapOf(
+    user('<system-reminder>Never mind this.</system-reminder>Fix the cart total. Do not touch the schema.'),
+    shell('sed -n 1,40p src/tax.ts', 'code'),
+    call('edit', 'Edit', { file_path: '/app/src/cart.ts' }),
+    call('edit', 'apply_patch', { patch: '*** Begin Patch\n*** Add File: src/round.ts\n+x' }),
+    shell('npx tsc', 'a.ts(1,1): error TS2304: Cannot find name', 2),
+    shell('npx tsc', ''),
+    shell('grep -r missing .', '', 1),
+    shell('npm test | tail', 'AssertionError: expected 3 to be 4\nTests  1 failed | 8 passed'),
+    shell('git commit -m "Round totals"', '[main 1a2b3c4] Round totals'),
+    call('other', 'TodoWrite', { todos: [{ content: 'Round', status: 'completed' }, { content: 'Update docs' }] }),
+    { role: 'assistant', text: 'One test still fails.' },
+    user('Why?'),
+  );
+  expect(map.split('\n').slice(1)).toEqual([
+    'For the rest run: tersel search k3x9qa "query", then tersel range k3x9qa a-b',
+    ...['Last request:', '#11 Why?'],
+    ...['Last from the assistant (a reply is still awaited):', '#10 One test still fails.'],
+    ...['First request:', '#0 Fix the cart total. Do not touch the schema.'],
+    ...['Ruled out by the user:', '#0 Do not touch the schema.'],
+    ...['Last test run:', '#7 npm test | tail -> FAILED: Tests 1 failed | 8 passed'],
+    ...['Unresolved errors:', '#7 npm test | tail -> AssertionError: expected 3 to be 4'],
+    ...['Open to-do items:', '#9 Update docs'],
+    ...['Files changed:', '#3 src/round.ts', '#2 src/cart.ts'],
+    ...['Commits:', '#8 1a2b3c4 (main) Round totals'],
+    ...['Files read:', '#1 src/tax.ts'],
+  ]);
+});
+
+test('numbered tasks are followed one by one', () => {
+  const create = (id, subject) => call('other', 'TaskCreate', { subject }, `Task #${id} created`);
+  const map = mapOf(
+    create(7, 'Parse'),
+    create(8, 'Print'),
+    call('other', 'TaskUpdate', { taskId: '7', status: 'completed' }),
+  );
+  expect(map).toMatch(/Open to-do items:\n#1 Print$/);
+});
+
+test('when space runs out the newest requests stay, and the map says how many went', () => {
+  const map = mapOf(...Array.from({ length: 500 }, (_, at) => user(`Add feature number ${at} to the shop`)));
+  expect(map).toMatch(/Other requests \(\d+ of 498\):\n#498 /);
+  expect(map).not.toContain('#100 ');
+});
+
+test('the working state names saved originals by id, never by a path from the output', () => {
+  const digest = digestOf(numbered([shell('make', '[tersel: cut 9 lines; original: /etc/123456789.txt]')]));
+  expect(renderWorkingState(PACK, digest)).toMatch(/<id>\):\n#0 123456789$/);
+});
+
+test.each([
+  ['ASCII', 0x20, 0x7e],
+  ['lower case', 0x61, 0x7a],
+  ['upper case', 0x41, 0x5a],
+  ['marks', 0x20, 0x2f],
+  ['Latin to Arabic', 0xa0, 0x7ff],
+  ['kana', 0x3041, 0x30f6],
+  ['rare Chinese', 0x4e00, 0x9fff],
+  ['Hangul', 0xac00, 0xd7a3],
+  ['emoji and beyond', 0x1f300, 0x2ffff],
+])('the limits hold in real tokens on random %s', (_, min, max) => {
+  const unit = fc.noBias(fc.integer({ min, max })).map((code) => String.fromCodePoint(code));
+  const texts = fc.sample(fc.string({ unit, minLength: 150, maxLength: 300 }), { seed: 1, numRuns: 60 });
+  const records = texts.flatMap((text, at) => [
+    user(`Never ${text}`),
+    shell(`job${at}`, text, 2),
+    call('edit', 'Edit', { path: text }),
+    { role: 'assistant', text },
+  ]);
+  const digest = digestOf(numbered(records));
+  expect(countTokens(renderMap(PACK, digest))).toBeLessThanOrEqual(1500);
+  expect(countTokens(renderWorkingState(PACK, digest))).toBeLessThanOrEqual(600);
+  expect(countTokens(renderMemory({ ...PACK, ...summarise(digest) }))).toBeLessThanOrEqual(100);
+});

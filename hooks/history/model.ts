@@ -1,0 +1,65 @@
+import type { ToolKind } from '../compress/types.ts';
+
+/** Marks a record whose line must be stored as written, because parsing may round its numbers. */
+export const LINE: unique symbol = Symbol('line');
+
+/** One record of the neutral format. A neutral file's other roles and fields are carried along untouched. */
+export interface Entry {
+  role: 'user' | 'assistant' | 'tool' | 'compact';
+  text?: string;
+  tool?: string;
+  kind?: ToolKind;
+  input?: unknown;
+  command?: string;
+  exitCode?: number | null;
+  isError?: boolean;
+  /** What the model saw. */
+  output?: string;
+  /** The index of the model request that made this record. */
+  req?: number;
+  /** What the subagent that this call started used, where the client logs it. */
+  subagent?: { requests: number; context: number; output: number };
+  [LINE]?: string;
+}
+
+/** One request's tokens as the vendor logged them. `context` includes `cached`. */
+export type Usage = [context: number, output: number, cached: number];
+
+/** A conversation being read. All but `records` is complete only once `records` has been read to its end. */
+export interface Transcript {
+  client: string;
+  id: string;
+  cwd?: string;
+  /** Of the last change, in milliseconds. */
+  time: number;
+  /** By `req`. A request whose usage was not logged is a hole. */
+  usage: (Usage | undefined)[];
+  /** The numbers, from 1, of lines that were not JSON objects. */
+  skipped: number[];
+  /** Can be read once. */
+  records: Iterable<Entry>;
+}
+
+export type Numbered = [index: number, entry: Entry];
+
+export function* numbered(records: Iterable<Entry>): Generator<Numbered> {
+  let index = 0;
+  for (const entry of records) yield [index++, entry];
+}
+
+/** Records come from files that anyone may have written, so every field is read through one of these three. */
+export function asText(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+export function asFields(value: unknown): Record<string, unknown> {
+  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
+}
+
+export function asRows(value: unknown): Record<string, unknown>[] {
+  return Array.isArray(value) ? value.map(asFields) : [];
+}
+
+export function hasFailed({ isError, exitCode }: Entry): boolean {
+  return isError === true || (typeof exitCode === 'number' && exitCode !== 0);
+}

@@ -1,0 +1,86 @@
+import { decodeFrames, FRAME, type Frame, PACK_VERSION, SIGNATURE } from './frames.ts';
+import { type Entry, LINE, type Numbered, type Transcript } from './model.ts';
+import type { PackHeader } from './write-pack.ts';
+
+export interface Pack {
+  /** Absent when it is damaged. */
+  header?: PackHeader;
+  count: number;
+  /** What cannot be read, in words. Reading records can add to it. */
+  damage: string[];
+  /** The intact records from `first` to `last`, both included. Only their blocks are inflated. */
+  records: (first?: number, last?: number) => Generator<Numbered>;
+  usage: () => Transcript['usage'];
+}
+
+/** Needs only the start of a pack. */
+export function readHeader(bytes: Uint8Array): PackHeader | undefined {
+  const [frame] = decodeFrames(bytes);
+  return frame?.kind === FRAME.header ? JSON.parse(new TextDecoder().decode(frame.payload)) : undefined;
+}
+
+function findGaps(blocks: Frame[], total: number): string[] {
+  let next = 0;
+  return [...blocks, { first: total, count: 0 }].flatMap(({ first, count }) => {
+    const gap = first > next ? [`records ${next}-${first - 1}`] : [];
+    next = first + count;
+    return gap;
+  });
+}
+
+/** Inflated blocks that are kept, since a repeated output can point far back. */
+const CACHED_BLOCKS = 8;
+
+export function openPack(name: string, bytes: Uint8Array, inflate: (bytes: Uint8Array) => string): Pack {
+  const start = new TextDecoder().decode(bytes.subarray(0, 24));
+  if (Number(/^tersel pack (\d+)\n/.exec(start)?.[1]) > PACK_VERSION)
+    throw new Error(`${name} was written by a newer tersel. Run: npx tersel@latest`);
+  const frames = [...decodeFrames(bytes)];
+  const signed = start.startsWith(SIGNATURE);
+  if (frames.length === 0)
+    throw new Error(`${name} is ${signed ? 'damaged throughout' : 'not a pack'}. Run: tersel pack <transcript>`);
+  const header = readHeader(bytes);
+  const blocks = frames.filter(({ kind }) => kind === FRAME.records);
+  const usage = frames.find(({ kind }) => kind === FRAME.usage);
+  const count = header?.records ?? blocks.reduce((end, block) => Math.max(end, block.first + block.count), 0);
+  const parts = Object.entries({ 'the signature': signed, 'the header': header, 'the usage figures': usage });
+  const damage = [...parts.flatMap(([part, intact]) => (intact ? [] : [part])), ...findGaps(blocks, count)];
+
+  const cache = new Map<Frame, string[]>();
+  const lineAt = (index: number): string | undefined => {
+    const block = blocks.find(({ first, count }) => index >= first && index < first + count);
+    if (!block) return undefined;
+    const lines = cache.get(block) ?? inflate(block.payload).split('\n');
+    cache.delete(block);
+    cache.set(block, lines);
+    if (cache.size > CACHED_BLOCKS) cache.delete(cache.keys().next().value as Frame);
+    return lines[index - block.first];
+  };
+  const entryAt = (index: number): Entry => {
+    const line = lineAt(index) ?? '{}';
+    const stored: Entry | [number, Entry] = JSON.parse(line);
+    if (!Array.isArray(stored)) return Object.defineProperty(stored, LINE, { value: line });
+    const source = lineAt(stored[0]);
+    const lost = 'later copies of their outputs';
+    if (source === undefined && !damage.includes(lost)) damage.push(lost);
+    const output = source ? JSON.parse(source).output : `[tersel: same output as the damaged record ${stored[0]}]`;
+    return { ...stored[1], output };
+  };
+  function* records(first = 0, last = count - 1): Generator<Numbered> {
+    for (const block of blocks) {
+      const end = Math.min(last + 1, block.first + block.count);
+      for (let index = Math.max(first, block.first); index < end; index++) yield [index, entryAt(index)];
+    }
+  }
+  return { header, count, damage, records, usage: () => (usage ? JSON.parse(inflate(usage.payload)) : []) };
+}
+
+/** `12`, `12-20`, or `12-` for the rest. */
+export function parseRange(text: string, count: number): [first: number, last: number] {
+  const match = /^#?(\d+)(?:(-|–|\.\.)#?(\d*))?$/.exec(text.trim());
+  const first = Number(match?.[1]);
+  const last = match?.[2] ? Number(match[3] || Number.POSITIVE_INFINITY) : first;
+  if (!match || last < first) throw new RangeError(`"${text}" is not a range. Write it as 12 or 12-20.`);
+  if (first >= count) throw new RangeError(`there is no record ${first}. Choose from 0-${count - 1}.`);
+  return [first, Math.min(last, count - 1)];
+}

@@ -1,0 +1,43 @@
+import { type Command, parseCommand } from '../compress/command/parse.ts';
+import { isFileView } from '../compress/command/view.ts';
+import { asFields, asText, type Entry, hasFailed } from './model.ts';
+
+export interface Touched {
+  changed: string[];
+  read: string[];
+}
+
+const MAX_COMMAND_CHARS = 4000;
+const PATCHED = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+const WRITTEN = /(?:^|[;&|]\s?)(?:(?:cat|echo|printf) (?:[^\n>|;&]{0,200} )?>>? ?|tee (?:-a )?)([\w./~-]+)/g;
+const looksLikeFile = (word: string): boolean => /^(?!-|\/dev\/)[\w./~@-]{1,300}$/.test(word) && /\.[a-z]/i.test(word);
+
+export function commandOf(entry: Entry): Command {
+  return parseCommand(asText(entry.command).slice(0, MAX_COMMAND_CHARS));
+}
+
+function touchedByShell(text: string, command: Command): Touched {
+  const stages = command.pipelines.flat();
+  const edits = stages.filter(({ program, args }) => program === 'sed' && args.some((arg) => arg.startsWith('-i')));
+  // Only the first line: the rest may be the body of a here-document.
+  const [firstLine = ''] = text.slice(0, MAX_COMMAND_CHARS).split('\n');
+  const written = [...firstLine.matchAll(WRITTEN)].map((match) => match[1] ?? '');
+  const changed = [...written, ...edits.flatMap(({ args }) => args.slice(-1))].filter(looksLikeFile);
+  const views = command.pipelines.filter((pipeline) => isFileView({ ...command, pipelines: [pipeline] }));
+  return { changed, read: views.flatMap(([stage]) => stage?.args ?? []).filter(looksLikeFile) };
+}
+
+/** The files that a call changed or showed, as far as its input tells. */
+export function touchedBy(entry: Entry, command: Command = commandOf(entry)): Touched {
+  const input = asFields(entry.input);
+  const isShell = entry.kind === 'shell';
+  if (hasFailed(entry) && !isShell) return { changed: [], read: [] };
+  const path = [input.file_path, input.filePath, input.path, input.absolute_path, input.notebook_path].map(asText);
+  const named = path.filter(Boolean).slice(0, 1);
+  if (entry.kind === 'read') return { changed: [], read: named };
+  if (!isShell && entry.kind !== 'edit') return { changed: [], read: [] };
+  const patch = [entry.input, entry.command, input.patch, input.patchText, input.input].map(asText).join('\n');
+  const patched = [...patch.matchAll(PATCHED)].map((match) => (match[1] ?? '').trim());
+  const { changed, read } = isShell ? touchedByShell(asText(entry.command), command) : { changed: named, read: [] };
+  return { changed: [...changed, ...patched], read };
+}

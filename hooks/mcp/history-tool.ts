@@ -1,0 +1,91 @@
+import { digestOf } from '../history/digest.ts';
+import { renderMap } from '../history/map.ts';
+import { type Numbered, numbered } from '../history/model.ts';
+import { parseRange } from '../history/read-pack.ts';
+import { search } from '../history/search.ts';
+import { dayOf, inFull } from '../history/text.ts';
+import { projectRoot } from '../state/machine.ts';
+import { findPackById, noSuchPack, projectPacks } from '../state/pack-folder.ts';
+import { damageReport, describeHits, loadPack, mapOf, type StoredPack, searchPacks } from '../state/packs.ts';
+import { type Host, type Input, page, STRING, type Tool, textIn } from './tool.ts';
+
+/** In place of a pack's id, the conversation that is going on. */
+export const CURRENT = 'current';
+const HITS = 8;
+
+/** By id only: a model cannot have the server open a path. */
+function packNamed({ machine }: Host, name: string): StoredPack {
+  const file = findPackById(machine, name);
+  if (!file) throw noSuchPack(name);
+  return loadPack(file);
+}
+
+/** Answers from a pack's records or the current conversation's, and adds what is damaged. */
+export function fromRecords(
+  host: Host,
+  name: string,
+  answer: (records: Iterable<Numbered>, pack?: StoredPack) => string,
+): string {
+  if (name !== CURRENT) {
+    const pack = packNamed(host, name);
+    return [answer(pack.records(), pack), damageReport(pack) ?? []].flat().join('\n');
+  }
+  const transcript = host.current();
+  if (!transcript) throw new Error('No transcript of this project was found. Name a pack; action "list" shows them.');
+  return answer(numbered(transcript.records));
+}
+
+function readRange(records: Iterable<Numbered>, range: string, pack?: StoredPack): string {
+  const [first, last] = parseRange(range, pack?.count ?? Number.POSITIVE_INFINITY);
+  const texts: string[] = [];
+  for (const record of pack?.records(first, last) ?? records) {
+    if (record[0] > last) break;
+    if (record[0] >= first) texts.push(inFull(record));
+  }
+  return texts.join('\n\n') || 'There is no such record.';
+}
+
+function answer(host: Host, input: Input): string {
+  const { machine } = host;
+  const [action, name, query] = [textIn(input, 'action'), textIn(input, 'pack'), textIn(input, 'query')];
+  if (action === 'list') {
+    const lines = projectPacks(machine).map(({ id, header }) => `${id} ${dayOf(header?.time ?? 0)} ${header?.title}`);
+    return lines.join('\n') || 'This project has no packs.';
+  }
+  if (action === 'map') {
+    const unpacked = { id: CURRENT, project: projectRoot(machine), trimmed: 0 };
+    return fromRecords(host, name || 'last', (records, pack) =>
+      pack ? mapOf(pack) : renderMap(unpacked, digestOf(records)),
+    );
+  }
+  if (action !== 'search' && action !== 'range') throw new Error('"action" must be list, map, search or range.');
+  if (!query.trim()) throw new Error(`${action} needs "query": ${action === 'range' ? 'a-b' : 'what to look for'}.`);
+  if (action === 'range') return fromRecords(host, name || 'last', (records, pack) => readRange(records, query, pack));
+  if (name) {
+    return fromRecords(host, name, (records, pack) =>
+      describeHits(search(records, query, HITS).map((hit) => ({ ...hit, pack: pack?.id ?? name }))).join('\n'),
+    );
+  }
+  const { hits, damage } = searchPacks(
+    projectPacks(machine).map(({ file }) => file),
+    query,
+    HITS,
+  );
+  return [...describeHits(hits), ...damage].join('\n');
+}
+
+export const historyTool: Tool = {
+  name: 'history',
+  description: 'Earlier conversation. query: search words, or records a-b for range. pack: id, last or current.',
+  inputSchema: {
+    type: 'object',
+    properties: {
+      action: { ...STRING, enum: ['list', 'map', 'search', 'range'] },
+      pack: STRING,
+      query: STRING,
+      offset: { type: 'number' },
+    },
+    required: ['action'],
+  },
+  run: (host, input) => page(answer(host, input), input),
+};

@@ -1,0 +1,41 @@
+import { parseRange } from '../history/read-pack.ts';
+import { attempt } from '../state/errors.ts';
+import { readBytes } from '../state/files.ts';
+import { book, costOf } from '../state/ledger.ts';
+import { listOriginals } from '../state/spill.ts';
+import { blindConversation } from './shrink-text.ts';
+import { type Input, page, STRING, type Tool, textIn } from './tool.ts';
+
+function select(text: string, input: Input): string {
+  const [query, range] = [textIn(input, 'query').toLowerCase(), textIn(input, 'lines')];
+  if (!query && !range) return text;
+  const lines = text.split('\n');
+  const [first, last] = parseRange(range || '1-', lines.length + 1);
+  const chosen = lines.flatMap((line, at) => {
+    if (at + 1 < first || at + 1 > last || !line.toLowerCase().includes(query)) return [];
+    return query ? `${at + 1}: ${line}` : line;
+  });
+  return chosen.length > 0 ? chosen.join('\n') : 'No line matches.';
+}
+
+export const originalTool: Tool = {
+  name: 'original',
+  description: 'Read output that tersel cut. id: from the marker. Narrow by query or lines (a-b).',
+  inputSchema: {
+    type: 'object',
+    properties: { id: STRING, query: STRING, lines: STRING, offset: { type: 'number' } },
+    required: ['id'],
+  },
+  run: ({ machine }, input) => {
+    // A marker can be imitated, so a path is never opened: its digits are looked up among the files that tersel saved.
+    const id = /(?:^|[\\/])(\d{9})(?:\.txt)?$/.exec(textIn(input, 'id').trim())?.[1];
+    const original = listOriginals(machine).find((one) => one.id === id);
+    const text = original && readBytes(original.path)?.toString();
+    if (text === undefined) throw new Error('No saved original has that id. Give the nine digits in the marker.');
+    if (original?.expired) return text;
+    const answer = page(select(text, input), input);
+    const conversation = blindConversation(machine);
+    attempt(conversation, () => book(conversation, { ...costOf('reread', answer), original: id }));
+    return answer;
+  },
+};

@@ -1,0 +1,57 @@
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
+import { constants } from 'node:os';
+import type { Readable, Writable } from 'node:stream';
+import { errorCode, errorText } from '../state/files.ts';
+import type { Machine } from '../state/machine.ts';
+import { splitLines } from './lines.ts';
+import { noteRequest, type OpenCalls, rewriteResponse } from './rewrite.ts';
+
+const FORWARDED: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR2'];
+
+/** Resolves once the bytes are taken, which holds a fast writer back, and says whether anyone is still reading. */
+function send(stream: Writable, bytes: Buffer): Promise<boolean> {
+  return new Promise((done) => stream.write(bytes, (error) => done(!error)));
+}
+
+function start(machine: Machine, argv: string[]): ChildProcessByStdio<Writable, Readable, null> {
+  // On Windows `npx` and its like are batch files, which only the shell can start.
+  const shell = machine.platform === 'win32' && !/\.exe$/i.test(argv[0] ?? '');
+  const quote = (word: string): string => (/^[\w@./:\\=-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`);
+  const [program = '', ...args] = shell ? [argv.map(quote).join(' ')] : argv;
+  return spawn(program, args, { cwd: machine.cwd, env: machine.env, shell, stdio: ['pipe', 'pipe', 'inherit'] });
+}
+
+/** Stands between the client and a stdio server until that ends, and then ends in the same way. */
+export async function runProxy(machine: Machine, argv: string[]): Promise<number> {
+  const server = start(machine, argv);
+  const ended = new Promise<number | NodeJS.Signals>((done) => {
+    server.on('exit', (status, signal) => done(signal ?? status ?? 1));
+    server.on('error', (error) => {
+      console.error(`tersel: could not start ${argv[0]} (${errorText(error)}). Check the command after "--".`);
+      done(errorCode(error) === 'ENOENT' ? 127 : 126);
+    });
+  });
+  const forward = (signal: NodeJS.Signals): void => void server.kill(signal);
+  for (const signal of FORWARDED) process.on(signal, forward);
+  // A server that has stopped reading says the rest with its exit status.
+  server.stdin.on('error', () => {});
+  const calls: OpenCalls = new Map();
+  const closeInput = (): void => void server.stdin.end();
+  const relayRequests = async (): Promise<void> => {
+    for await (const line of splitLines(process.stdin)) {
+      noteRequest(calls, line);
+      await send(server.stdin, line);
+    }
+  };
+  relayRequests().then(closeInput, closeInput);
+  for await (const line of splitLines(server.stdout)) {
+    if (!(await send(process.stdout, await rewriteResponse(machine, calls, line)))) break;
+  }
+  const end = await ended;
+  process.stdin.destroy();
+  for (const signal of FORWARDED) process.off(signal, forward);
+  if (typeof end === 'number') return end;
+  // Node ignores SIGPIPE and takes SIGUSR1 as a call for its debugger. For those, the shell's number has to do.
+  if (end !== 'SIGUSR1') process.kill(process.pid, end);
+  return 128 + constants.signals[end];
+}

@@ -1,0 +1,79 @@
+import { asFields, asText } from '../history/model.ts';
+import { errorText } from '../state/files.ts';
+import type { Machine } from '../state/machine.ts';
+import { loadSettings } from '../state/settings.ts';
+import { askTool } from './ask-tool.ts';
+import { fetchTool } from './fetch-tool.ts';
+import { historyTool } from './history-tool.ts';
+import { parseLine, splitLines } from './lines.ts';
+import { originalTool } from './original-tool.ts';
+import type { Host, Tool } from './tool.ts';
+
+/** Newest first. Nothing that this server uses differs between them. */
+const PROTOCOL_VERSIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];
+
+export function toolsFor(machine: Machine): Tool[] {
+  return [originalTool, historyTool, askTool, ...(loadSettings(machine)['mcp.fetch'] ? [fetchTool] : [])];
+}
+
+interface Server {
+  host: Host;
+  tools: Tool[];
+  version: string;
+}
+
+const failure = (code: number, message: string): object => ({ error: { code, message } });
+
+async function perform(
+  { host, tools, version }: Server,
+  method: string,
+  params: Record<string, unknown>,
+): Promise<object> {
+  if (method === 'initialize') {
+    const protocolVersion = PROTOCOL_VERSIONS.find((one) => one === params.protocolVersion) ?? PROTOCOL_VERSIONS[0];
+    return { result: { protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'tersel', version } } };
+  }
+  if (method === 'ping') return { result: {} };
+  if (method === 'tools/list') return { result: { tools: tools.map(({ run: _, ...definition }) => definition) } };
+  if (method !== 'tools/call') return failure(-32601, `Method not found: ${method}`);
+  const tool = tools.find(({ name }) => name === params.name);
+  if (!tool) return failure(-32602, `Unknown tool: ${asText(params.name)}`);
+  try {
+    return { result: { content: [{ type: 'text', text: await tool.run(host, asFields(params.arguments)) }] } };
+  } catch (error) {
+    return { result: { content: [{ type: 'text', text: errorText(error) }], isError: true } };
+  }
+}
+
+async function respond(server: Server, message: unknown): Promise<object | undefined> {
+  const { id, method, params, result, error } = asFields(message);
+  const isRequest = typeof method === 'string';
+  if (isRequest ? id === undefined : result !== undefined || error !== undefined) return undefined;
+  const fault = message === undefined ? failure(-32700, 'Parse error') : failure(-32600, 'Invalid request');
+  const answer = isRequest ? await perform(server, method, asFields(params)) : fault;
+  return { jsonrpc: '2.0', id: typeof id === 'string' || typeof id === 'number' ? id : null, ...answer };
+}
+
+/** Answers requests until the input ends. A slow fetch does not hold up those behind it. */
+export async function serve(
+  host: Host,
+  version: string,
+  input: AsyncIterable<Buffer>,
+  write: (line: string) => void,
+): Promise<void> {
+  const server: Server = { host, version, tools: toolsFor(host.machine) };
+  const handle = async (message: unknown): Promise<void> => {
+    const isBatch = Array.isArray(message) && message.length > 0;
+    const replies = (await Promise.all((isBatch ? message : [message]).map((one) => respond(server, one)))).filter(
+      Boolean,
+    );
+    if (replies.length > 0) write(`${JSON.stringify(isBatch ? replies : replies[0])}\n`);
+  };
+  const running = new Set<Promise<unknown>>();
+  for await (const line of splitLines(input)) {
+    if (line.every((byte) => byte <= 32)) continue;
+    const work: Promise<unknown> = handle(parseLine(line)).then(() => running.delete(work));
+    running.add(work);
+  }
+  await Promise.all(running);
+}

@@ -1,0 +1,51 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { decodeText, readText } from './encoding.ts';
+import { parseRecord } from './files.ts';
+
+export type Row = Record<string, unknown>;
+
+const CHUNK_BYTES = 2 ** 18;
+const MAX_LINE_BYTES = 2 ** 28;
+
+function* readLines(path: string): Generator<string> {
+  const file = openSync(path, 'r');
+  try {
+    let parts: Buffer[] = [];
+    for (let first = true; ; first = false) {
+      const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+      const chunk = buffer.subarray(0, readSync(file, buffer));
+      if (chunk.length === 0) break;
+      // UTF-16 comes from a redirect in PowerShell, and a pretty-printed export is one value. Both are read whole.
+      if (first && (chunk.subarray(0, 4).includes(0) || /^\W{0,8}?[{[]\r?\n/.test(chunk.toString('latin1', 0, 12)))) {
+        const text = readText(path) ?? '';
+        yield* /^\s*\{\r?\n/.test(text) ? [text] : text.split('\n');
+        return;
+      }
+      let start = 0;
+      for (let end = chunk.indexOf(10); end >= 0; start = end + 1, end = chunk.indexOf(10, start)) {
+        const piece = chunk.subarray(start, end);
+        const line = parts.length > 0 ? Buffer.concat([...parts, piece]) : piece;
+        parts = [];
+        yield decodeText(line).text;
+      }
+      parts.push(chunk.subarray(start));
+      if (parts.length * CHUNK_BYTES > MAX_LINE_BYTES)
+        throw new Error(`${path} has a line of over 256 MB. Pack a copy without that line.`);
+    }
+    yield decodeText(Buffer.concat(parts)).text;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Streams the objects of a JSON Lines file. The numbers of other lines, such as a torn last one, go to `skipped`. */
+export function* readJsonLines(path: string, skipped: number[] = []): Generator<[row: Row, line: string]> {
+  let number = 0;
+  for (const raw of readLines(path)) {
+    const line = raw.trim();
+    const row = parseRecord<Row>(line);
+    number++;
+    if (row) yield [row, line];
+    else if (line) skipped.push(number);
+  }
+}

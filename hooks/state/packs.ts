@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { brotliDecompressSync } from 'node:zlib';
+import { digestOf } from '../history/digest.ts';
+import { renderMap } from '../history/map.ts';
+import { openPack, type Pack } from '../history/read-pack.ts';
+import { type Hit, search } from '../history/search.ts';
+
+export interface StoredPack extends Pack {
+  id: string;
+  file: string;
+}
+
+export function loadPack(file: string): StoredPack {
+  const pack = openPack(file, readFileSync(file), (block) =>
+    brotliDecompressSync(block, { chunkSize: 2 ** 20 }).toString(),
+  );
+  return { ...pack, file, id: pack.header?.id ?? basename(file, '.pack') };
+}
+
+/** To be asked after reading, which can bring more to light. */
+export function damageReport({ file, damage }: StoredPack): string | undefined {
+  if (damage.length === 0) return undefined;
+  return `${file} is damaged in ${damage.join(', ')}. The rest is intact. Pack the transcript again to get it all back.`;
+}
+
+export function mapOf(pack: StoredPack): string {
+  return renderMap({ project: '', trimmed: 0, ...pack.header, id: pack.id }, digestOf(pack.records()));
+}
+
+export type PackHit = Hit & { pack: string };
+
+/** One pack is in memory at a time. */
+export function searchPacks(files: string[], query: string, limit: number): { hits: PackHit[]; damage: string[] } {
+  const damage: string[] = [];
+  const hits = files.flatMap((file) => {
+    const pack = loadPack(file);
+    const found = search(pack.records(), query, limit).map((hit) => ({ ...hit, pack: pack.id }));
+    damage.push(...[damageReport(pack) ?? []].flat());
+    return found;
+  });
+  return { hits: hits.sort((a, b) => b.score - a.score).slice(0, limit), damage };
+}
+
+export function describeHits(hits: PackHit[]): string[] {
+  if (hits.length === 0) return ['No record matches.'];
+  return hits.map(({ pack, index, label, snippet }) => `${pack} #${index} ${label}: ${snippet}`);
+}
