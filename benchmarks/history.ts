@@ -7,9 +7,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { openTranscript } from '../clients/transcripts.ts';
 import { renderMemory } from '../hooks/history/map.ts';
-import { search } from '../hooks/history/search.ts';
 import type { Machine } from '../hooks/state/machine.ts';
-import { loadPack } from '../hooks/state/packs.ts';
+import { loadPack, searchPack } from '../hooks/state/packs.ts';
 import { savePack } from '../hooks/state/save-pack.ts';
 
 const folder = process.argv[2];
@@ -39,7 +38,8 @@ try {
     const { size } = statSync(path);
     const isLarge = size > 500_000;
     const saved = savePack(machine, openTranscript(machine, path), { automatic: !isLarge });
-    const records = [...loadPack(saved.file).records()];
+    const pack = loadPack(saved.file);
+    const records = [...pack.records()];
     const written = readFileSync(path, 'utf8')
       .trim()
       .split('\n')
@@ -53,7 +53,7 @@ try {
     );
     for (const fact of written.flatMap(({ used }) => used ?? [])) {
       totals.facts++;
-      const hits = search(records, fact, 5).map(({ index }) => ({ ...written[index], used: undefined }));
+      const hits = searchPack(pack, fact, 5).map(({ index }) => ({ ...written[index], used: undefined }));
       totals.found += Number(holds(hits, fact));
     }
     const texts = { ...saved, memory: renderMemory(saved.header) };

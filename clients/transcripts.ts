@@ -32,10 +32,15 @@ function isNeutral({ role, text, output, tool }: Row): boolean {
   return role === 'compact' || ((role === 'user' || role === 'assistant') && text !== undefined);
 }
 
+/** Search looks at lines as they are stored, so text is spelled there in one way: `é`, not `\u00e9`. */
+function withPlainEscapes(line: string): string {
+  return line.replace(/(?:\\u[\da-f]{4}){1,200}|\\./gi, (run) => JSON.stringify(JSON.parse(`"${run}"`)).slice(1, -1));
+}
+
 function* readNeutral(path: string, skipped: number[]): Generator<Entry> {
   for (const [row, line] of readJsonLines(path, skipped)) {
     const fragile = FRAGILE_NUMBER.test(line) && !line.includes('\n') && JSON.stringify(row) !== line;
-    yield (fragile ? { ...row, [LINE]: line } : row) as unknown as Entry;
+    yield (fragile ? { ...row, [LINE]: withPlainEscapes(line) } : row) as unknown as Entry;
   }
 }
 

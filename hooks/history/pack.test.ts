@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openPack, parseRange } from './read-pack.ts';
+import { parseRange } from './range.ts';
+import { openPack } from './read-pack.ts';
 import { trimEntry } from './trim.ts';
 import { assemblePack, writeBlocks } from './write-pack.ts';
 
 const deflate = (text) => Buffer.from(text);
-const inflate = (bytes) => Buffer.from(bytes).toString();
+const inflate = (bytes) => bytes;
 const build = (records, blockChars = 200) => {
   const { frames } = writeBlocks(records, deflate, blockChars);
   return Buffer.concat(assemblePack({ id: 'p', records: records.length }, frames, deflate('[]')));

@@ -10,13 +10,19 @@ export interface Pack {
   damage: string[];
   /** The intact records from `first` to `last`, both included. Only their blocks are inflated. */
   records: (first?: number, last?: number) => Generator<Numbered>;
+  /** For a search: every intact record as it is stored, and one of those read. */
+  lines: () => Generator<[index: number, line: Uint8Array]>;
+  entryAt: (index: number) => Entry;
   usage: () => Transcript['usage'];
 }
+
+const DECODER = new TextDecoder();
+const decode = (bytes: Uint8Array | undefined): string => DECODER.decode(bytes);
 
 /** Needs only the start of a pack. */
 export function readHeader(bytes: Uint8Array): PackHeader | undefined {
   const [frame] = decodeFrames(bytes);
-  return frame?.kind === FRAME.header ? JSON.parse(new TextDecoder().decode(frame.payload)) : undefined;
+  return frame?.kind === FRAME.header ? JSON.parse(decode(frame.payload)) : undefined;
 }
 
 function findGaps(blocks: Frame[], total: number): string[] {
@@ -31,8 +37,25 @@ function findGaps(blocks: Frame[], total: number): string[] {
 /** Inflated blocks that are kept, since a repeated output can point far back. */
 const CACHED_BLOCKS = 8;
 
-export function openPack(name: string, bytes: Uint8Array, inflate: (bytes: Uint8Array) => string): Pack {
-  const start = new TextDecoder().decode(bytes.subarray(0, 24));
+function inflateOnDemand(inflate: (bytes: Uint8Array) => Uint8Array): (block: Frame) => Uint8Array[] {
+  const cache = new Map<Frame, Uint8Array[]>();
+  return (block) => {
+    const lines = cache.get(block) ?? [];
+    const bytes = lines.length > 0 ? undefined : inflate(block.payload);
+    for (let start = 0; bytes && start < bytes.length; ) {
+      const end = bytes.indexOf(10, start) + 1 || bytes.length + 1;
+      lines.push(bytes.subarray(start, end - 1));
+      start = end;
+    }
+    cache.delete(block);
+    cache.set(block, lines);
+    if (cache.size > CACHED_BLOCKS) cache.delete(cache.keys().next().value as Frame);
+    return lines;
+  };
+}
+
+export function openPack(name: string, bytes: Uint8Array, inflate: (bytes: Uint8Array) => Uint8Array): Pack {
+  const start = decode(bytes.subarray(0, 24));
   if (Number(/^tersel pack (\d+)\n/.exec(start)?.[1]) > PACK_VERSION)
     throw new Error(`${name} was written by a newer tersel. Run: npx tersel@latest`);
   const frames = [...decodeFrames(bytes)];
@@ -46,15 +69,10 @@ export function openPack(name: string, bytes: Uint8Array, inflate: (bytes: Uint8
   const parts = Object.entries({ 'the signature': signed, 'the header': header, 'the usage figures': usage });
   const damage = [...parts.flatMap(([part, intact]) => (intact ? [] : [part])), ...findGaps(blocks, count)];
 
-  const cache = new Map<Frame, string[]>();
+  const linesOf = inflateOnDemand(inflate);
   const lineAt = (index: number): string | undefined => {
     const block = blocks.find(({ first, count }) => index >= first && index < first + count);
-    if (!block) return undefined;
-    const lines = cache.get(block) ?? inflate(block.payload).split('\n');
-    cache.delete(block);
-    cache.set(block, lines);
-    if (cache.size > CACHED_BLOCKS) cache.delete(cache.keys().next().value as Frame);
-    return lines[index - block.first];
+    return block && decode(linesOf(block)[index - block.first]);
   };
   const entryAt = (index: number): Entry => {
     const line = lineAt(index) ?? '{}';
@@ -72,15 +90,9 @@ export function openPack(name: string, bytes: Uint8Array, inflate: (bytes: Uint8
       for (let index = Math.max(first, block.first); index < end; index++) yield [index, entryAt(index)];
     }
   }
-  return { header, count, damage, records, usage: () => (usage ? JSON.parse(inflate(usage.payload)) : []) };
-}
-
-/** `12`, `12-20`, or `12-` for the rest. */
-export function parseRange(text: string, count: number): [first: number, last: number] {
-  const match = /^#?(\d+)(?:(-|–|\.\.)#?(\d*))?$/.exec(text.trim());
-  const first = Number(match?.[1]);
-  const last = match?.[2] ? Number(match[3] || Number.POSITIVE_INFINITY) : first;
-  if (!match || last < first) throw new RangeError(`"${text}" is not a range. Write it as 12 or 12-20.`);
-  if (first >= count) throw new RangeError(`there is no record ${first}. Choose from 0-${count - 1}.`);
-  return [first, Math.min(last, count - 1)];
+  function* lines(): Generator<[number, Uint8Array]> {
+    for (const block of blocks) for (const [at, line] of linesOf(block).entries()) yield [block.first + at, line];
+  }
+  const readUsage = (): Transcript['usage'] => (usage ? JSON.parse(decode(inflate(usage.payload))) : []);
+  return { header, count, damage, records, lines, entryAt, usage: readUsage };
 }

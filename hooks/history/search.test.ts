@@ -29,6 +29,12 @@ test.each([
   expect(found(query).slice(0, indexes.length || 1)).toEqual(indexes);
 });
 
+test('field names and fields that nobody saw do not crowd out a real match', () => {
+  const noise = Array(100).fill({ role: 'tool', output: 'x', used: ['output'] });
+  const records = [{ role: 'user', text: `${'filler '.repeat(99)}\noutput` }, ...noise];
+  expect(search(numbered(records), 'output', 1)).toMatchObject([{ index: 0 }]);
+});
+
 test('the snippet shows the match, however deep it lies', () => {
   expect(search(numbered(RECORDS), 'getUserName', 1)[0].snippet).toMatch(/^….*function getUserName/);
 });

@@ -1,5 +1,5 @@
-import type { Numbered } from './model.ts';
-import { STOP_WORDS, termsOf } from './terms.ts';
+import { findPhrase, findTerm, forStored, type Place, parseQuery, type Query } from './match.ts';
+import type { Entry, Numbered } from './model.ts';
 import { clip, labelOf, textOf } from './text.ts';
 
 export interface Hit {
@@ -12,42 +12,51 @@ export interface Hit {
   snippet: string;
 }
 
-const MAX_TERMS = 24;
-/** BM25 has all but levelled off by here. */
-const MAX_COUNT = 8;
-const WORD = /\w/;
-
-/** A term counts where a word or a part of an identifier starts: `log` is in `getLog` and `logs`, not in `catalog`. */
-function startsPart(text: string, at: number): boolean {
-  const [before = ' ', first = ''] = [text[at - 1], text[at]];
-  return !/[a-z]/i.test(before) || !/[a-z]/.test(first);
+interface Match {
+  length: number;
+  phrase: Place;
+  terms: Place[];
 }
 
-function findTerm(text: string, lower: string, term: string): { count: number; at: number } {
-  const found = { count: 0, at: -1 };
-  // A few letters change length with their case, and then offsets hold only in the lower-case text.
-  const cased = text.length === lower.length ? text : lower;
-  for (let at = lower.indexOf(term); at >= 0 && found.count < MAX_COUNT; at = lower.indexOf(term, at + term.length)) {
-    if (startsPart(cased, at) && found.count++ === 0) found.at = at;
+interface Corpus {
+  meanLength: number;
+  rarity: number[];
+}
+
+/** How many records are read in full for each hit that is asked for. */
+const SHORTLIST = 4;
+
+function matchText(text: string, query: Query): Match | undefined {
+  const lower = text.toLowerCase();
+  const phrase = findPhrase(text, lower, query);
+  if (query.quoted && phrase.strength === 0) return undefined;
+  const terms = query.terms.map((term) => findTerm(text, lower, term, query.stored));
+  return phrase.strength > 0 || terms.some((term) => term.at >= 0) ? { length: text.length, phrase, terms } : undefined;
+}
+
+function weigh({ length, phrase, terms }: Match, { meanLength, rarity }: Corpus): { score: number; at: number } {
+  const damping = 1.2 * (0.4 + (0.6 * length) / meanLength);
+  const weights = terms.map(({ strength }, at) => ((rarity[at] ?? 0) * strength * 2.2) / (strength + damping));
+  const relevance = weights.reduce((sum, weight) => sum + weight, 0);
+  const place = phrase.strength > 0 ? phrase : terms[weights.indexOf(Math.max(...weights))];
+  return { score: Math.round((phrase.strength * 100 + Math.min(99, relevance)) * 100) / 100, at: place?.at ?? 0 };
+}
+
+const bestFirst = (a: Pick<Hit, 'score' | 'index'>, b: typeof a): number => b.score - a.score || b.index - a.index;
+
+function survey(lines: Iterable<[number, string]>, query: Query): [Pick<Hit, 'score' | 'index'>[], Corpus] {
+  const matches: { index: number; match: Match }[] = [];
+  let [total, chars] = [0, 0];
+  for (const [index, line] of lines) {
+    const match = matchText(line, query);
+    if (match) matches.push({ index, match });
+    total++;
+    chars += line.length;
   }
-  return found;
-}
-
-/** 3: the query as typed, and not inside a longer word. 2: as typed. 1: in another case or naming style. */
-function findPhrase(text: string, lower: string, phrase: string, respelled: string[]): { tier: number; at: number } {
-  const first = text.indexOf(phrase);
-  for (let at = first; at >= 0; at = text.indexOf(phrase, at + phrase.length)) {
-    if (!WORD.test(text[at - 1] ?? '') && !WORD.test(text[at + phrase.length] ?? '')) return { tier: 3, at };
-  }
-  if (first >= 0) return { tier: 2, at: first };
-  const at = Math.max(...respelled.map((spelling) => lower.indexOf(spelling)));
-  return { tier: at < 0 ? 0 : 1, at };
-}
-
-function respell(phrase: string): string[] {
-  const parts = /^[\w-]+$/.test(phrase) ? phrase.split(/[_-]+|(?<=[a-z])(?=[A-Z])/).filter(Boolean) : [];
-  const styles = parts.length > 1 ? ['', '_', '-'].map((joint) => parts.join(joint)) : [];
-  return [...new Set([phrase, ...styles].map((spelling) => spelling.toLowerCase()))];
+  const holders = query.terms.map((_, at) => matches.filter(({ match }) => match.terms[at]?.strength).length);
+  const rarity = holders.map((count) => Math.log(1 + (total - count + 0.5) / (count + 0.5)));
+  const corpus = { meanLength: chars / total, rarity };
+  return [matches.map(({ index, match }) => ({ index, score: weigh(match, corpus).score })).sort(bestFirst), corpus];
 }
 
 function snippetAt(text: string, at: number): string {
@@ -55,44 +64,38 @@ function snippetAt(text: string, at: number): string {
   return (start > 0 ? '…' : '') + clip(text.slice(start).replace(/^[\udc00-\udfff]/, ''), 240);
 }
 
-/** The best records for a query, best first. A query in double quotes matches only as a whole. */
-export function search(records: Iterable<Numbered>, query: string, limit: number): Hit[] {
-  const typed = query.trim();
-  if (!typed) return [];
-  const quoted = /^"([^"]+)"$/.exec(typed)?.[1];
-  const all = termsOf(typed);
-  const telling = all.filter((term) => !STOP_WORDS.has(term));
-  const terms = (telling.length > 0 ? telling : all).slice(0, MAX_TERMS);
-  const respelled = quoted ? [quoted.toLowerCase()] : respell(typed);
-  const holders = terms.map(() => 0);
-  const candidates = [];
-  let [total, chars] = [0, 0];
-  for (const [index, entry] of records) {
+/**
+ * The best records, best first. Parsing every record would be most of the work, so they are ranked as the JSON lines
+ * that they are stored as, and only the leaders are read and scored for what they really say.
+ */
+export function searchLines(
+  lines: Iterable<[number, string]>,
+  entryAt: (index: number) => Entry,
+  typed: string,
+  limit: number,
+): Hit[] {
+  const query = parseQuery(typed);
+  const [candidates, corpus] = survey(lines, forStored(query));
+  let hits: Hit[] = [];
+  for (const [read, { index, score: promised }] of candidates.entries()) {
+    const weakest = hits[limit - 1];
+    if (weakest && read >= limit * SHORTLIST && weakest.score >= Math.floor(promised / 100) * 100) break;
+    const entry = entryAt(index);
     const text = textOf(entry);
-    const lower = text.toLowerCase();
-    total++;
-    chars += text.length;
-    const found = terms.map((term) => findTerm(text, lower, term));
-    for (const [at, { count }] of found.entries()) if (count > 0) holders[at] = (holders[at] ?? 0) + 1;
-    const withQuotes = quoted !== undefined && text.includes(typed);
-    const phrase = findPhrase(text, lower, withQuotes ? typed : (quoted ?? typed), respelled);
-    if (withQuotes) phrase.tier = 4;
-    if (phrase.tier > 0 || (quoted === undefined && found.some(({ count }) => count > 0)))
-      candidates.push({ index, role: entry.role, label: labelOf(entry), text, found, phrase });
+    const match = matchText(text, query);
+    if (!match) continue;
+    const { score, at } = weigh(match, corpus);
+    hits.push({ index, role: entry.role, label: labelOf(entry), score, snippet: snippetAt(text, at) });
+    hits = hits.sort(bestFirst).slice(0, limit);
   }
-  const rarity = holders.map((count) => Math.log(1 + (total - count + 0.5) / (count + 0.5)));
-  const scored = candidates.map((candidate) => {
-    const damping = 1.2 * (0.4 + (0.6 * candidate.text.length * total) / chars);
-    const weights = candidate.found.map(({ count }, at) => ((rarity[at] ?? 0) * count * 2.2) / (count + damping));
-    const relevance = weights.reduce((sum, weight) => sum + weight, 0);
-    const { tier, at } = candidate.phrase;
-    const best = tier > 0 ? at : (candidate.found[weights.indexOf(Math.max(...weights))]?.at ?? 0);
-    return { candidate, best, score: Math.round((tier * 100 + Math.min(99, relevance)) * 100) / 100 };
-  });
-  return scored
-    .sort((a, b) => b.score - a.score || b.candidate.index - a.candidate.index)
-    .slice(0, limit)
-    .map(({ candidate: { index, role, label, text }, best, score }) => {
-      return { index, role, label, score, snippet: snippetAt(text, best) };
-    });
+  return hits;
+}
+
+/** For records that are not in a pack. */
+export function search(records: Iterable<Numbered>, query: string, limit: number): Hit[] {
+  const entries = new Map(records);
+  function* lines(): Generator<[number, string]> {
+    for (const [index, entry] of entries) yield [index, JSON.stringify(entry)];
+  }
+  return searchLines(lines(), (index) => entries.get(index) as Entry, query, limit);
 }

@@ -1,12 +1,20 @@
 import { digestOf } from '../history/digest.ts';
 import { renderMap } from '../history/map.ts';
 import { type Numbered, numbered } from '../history/model.ts';
-import { parseRange } from '../history/read-pack.ts';
+import { parseRange } from '../history/range.ts';
 import { search } from '../history/search.ts';
 import { dayOf, inFull } from '../history/text.ts';
 import { projectRoot } from '../state/machine.ts';
 import { findPackById, noSuchPack, projectPacks } from '../state/pack-folder.ts';
-import { damageReport, describeHits, loadPack, mapOf, type StoredPack, searchPacks } from '../state/packs.ts';
+import {
+  damageReport,
+  describeHits,
+  loadPack,
+  mapOf,
+  type StoredPack,
+  searchPack,
+  searchPacks,
+} from '../state/packs.ts';
 import { type Host, type Input, page, STRING, type Tool, textIn } from './tool.ts';
 
 /** In place of a pack's id, the conversation that is going on. */
@@ -62,9 +70,12 @@ function answer(host: Host, input: Input): string {
   if (!query.trim()) throw new Error(`${action} needs "query": ${action === 'range' ? 'a-b' : 'what to look for'}.`);
   if (action === 'range') return fromRecords(host, name || 'last', (records, pack) => readRange(records, query, pack));
   if (name) {
-    return fromRecords(host, name, (records, pack) =>
-      describeHits(search(records, query, HITS).map((hit) => ({ ...hit, pack: pack?.id ?? name }))).join('\n'),
-    );
+    return fromRecords(host, name, (records, pack) => {
+      const hits = pack
+        ? searchPack(pack, query, HITS)
+        : search(records, query, HITS).map((hit) => ({ ...hit, pack: name }));
+      return describeHits(hits).join('\n');
+    });
   }
   const { hits, damage } = searchPacks(
     projectPacks(machine).map(({ file }) => file),

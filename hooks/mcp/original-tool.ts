@@ -1,4 +1,4 @@
-import { parseRange } from '../history/read-pack.ts';
+import { parseRange } from '../history/range.ts';
 import { attempt } from '../state/errors.ts';
 import { readBytes } from '../state/files.ts';
 import { book, costOf } from '../state/ledger.ts';

@@ -4,7 +4,7 @@ import { brotliDecompressSync } from 'node:zlib';
 import { digestOf } from '../history/digest.ts';
 import { renderMap } from '../history/map.ts';
 import { openPack, type Pack } from '../history/read-pack.ts';
-import { type Hit, search } from '../history/search.ts';
+import { type Hit, searchLines } from '../history/search.ts';
 
 export interface StoredPack extends Pack {
   id: string;
@@ -12,9 +12,7 @@ export interface StoredPack extends Pack {
 }
 
 export function loadPack(file: string): StoredPack {
-  const pack = openPack(file, readFileSync(file), (block) =>
-    brotliDecompressSync(block, { chunkSize: 2 ** 20 }).toString(),
-  );
+  const pack = openPack(file, readFileSync(file), (block) => brotliDecompressSync(block, { chunkSize: 2 ** 22 }));
   return { ...pack, file, id: pack.header?.id ?? basename(file, '.pack') };
 }
 
@@ -30,12 +28,21 @@ export function mapOf(pack: StoredPack): string {
 
 export type PackHit = Hit & { pack: string };
 
+export function searchPack(pack: StoredPack, query: string, limit: number): PackHit[] {
+  // An ASCII query is found as well in undecoded bytes, and Latin-1 makes a string of those by a plain copy.
+  const encoding = /^[\x00-\x7f]*$/.test(query) ? 'latin1' : 'utf8';
+  function* lines(): Generator<[number, string]> {
+    for (const [index, line] of pack.lines()) yield [index, (line as Buffer).toString(encoding)];
+  }
+  return searchLines(lines(), pack.entryAt, query, limit).map((hit) => ({ ...hit, pack: pack.id }));
+}
+
 /** One pack is in memory at a time. */
 export function searchPacks(files: string[], query: string, limit: number): { hits: PackHit[]; damage: string[] } {
   const damage: string[] = [];
   const hits = files.flatMap((file) => {
     const pack = loadPack(file);
-    const found = search(pack.records(), query, limit).map((hit) => ({ ...hit, pack: pack.id }));
+    const found = searchPack(pack, query, limit);
     damage.push(...[damageReport(pack) ?? []].flat());
     return found;
   });
