@@ -66,6 +66,16 @@ test('unknown records and a torn last line are passed over, and a character surv
   expect(transcript).toMatchObject({ records: [{ role: 'user', text }], skipped: [3] });
 });
 
+test('a JSON array of records, and lines that end in CR, are read too', () => {
+  const records = [{ role: 'user', text: 'a\nb' }, { role: 'compact' }];
+  for (const content of [
+    JSON.stringify(records),
+    JSON.stringify(records, null, 2),
+    jsonl(...records).replaceAll('\n', '\r'),
+  ])
+    expect(open(content).records).toEqual(records);
+});
+
 test('a branch that the user left is not part of the conversation', () => {
   const message = (id, parentId) => ({ type: 'message', id, parentId, message: { role: 'user', content: id } });
   const tree = open(jsonl(message('a', null), message('b', 'a'), message('c', 'a')));

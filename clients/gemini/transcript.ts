@@ -43,20 +43,24 @@ function messageOf(row: Row): Message {
 
 /** A message is written again whenever it changes, so the last version of each is held until the end. */
 function* read({ path, facts, rows }: Source): Generator<Entry> {
-  const messages = new Map<unknown, Message>();
+  const messages = new Map<unknown, Buffer>();
+  // As UTF-8 they take half the memory that strings with any wide character do.
+  const hold = (id: unknown, message: Message): unknown => messages.set(id ?? {}, Buffer.from(JSON.stringify(message)));
   facts.cwd = projectOf(path);
   for (const row of rows()) {
     facts.id = asText(row.sessionId) || facts.id;
-    if (asRows(asFields(row.$patch).removeIds).length > 0) messages.set({}, { entries: [{ role: 'compact' }] });
+    if (asRows(asFields(row.$patch).removeIds).length > 0) hold(undefined, { entries: [{ role: 'compact' }] });
     if (messages.has(row.$rewindTo)) {
       const ids = [...messages.keys()];
       for (const id of ids.slice(ids.indexOf(row.$rewindTo))) messages.delete(id);
     }
     for (const one of [row, ...asRows(row.messages ?? asFields(row.$set).messages)])
-      if (one.type === 'user' || one.type === 'gemini') messages.set(one.id ?? {}, messageOf(one));
+      if (one.type === 'user' || one.type === 'gemini') hold(one.id, messageOf(one));
   }
   let req = 0;
-  for (const { entries, request } of messages.values()) {
+  for (const [id, held] of messages) {
+    const { entries, request }: Message = JSON.parse(held.toString());
+    messages.delete(id);
     yield* request ? entries.map((entry) => ({ ...entry, req })) : entries;
     if (request) facts.usage[req++] = request.usage;
   }

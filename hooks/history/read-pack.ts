@@ -35,7 +35,7 @@ function findGaps(blocks: Frame[], total: number): string[] {
 }
 
 /** Inflated blocks that are kept, since a repeated output can point far back. */
-const CACHED_BLOCKS = 8;
+const CACHED_BLOCKS = 4;
 
 function inflateOnDemand(inflate: (bytes: Uint8Array) => Uint8Array): (block: Frame) => Uint8Array[] {
   const cache = new Map<Frame, Uint8Array[]>();

@@ -1,11 +1,34 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { decodeText, readText } from './encoding.ts';
 import { parseRecord } from './files.ts';
+import { parseJsonc } from './jsonc/parse.ts';
 
 export type Row = Record<string, unknown>;
 
 const CHUNK_BYTES = 2 ** 18;
 const MAX_LINE_BYTES = 2 ** 28;
+
+/** Not so: UTF-16 from a redirect in PowerShell, lines that end in CR alone, an array, a pretty-printed object. */
+function isStreamable(start: Buffer): boolean {
+  if (start.subarray(0, 4).includes(0) || (start.includes(13) && !start.includes(10))) return false;
+  return !/^\s*(?:\[|\{\r?\n)/.test(start.toString('utf8', 0, 64));
+}
+
+/** Taken by offsets, so that numbers stay as written. */
+function arrayItems(text: string): string[] | undefined {
+  const wrapped = `{"items":${text}}`;
+  try {
+    const items = parseJsonc(wrapped)?.members?.[0]?.node.members;
+    return items?.map(({ node }) => wrapped.slice(node.start, node.end).replace(/[\r\n]\s*/g, ''));
+  } catch {
+    return undefined;
+  }
+}
+
+function splitWhole(text: string): string[] {
+  if (/^\s*\{[\r\n]/.test(text)) return [text];
+  return (/^\s*\[/.test(text) && arrayItems(text)) || text.split(/\r\n?|\n/);
+}
 
 function* readLines(path: string): Generator<string> {
   const file = openSync(path, 'r');
@@ -15,12 +38,7 @@ function* readLines(path: string): Generator<string> {
       const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
       const chunk = buffer.subarray(0, readSync(file, buffer));
       if (chunk.length === 0) break;
-      // UTF-16 comes from a redirect in PowerShell, and a pretty-printed export is one value. Both are read whole.
-      if (first && (chunk.subarray(0, 4).includes(0) || /^\W{0,8}?[{[]\r?\n/.test(chunk.toString('latin1', 0, 12)))) {
-        const text = readText(path) ?? '';
-        yield* /^\s*\{\r?\n/.test(text) ? [text] : text.split('\n');
-        return;
-      }
+      if (first && !isStreamable(chunk)) return yield* splitWhole(readText(path) ?? '');
       let start = 0;
       for (let end = chunk.indexOf(10); end >= 0; start = end + 1, end = chunk.indexOf(10, start)) {
         const piece = chunk.subarray(start, end);

@@ -63,7 +63,7 @@ function chooseId(machine: Machine, key: string, chains: string[]): { id: string
 function readBack(file: string, count: number): void {
   const pack = loadPack(file);
   let read = 0;
-  for (const _ of pack.records()) read++;
+  for (const _ of pack.lines()) read++;
   // A parallel hook may have put a longer pack of the same conversation there since.
   if (read < count || pack.damage.length > 0)
     throw new Error(`${file} did not read back as written. Check the disk, and pack again.`);
