@@ -6,8 +6,10 @@ export const PROTOCOL = `tersel shortens tool output. It invents nothing, and fi
   The id is the file's nine digits. "original not saved" means that only running the command again brings it back.
 [tersel: same output as the earlier <label> call; …]
   Identical to an output above. Ask again to get the text.
-[… 12 lines]
-  Twelve lines were dropped here.
+[… 12 lines] and [… 900 characters]
+  That much was dropped here.
+[… 12 lines as in the last run] and [… 12 lines as in the earlier <label> output]
+  These lines are the same as in that output above.
 [×12]
   The line occurred twelve times.
 [3 rows (- = absent): id name (all currency=EUR) tax.rate

@@ -3,7 +3,7 @@ import { attempt } from '../state/errors.ts';
 import { readBytes } from '../state/files.ts';
 import { book, costOf } from '../state/ledger.ts';
 import { listOriginals } from '../state/spill.ts';
-import { blindConversation } from './shrink-text.ts';
+import { mcpConversation } from './shrink-text.ts';
 import { type Input, page, STRING, type Tool, textIn } from './tool.ts';
 
 function select(text: string, input: Input): string {
@@ -34,7 +34,7 @@ export const originalTool: Tool = {
     if (text === undefined) throw new Error('No saved original has that id. Give the nine digits in the marker.');
     if (original?.expired) return text;
     const answer = page(select(text, input), input);
-    const conversation = blindConversation(machine);
+    const conversation = mcpConversation(machine);
     attempt(conversation, () => book(conversation, { ...costOf('reread', answer), original: id }));
     return answer;
   },

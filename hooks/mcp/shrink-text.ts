@@ -3,19 +3,17 @@ import { postToolUse } from '../post-tool-use.ts';
 import type { Conversation } from '../state/conversation.ts';
 import { logError } from '../state/errors.ts';
 import type { Machine } from '../state/machine.ts';
-import { SCHEMA } from '../state/schema.ts';
 
-/** A server is not told when the client compacts or which agent asks, so it must never point to earlier output. */
-export function blindConversation(machine: Machine): Conversation {
-  const env = { ...machine.env, [SCHEMA['compress.dedup'].env]: 'false' };
-  return { machine: { ...machine, env }, client: 'mcp', id: 'stdio' };
+export function mcpConversation(machine: Machine): Conversation {
+  return { machine, client: 'mcp', id: 'stdio' };
 }
 
 /** The text for the model to read, which is the original if anything goes wrong. */
 export async function shrinkText(machine: Machine, result: ToolResult): Promise<string> {
-  const conversation = blindConversation(machine);
+  const conversation = mcpConversation(machine);
   try {
-    const outcome = await postToolUse(conversation, { result });
+    // A server is not told when the client compacts or which agent asks, so it must never point to earlier output.
+    const outcome = await postToolUse(conversation, { result, options: { dedup: false } });
     return outcome.action === 'replace' ? outcome.text : result.output;
   } catch (error) {
     logError(machine, conversation.client, error);
