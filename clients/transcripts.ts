@@ -83,13 +83,15 @@ export function openTranscript(machine: Machine, path: string, id?: string): Tra
     facts.skipped.length = 0;
     for (const [row] of readJsonLines(path, facts.skipped)) yield row;
   }
-  for (const [row] of readJsonLines(path)) {
+  const invalid: number[] = [];
+  for (const [row] of readJsonLines(path, invalid)) {
     if (isNeutral(row)) return Object.assign(facts, { records: readNeutral(path, facts.skipped) });
     const reader = READERS.find(({ recognises }) => recognises(row));
     if (reader) return Object.assign(facts, { client: reader.client, records: reader.read({ path, facts, rows }) });
   }
+  const cause = invalid.length > 0 ? ` (what starts on line ${invalid[0]} is not a valid JSON object)` : '';
   const known = READERS.map(({ client }) => client).join(', ');
   throw new Error(
-    `${path} ${stat.size ? 'has no line that is a message' : 'is empty'}. Give a transcript of ${known}, or one JSON record a line such as {"role":"user","text":"hello"}.`,
+    `${path} ${stat.size ? 'has no line that is a message' : 'is empty'}${cause}. Give a transcript of ${known}, or one JSON record a line such as {"role":"user","text":"hello"}.`,
   );
 }

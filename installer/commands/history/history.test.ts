@@ -62,7 +62,7 @@ test('bad input is named, with what to do', () => {
   for (const [args, status, message] of [
     [['pack'], 2, 'give a conversation'],
     [['pack', 'last'], 1, 'tersel list --conversations'],
-    [['pack', write('notes.txt', 'hello')], 1, 'notes.txt has no line that is a message'],
+    [['pack', write('notes.txt', 'hello')], 1, 'notes.txt has no line that is a message (what starts on line 1'],
     [['pack', write('torn.jsonl', '{"role":"user","text":"a"}\n{"ro')], 0, 'torn.jsonl: left out line 2'],
     [['map', 'nothing'], 1, 'no pack "nothing"'],
     [['range', id, '9'], 1, 'Choose from 0-2'],
