@@ -1,8 +1,9 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
+import { hashText } from '../compress/hash.ts';
 import { estimateTokens } from '../compress/tokens.ts';
 import type { Conversation } from './conversation.ts';
-import { appendRecord, ifPresent, parseRecord } from './files.ts';
+import { appendRecord } from './files.ts';
+import { scanLedger } from './ledger-scan.ts';
 import { type Machine, ownPath, projectRoot } from './machine.ts';
 
 /** `memory` is the start-up memory, the working state after a compaction, or a carry's map. */
@@ -27,19 +28,22 @@ export interface LedgerEntry extends Booking {
   time: number;
   client: string;
   project: string;
+  /** A hash that the entries of one agent in one conversation share. It tells how long a token stayed in context. */
+  context?: string;
 }
 
 export function ledgerPath(machine: Machine): string {
   return ownPath(machine, 'state', 'ledger.jsonl');
 }
 
-export function book({ machine, client }: Conversation, booking: Booking): void {
+export function book({ machine, client, id, agent }: Conversation, booking: Booking): void {
   const project = basename(projectRoot(machine));
   appendRecord(ledgerPath(machine), {
     version: 1,
     time: Date.now(),
     client,
     project,
+    context: hashText(`${client}\n${id}\n${agent ?? ''}`),
     ...booking,
   } satisfies LedgerEntry);
 }
@@ -48,32 +52,7 @@ export function costOf(event: Cost, text: string): Booking {
   return { event, charsBefore: 0, charsAfter: text.length, tokensBefore: 0, tokensAfter: estimateTokens(text) };
 }
 
-function isEntry(entry: LedgerEntry | undefined): entry is LedgerEntry {
-  if (entry?.version !== 1) return false;
-  return Number.isFinite(entry.charsBefore + entry.charsAfter + entry.tokensBefore + entry.tokensAfter);
-}
-
 /** Visits every entry in bounded memory, and returns the number of lines that could not be read. */
 export function readLedger(machine: Machine, visit: (entry: LedgerEntry) => void): number {
-  const file = ifPresent(() => openSync(ledgerPath(machine), 'r'));
-  if (file === undefined) return 0;
-  const chunk = Buffer.allocUnsafe(2 ** 20);
-  let rest = Buffer.alloc(0);
-  let damaged = 0;
-  try {
-    for (let length = 1; length > 0; ) {
-      length = readSync(file, chunk);
-      const bytes = Buffer.concat([rest, chunk.subarray(0, length)]);
-      const end = length === 0 ? bytes.length : bytes.lastIndexOf('\n') + 1;
-      rest = bytes.subarray(end);
-      for (const line of bytes.toString('utf8', 0, end).split('\n')) {
-        const entry = parseRecord<LedgerEntry>(line.trim());
-        if (isEntry(entry)) visit(entry);
-        else if (line.trim()) damaged++;
-      }
-    }
-  } finally {
-    closeSync(file);
-  }
-  return damaged;
+  return scanLedger(ledgerPath(machine), 0, visit).damaged;
 }

@@ -1,0 +1,33 @@
+import { parseRecord } from './files.ts';
+import type { LedgerEntry } from './ledger.ts';
+
+const LAST_TIME = Date.UTC(9999, 0);
+
+const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
+const isTextOrAbsent = (value: unknown): boolean => value === undefined || typeof value === 'string';
+
+function isEntry(entry: LedgerEntry | undefined): entry is LedgerEntry {
+  return (
+    entry?.version === 1 &&
+    isCount(entry.time) &&
+    entry.time < LAST_TIME &&
+    isCount(entry.charsBefore) &&
+    isCount(entry.charsAfter) &&
+    isCount(entry.tokensBefore) &&
+    isCount(entry.tokensAfter) &&
+    typeof entry.event === 'string' &&
+    typeof entry.client === 'string' &&
+    typeof entry.project === 'string' &&
+    isTextOrAbsent(entry.context) &&
+    isTextOrAbsent(entry.label) &&
+    isTextOrAbsent(entry.original) &&
+    (entry.steps === undefined || (Array.isArray(entry.steps) && entry.steps.every(isTextOrAbsent)))
+  );
+}
+
+/** `undefined` for a line that is not an entry. `defaults` stand in for the fields that it lacks. */
+export function parseEntry(line: string, defaults?: Partial<LedgerEntry>): LedgerEntry | undefined {
+  const parsed = parseRecord<LedgerEntry>(line);
+  const entry = parsed && defaults ? { ...defaults, ...parsed } : parsed;
+  return isEntry(entry) ? entry : undefined;
+}
