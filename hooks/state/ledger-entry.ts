@@ -25,9 +25,8 @@ function isEntry(entry: LedgerEntry | undefined): entry is LedgerEntry {
   );
 }
 
-/** `undefined` for a line that is not an entry. `defaults` stand in for the fields that it lacks. */
-export function parseEntry(line: string, defaults?: Partial<LedgerEntry>): LedgerEntry | undefined {
-  const parsed = parseRecord<LedgerEntry>(line);
-  const entry = parsed && defaults ? { ...defaults, ...parsed } : parsed;
+/** `undefined` for a line that is not an entry. */
+export function parseEntry(line: string): LedgerEntry | undefined {
+  const entry = parseRecord<LedgerEntry>(line);
   return isEntry(entry) ? entry : undefined;
 }

@@ -6,10 +6,10 @@ export interface Calendar {
   dayOf: (time: number) => string;
 }
 
-/** Every zone's day starts on a quarter of an hour, so one slow look-up serves all the entries in that quarter. */
+/** Every zone's day starts on a quarter of an hour. */
 const QUARTER_MS = 900_000;
 const DAY_MS = 86_400_000;
-const REMEMBERED_QUARTERS = 200_000;
+const REMEMBERED_SPANS = 100_000;
 
 function formatIn(timeZone: string | undefined): Intl.DateTimeFormat {
   try {
@@ -21,17 +21,27 @@ function formatIn(timeZone: string | undefined): Intl.DateTimeFormat {
 
 export function calendarOf(timezone: string | undefined): Calendar {
   const format = formatIn(timezone);
-  const days = new Map<number, string>();
-  const dayOf = (time: number): string => {
-    const quarter = Math.floor(time / QUARTER_MS);
-    const known = days.get(quarter);
-    if (known) return known;
+  const lookUp = (time: number): string => {
     const [month, date, year] = format.format(time).match(/\d+/g) ?? [];
-    const day = `${year}-${month}-${date}`;
-    if (days.size >= REMEMBERED_QUARTERS) days.clear();
-    days.set(quarter, day);
-    return day;
+    return `${year}-${month}-${date}`;
   };
+  /** A look-up is slow, so it is made for a whole span. One in which the day changes has the empty string. */
+  const bySpan = (length: number): Calendar['dayOf'] => {
+    const days = new Map<number, string>();
+    return (time) => {
+      const span = Math.floor(time / length);
+      let day = days.get(span);
+      if (day === undefined) {
+        if (days.size >= REMEMBERED_SPANS) days.clear();
+        day = lookUp(span * length);
+        if (length > QUARTER_MS && day !== lookUp((span + 1) * length - 1)) day = '';
+        days.set(span, day);
+      }
+      return day;
+    };
+  };
+  const [roughly, exactly] = [bySpan(12 * QUARTER_MS), bySpan(QUARTER_MS)];
+  const dayOf = (time: number): string => roughly(time) || exactly(time);
   return { timezone: format.resolvedOptions().timeZone ?? 'UTC', dayOf };
 }
 
