@@ -4,6 +4,7 @@ import type { Outcome, ToolResult } from './compress/types.ts';
 import { type Conversation, modeOf, readState } from './state/conversation.ts';
 import { attempt } from './state/errors.ts';
 import { book, costOf } from './state/ledger.ts';
+import { takeRawNext } from './state/raw-next.ts';
 import { loadSettings } from './state/settings.ts';
 
 export interface ToolCall {
@@ -12,6 +13,8 @@ export interface ToolCall {
   spillFolder?: string;
   /** These win over the settings. */
   options?: Partial<Options>;
+  /** No model will read the result, so it is kept out of the figures. */
+  unbooked?: boolean;
 }
 
 const keep = (reason: string): Outcome => ({ action: 'keep', reason });
@@ -32,6 +35,7 @@ export async function postToolUse(conversation: Conversation, call: ToolCall): P
   if (!settings['compress.enabled']) return keep('compression is off');
   const excluded = toolExclusion(result, settings['compress.tools']);
   if (excluded) return keep(excluded);
+  if (takeRawNext(conversation)) return keep('raw-next was asked for');
   // The build makes this a bundle of its own, so the calls that end above never pay for loading it.
   const { shrink } = await import('./shrink.ts');
   return shrink(conversation, call, settings);

@@ -53,34 +53,33 @@ function compressInTime(conversation: Conversation, result: ToolResult, context:
 }
 
 /** Nothing is dropped until the original is on disk. Where it cannot be saved, only lossless steps apply. */
-function compressSafely(conversation: Conversation, call: ToolCall, context: Context): [Outcome, string?] {
+function compressSafely(conversation: Conversation, { result, spillFolder }: ToolCall, context: Context): Outcome {
   const { machine } = conversation;
-  const { output } = call.result;
-  const savedAt = spillPath(call.spillFolder ?? defaultSpillFolder(machine), output, hashText(output));
-  const outcome = compressInTime(conversation, call.result, { ...context, savedAt });
-  if (outcome.action === 'keep' || outcome.dropped.length === 0) return [outcome];
-  if (attempt(conversation, () => saveOriginal(machine, savedAt, output))) return [outcome, basename(savedAt, '.txt')];
-  return [compress(call.result, { ...context, lossless: true })];
+  const savedAt = spillPath(spillFolder ?? defaultSpillFolder(machine), result.output, hashText(result.output));
+  const outcome = compressInTime(conversation, result, { ...context, savedAt });
+  if (outcome.action === 'keep' || !outcome.savedAt) return outcome;
+  const saved = attempt(conversation, () => saveOriginal(machine, savedAt, result.output));
+  return saved ? outcome : compress(result, { ...context, lossless: true });
 }
 
-function bookingOf(result: ToolResult, outcome: Replaced, original: string | undefined): Booking {
-  const { text, steps, tokensBefore, tokensAfter, seen } = outcome;
+function bookingOf(result: ToolResult, { text, steps, tokensBefore, tokensAfter, seen, savedAt }: Replaced): Booking {
   const chars = { charsBefore: (result.baseline ?? result.output).length, charsAfter: text.length };
+  const original = savedAt && basename(savedAt, '.txt');
   return { event: 'replace', ...chars, tokensBefore, tokensAfter, label: seen.label, steps, original };
 }
 
 export function shrink(conversation: Conversation, call: ToolCall, settings: Settings): Outcome {
   const context = contextOf(conversation, call, settings);
   const spill = settings['compress.spill'];
-  const [outcome, original] = spill
+  const outcome = spill
     ? compressSafely(conversation, call, context)
-    : [compressInTime(conversation, call.result, context)];
+    : compressInTime(conversation, call.result, context);
   const { seen } = outcome;
   // With spilling off no output may reach the disk, so only its hash is remembered.
   if (seen && context.dedup)
     attempt(conversation, () => remember(conversation, spill ? seen : { ...seen, text: undefined }));
-  if (outcome.action === 'replace')
-    attempt(conversation, () => book(conversation, bookingOf(call.result, outcome, original)));
-  if (original) attempt(conversation, () => sweepIfDue(conversation.machine, settings));
+  if (outcome.action === 'keep') return outcome;
+  if (!call.unbooked) attempt(conversation, () => book(conversation, bookingOf(call.result, outcome)));
+  if (outcome.savedAt) attempt(conversation, () => sweepIfDue(conversation.machine, settings));
   return outcome;
 }

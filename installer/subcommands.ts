@@ -4,6 +4,7 @@ import { doctor } from './commands/doctor.ts';
 import { FIGURE_COMMANDS } from './commands/figures/index.ts';
 import { HISTORY_COMMANDS } from './commands/history/index.ts';
 import { install } from './commands/install.ts';
+import { OUTPUT_COMMANDS } from './commands/output/index.ts';
 import { STEERING_COMMANDS } from './commands/steering/index.ts';
 import { uninstall } from './commands/uninstall.ts';
 import { update } from './commands/update.ts';
@@ -17,5 +18,6 @@ export const SUBCOMMANDS: readonly [Subcommand, ...Subcommand[]] = [
   doctor,
   ...FIGURE_COMMANDS,
   ...STEERING_COMMANDS,
+  ...OUTPUT_COMMANDS,
   ...HISTORY_COMMANDS,
 ];

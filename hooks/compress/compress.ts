@@ -83,6 +83,7 @@ export function compress(result: ToolResult, context: Context = {}): Outcome {
         text: pointer,
         steps: ['repeat'],
         dropped: ['a repeat'],
+        savedAt: options.savedAt,
         ...tokens,
         seen: { ...seen, pointer: true },
       };
@@ -93,5 +94,6 @@ export function compress(result: ToolResult, context: Context = {}): Outcome {
   const { wins, ...tokens } = weigh(result, text);
   if (!wins && (isSearch(command) || !revealsFailure(result, text, options.maxChars))) return keep('no net gain');
   const shown = { ...withText(known.join('\n')), pointer: steps.has('repeat') || undefined };
-  return { action: 'replace', text, steps: [...steps], dropped: [...dropped.keys()], ...tokens, seen: shown };
+  const savedAt = dropped.size > 0 ? options.savedAt : undefined;
+  return { action: 'replace', text, steps: [...steps], dropped: [...dropped.keys()], savedAt, ...tokens, seen: shown };
 }

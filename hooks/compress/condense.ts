@@ -1,14 +1,18 @@
 import { fitBudget } from './budget/fit.ts';
-import { budgetFor } from './budget/size.ts';
+import { budgetFor, type Content } from './budget/size.ts';
 import type { Command } from './command/parse.ts';
 import { isSearch } from './command/view.ts';
 import { adopt, type Draft, startDraft } from './draft.ts';
 import { selectFilters } from './filters/apply.ts';
+import { BUILT_IN_FILTERS } from './filters/built-in.ts';
 import type { Options } from './options.ts';
 import { type Part, splitParts } from './parts.ts';
 import { reducePart } from './reduce.ts';
-import { PROSE_REDUCERS, REDUCERS } from './reducers/index.ts';
+import { isBrokenJson } from './reducers/broken-json.ts';
+import { reducersFor } from './reducers/index.ts';
+import type { Job } from './reducers/reducer.ts';
 import { isTestRun } from './reducers/tests/detect.ts';
+import { pointToPassages } from './repeats/passages.ts';
 import { pointToRuns } from './repeats/runs.ts';
 import { sizeOf } from './shape.ts';
 import { isErrorLine } from './signals.ts';
@@ -38,17 +42,29 @@ function wordsOf({ result, command }: Subject): string[] {
   return [...new Set(text.toLowerCase().match(/[\p{L}\d_]{4,}/gu))].slice(0, 12);
 }
 
-/** Cuts each part that is over its budget. The changed lines of a diff are never cut. */
-function fitPart(draft: Draft, part: Part, subject: Subject, search: boolean): string[] {
-  const { result, options } = subject;
-  const { kind, lines } = part;
-  const size = sizeOf(lines);
-  if (kind === 'diff' || draft.lossless || size <= budgetFor(result, options, 'failing').budget) return lines;
-  const content = kind === 'json' ? 'data' : !search && lines.some(isErrorLine) ? 'failing' : 'quiet';
-  const { budget, ceiling } = budgetFor(result, options, content);
+function contentOf({ kind, lines }: Part, search: boolean): Content {
+  const half = sizeOf(lines) / 2;
+  // JSON that does not parse, because something cut it or wrote into it, is data all the same.
+  if (kind === 'json' || lines.some((line) => line.length > half && /^\[?\{"/.test(line))) return 'data';
+  // An error word in the middle of a paragraph is talk about errors.
+  return !search && !isBrokenJson(lines) && lines.some((line) => line.length < 300 && isErrorLine(line))
+    ? 'failing'
+    : 'quiet';
+}
+
+/** Cuts a part that is over its budget. The changed lines of a diff are never cut. */
+function fitPart(
+  draft: Draft,
+  part: Part,
+  { result, options }: Subject,
+  { search, words, budget: least }: Job,
+): string[] {
+  const size = sizeOf(part.lines);
+  if (part.kind === 'diff' || size <= least) return part.lines;
+  const { budget, ceiling } = budgetFor(result, options, contentOf(part, search));
   return size <= budget
-    ? lines
-    : adopt(draft, 'budget', lines, fitBudget(lines, budget, ceiling, { options, words: wordsOf(subject), search }));
+    ? part.lines
+    : adopt(draft, 'budget', part.lines, fitBudget(part.lines, budget, ceiling, { options, words, search }));
 }
 
 /** Runs every step on one output: scrub, filters, reducers, repeats and, as the last resort, the budget. */
@@ -60,17 +76,30 @@ export function condense(subject: Subject, lossless: boolean): Condensed {
   const text = parts.flatMap(({ kind, lines }) => (kind === 'text' ? lines : []));
   const tests = result.kind !== 'search' && isTestRun(command, isSearch(command) ? [] : text);
   const search = !tests && (result.kind === 'search' || isSearch(command));
-  const job = { command, search, tests, budget: budgetFor(result, options, 'failing').budget };
-  const filters = result.kind === 'shell' && !search ? selectFilters(options.filters ?? [], command, text) : [];
-  const reducers = result.kind === 'web' || result.kind === 'agent' ? PROSE_REDUCERS : REDUCERS;
+  const budget = (content: Content): number =>
+    lossless ? Number.POSITIVE_INFINITY : budgetFor(result, options, content).budget;
+  const job = {
+    command,
+    search,
+    tests,
+    words: wordsOf(subject),
+    budget: budget('failing'),
+    wideBudget: budget('quiet'),
+  };
+  const filters =
+    result.kind === 'shell' && !search ? selectFilters(options.filters ?? BUILT_IN_FILTERS, command, text) : [];
+  const reducers = reducersFor(result.kind, search ? [] : text);
   const reduced = parts.map((part) => reducePart(draft, part, { job, options, filters, reducers }));
   const shown = reduced.map((part) => {
-    const repeats =
-      part.kind === 'text' && options.dedup && !lossless
-        ? pointToRuns(part.lines, seen, options.recent ?? [], search)
-        : undefined;
-    const lines = adopt(draft, 'repeat', part.lines, repeats);
-    const fitted = fitPart(draft, { ...part, lines }, subject, search);
+    const recent = part.kind === 'diff' ? [] : (options.recent ?? []);
+    const runs = adopt(
+      draft,
+      'repeat',
+      part.lines,
+      part.kind === 'text' ? pointToRuns(part.lines, seen, recent, search) : undefined,
+    );
+    const lines = adopt(draft, 'repeat', runs, pointToPassages(runs, recent));
+    const fitted = fitPart(draft, { ...part, lines }, subject, job);
     return { lines: fitted, known: fitted === lines ? part.lines : fitted };
   });
   return { ...draft, lines: shown.flatMap(({ lines }) => lines), known: shown.flatMap(({ known }) => known) };

@@ -18,6 +18,7 @@ const SOURCE_TOOL =
 /** Why this tool's results are never changed, if they are not. */
 export function toolExclusion({ kind, toolName }: ToolResult, tools: readonly string[]): string | undefined {
   if (kind === 'read' || kind === 'edit' || SOURCE_TOOL.test(toolName)) return 'read and edit tools stay exact';
+  if (/(?:^|_)tersel[_-]/.test(toolName)) return "this is tersel's own output";
   const listed = tools.some((entry) => entry.toLowerCase() === kind || matchesWildcard(entry, toolName));
   return listed ? undefined : 'the tool is not on the allow-list';
 }

@@ -35,9 +35,22 @@ function isBareDiff(command: Command, lines: readonly string[]): boolean {
     .some((line) => /^[+!<>]|^-(?!--)|\[-.*-\]|\{\+/.test(line.slice(0, 200)));
 }
 
+/** curl draws its meter, and under -v its last words, into the middle of the body. They are moved behind it. */
+function mendBody(output: string): string {
+  const moved: string[] = [];
+  const body = output.replace(
+    /(?<=[^\s\d])\r((?: *[\d.]+[kMG]? ){8}[ \d:-]{26,28} *[\d.]+[kMG]?\n(?:\* .*\n)*)(?=.)/g,
+    (_, meter: string) => {
+      moved.push(meter);
+      return '';
+    },
+  );
+  return moved.length > 0 ? `${body.trimEnd()}\n${moved.join('')}` : output;
+}
+
 /** Diffs are found before the scrub, which must not touch them. */
 export function splitParts(output: string, command: Command, scrub: boolean): Part[] {
-  const raw = (scrub ? stripCodes(output) : output).split('\n');
+  const raw = (scrub ? stripCodes(runs(command, 'curl') ? mendBody(output) : output) : output).split('\n');
   if (raw.at(-1) === '') raw.pop();
   if (isBareDiff(command, raw)) return [{ kind: 'diff', lines: raw }];
   const parts: Part[][] = [];

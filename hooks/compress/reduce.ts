@@ -25,11 +25,12 @@ function reduceText(draft: Draft, start: string[], { job, options, filters, redu
   for (const filter of draft.lossless ? [] : filters) {
     lines = adopt(draft, `filter:${filter.id}`, lines, { lines: applyFilter(filter, lines), dropped: 'boilerplate' });
   }
-  const tidy = (): string[] =>
-    options.scrub && !job.search ? adopt(draft, 'scrub', lines, { lines: foldRuns(lines) }) : lines;
-  lines = tidy();
+  const tidy = (least: number): string[] =>
+    options.scrub && !job.search ? adopt(draft, 'scrub', lines, { lines: foldRuns(lines, least) }) : lines;
+  // Long runs go first, losslessly. Short ones wait, since a count would set them apart from the lines that are alike.
+  lines = tidy(10);
   for (const [name, reducer] of reducers) lines = adopt(draft, name, lines, reducer(lines, job));
-  return tidy();
+  return tidy(3);
 }
 
 function reduceJson(draft: Draft, { lines }: Part, work: Work): Part {

@@ -40,7 +40,7 @@ export function renderLines(lines: readonly string[]): string[] {
 }
 
 /** Blank runs become one blank line, and a run of one line becomes that line with its count. */
-export function foldRuns(lines: readonly string[]): string[] {
+export function foldRuns(lines: readonly string[], least = 3): string[] {
   const out: string[] = [];
   for (let at = 0, end = 1; at < lines.length; at = end++) {
     const line = lines[at] ?? '';
@@ -48,7 +48,7 @@ export function foldRuns(lines: readonly string[]): string[] {
     const count = end - at;
     if (line === '') {
       if (at > 0 && end < lines.length) out.push(line);
-    } else if (count >= 3 && line.length * (count - 1) > 30) out.push(`${line} [×${count}]`);
+    } else if (count >= least && line.length * (count - 1) > 30) out.push(`${line} [×${count}]`);
     else for (let copy = 0; copy < count; copy++) out.push(line);
   }
   return out;

@@ -9,13 +9,13 @@ const ERROR_WORDS = new RegExp(
       'abort(?:ed|ing)?|crash(?:ed)?|killed|denied|refused|rejected|forbidden|unauthori[sz]ed|unreachable|' +
       'timed out|segfault|segmentation fault|core dumped|out of memory|deadlock|corrupt(?:ed)?|conflict|' +
       "not found|no such|not ok|cannot|can't|could not|couldn't|unable to|undefined reference|caused by|" +
-      'no space left|disk full|erreur|échec|échoué|fehler|fehlgeschlagen|erro|falha|falhou|fallo|falló|' +
+      'no space left|disk full|no rule to make|multiple definition|build stopped|request timeout|unhealthy|invalid (?:read|write|free)|erreur|échec|échoué|fehler|fehlgeschlagen|erro|falha|falhou|fallo|falló|' +
       'errore|fout|mislukt|błąd|hata|chyba|virhe|hiba|lỗi|gagal|kesalahan',
   ),
   'i',
 );
 const ERROR_CODES =
-  /[a-z](?:Error|Exception)\b|(?<![A-Za-z])(?:ERROR|ERR|FATAL|FAIL(?:ED|URE)?|PANIC|CRITICAL)(?![A-Za-z])|\bE(?:ACCES|PERM|NOENT|CONN[A-Z]+|TIMEDOUT|NOSPC|NOMEM|ADDRINUSE|PIPE|NOTFOUND)\b|\bSIG(?:SEGV|ABRT|KILL|BUS)\b|OOMKilled|BackOff\b|^E {2,}\S|^[EF]\d{4} \d|[✗✘✕✖×❌] /;
+  /[a-z](?:Error|Exception)\b|(?<![A-Za-z])(?:ERROR|ERR|FATAL|FAIL(?:ED|URE)?|PANIC|CRITICAL)(?![A-Za-z])|\bE(?:ACCES|PERM|NOENT|CONN[A-Z]+|TIMEDOUT|NOSPC|NOMEM|ADDRINUSE|PIPE|NOTFOUND)\b|\bSIG(?:SEGV|ABRT|KILL|BUS)\b|OOMKilled|BackOff\b|^E:? +\S|[eE]xited \([1-9]|^[EF]\d{4} \d|[✗✘✕✖×❌] /;
 const ERROR_SCRIPTS =
   /错误|錯誤|失败|失敗|异常|異常|超时|逾時|致命|エラー|例外|오류|실패|에러|[Оо]шибк|ОШИБК|[Сс]бой|[Пп]омилк|[Σσ]φάλμα|خطأ|خطا|שגיאה|त्रुटि|ผิดพลาด/;
 const WARNING = new RegExp(
@@ -25,7 +25,7 @@ const WARNING = new RegExp(
 
 /** "0 errors" and "failed=0" report that nothing went wrong. */
 const NONE =
-  /\b(?:0|no) (?:errors?|fail(?:ed|ures?)|warnings?)\b|\b(?:errors?|fail(?:ed|ures?)?)"?[=:] ?(?:0|null|false)\b/gi;
+  /\b(?:0|no) (?:errors?|fail(?:ed|ures?)|warnings?)\b|\b(?:errors?|fail(?:ed|ures?)?|unreachable)"?[=:] ?(?:0|null|false)\b/gi;
 
 export function isErrorLine(line: string): boolean {
   if (ERROR_SCRIPTS.test(line)) return true;

@@ -50,6 +50,8 @@ export interface Replaced {
   steps: string[];
   /** What was dropped, in the marker's words. Empty when the text holds all that the original did. */
   dropped: string[];
+  /** Where the marker says that the original is. The caller must save it there before using `text`. */
+  savedAt?: string;
   /** Estimates, of what the client would have sent and of `text`. */
   tokensBefore: number;
   tokensAfter: number;
@@ -63,6 +65,7 @@ export interface Context extends Partial<Options> {
   recent?: readonly Seen[];
   /** Where the caller will save the original if anything is dropped. The marker names it. */
   savedAt?: string;
+  /** The built-in ones, unless given. */
   filters?: readonly Filter[];
 }
 

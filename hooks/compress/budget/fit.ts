@@ -1,16 +1,11 @@
 import { plural, sizeOf } from '../shape.ts';
 import { isErrorLine } from '../signals.ts';
+import type { Reduction } from '../types.ts';
 import { type Interest, rankLines } from './rank.ts';
-
-export interface Fitted {
-  lines: string[];
-  dropped: string;
-  /** Every essential line is among `lines`. */
-  whole: boolean;
-}
 
 const GAP_CHARS = 15;
 const WINDOW = 200;
+const PARAGRAPH_CHARS = 1000;
 const ID =
   /\b(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,64}|[A-Z]{2,10}-\d{1,7}(?:-\d+)?|v?\d{1,4}\.\d{1,4}\.\d{1,5}(?!\.\d))\b/g;
 const IDS_SHARE = 0.06;
@@ -68,10 +63,14 @@ function assemble(lines: readonly string[], kept: ReadonlySet<number>): string[]
  * The last resort: keeps the most relevant lines that fit in `budget` characters. If the essential lines alone do not
  * fit, the budget gives way to them, as far as `ceiling`.
  */
-export function fitBudget(all: readonly string[], budget: number, ceiling: number, interest: Interest): Fitted {
-  const longest = Math.max(Math.min(400, budget / 2), budget / Math.min(all.length, 16));
+export function fitBudget(all: readonly string[], budget: number, ceiling: number, interest: Interest): Reduction {
+  // A paragraph is one line too, so lines are clipped no shorter than it takes.
+  const shortest = Math.min(PARAGRAPH_CHARS, budget / 2);
+  let longest = budget / 2;
+  while (longest / 2 >= shortest && all.reduce((sum, line) => sum + Math.min(line.length, longest), 0) > budget)
+    longest /= 2;
   const lines = all.map((line) => clip(line, Math.floor(longest), interest));
-  if (sizeOf(lines) <= budget) return { lines, dropped: 'parts of long lines', whole: true };
+  if (sizeOf(lines) <= budget) return { lines, dropped: 'parts of long lines' };
   const { essential, wanted } = rankLines(lines, interest);
   const kept = new Set<number>();
   let used = 0;
@@ -96,6 +95,5 @@ export function fitBudget(all: readonly string[], budget: number, ceiling: numbe
   return {
     lines: [...out, ...ids],
     dropped: `${lines.length - kept.size} of ${plural(lines.length, 'line')}`,
-    whole: essential.every((at) => kept.has(at)),
   };
 }

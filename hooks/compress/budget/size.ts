@@ -9,12 +9,14 @@ const STRETCH = 3;
 /** Room for the marker, and the margin by which a replacement must win. */
 const MARKER_CHARS = 250;
 
+export type Content = keyof typeof WIDTH;
+
 export interface Budget {
   budget: number;
   ceiling: number;
 }
 
-export function budgetFor(result: ToolResult, options: Options, content: keyof typeof WIDTH): Budget {
+export function budgetFor(result: ToolResult, options: Options, content: Content): Budget {
   const own = options.maxChars * WIDTH[content] * ((result.contextUsed ?? 0) >= CROWDED ? 0.5 : 1);
   const limit = (result.limit ?? Number.POSITIVE_INFINITY) - MARKER_CHARS;
   if (result.baseline === undefined)

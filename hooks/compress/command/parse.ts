@@ -19,7 +19,9 @@ export interface Command {
 
 const MAX_NESTING = 4;
 const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'fish', 'pwsh', 'powershell']);
-const SILENT = new Set('cd pushd popd set unset source . sleep true : mkdir for done fi esac } exit trap'.split(' '));
+const SILENT = new Set(
+  'cd pushd popd set unset source . sleep true : mkdir for do done then else fi esac { } exit trap'.split(' '),
+);
 
 function unwrap(words: string[], variables: Command['variables']): string[] {
   let at = 0;

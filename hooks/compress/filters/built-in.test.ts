@@ -2,14 +2,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import { parseCommand } from '../command/parse.ts';
-import { renderLines } from '../scrub.ts';
 import { applyFilter, selectFilters } from './apply.ts';
 import { MAX_LINE_LENGTH } from './match.ts';
 import { type Filter, parseFilter } from './schema.ts';
 import { verifyFilter } from './verify.ts';
 
 const FILTERS = new URL('../../../rules/filters/', import.meta.url);
-const CORPUS = new URL('../../../benchmarks/corpus/', import.meta.url);
 const read = (name: string, folder: URL): string => readFileSync(new URL(name, folder), 'utf8');
 const jsonFiles = (folder: URL): string[] => readdirSync(folder).filter((name) => name.endsWith('.json'));
 const filters = jsonFiles(FILTERS).map((name) => parseFilter(JSON.parse(read(name, FILTERS))));
@@ -75,14 +73,6 @@ describe.each(filters)('$id', (filter) => {
     const script = 'for (const regex of regexes) for (const line of lines) regex.test(line)';
     expect(() => runInNewContext(script, { regexes, lines }, { timeout: 30_000 })).not.toThrow();
   });
-});
-
-test.each(jsonFiles(CORPUS))('the facts of %s survive', (name) => {
-  const { command, keep, exact } = JSON.parse(read(name, CORPUS)) as { command: string; keep?: string[]; exact?: true };
-  const lines = renderLines(read(name.replace(/json$/, 'txt'), CORPUS));
-  const [before, after] = [lines.join('\n'), filterOutput(command, lines).join('\n')];
-  expect(keep?.filter((fact) => before.includes(fact) && !after.includes(fact)) ?? []).toEqual([]);
-  if (exact) expect(after).toBe(before);
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { matchLine, type Reducer } from './reducer.ts';
 
 /** A numbered line of a source excerpt, a line of a suggested change, or the gutter without a number. */
-const GUTTER = /^ *(>)? *(\d+(?: +\d+)?)? ?([|│┃·]|(?<=\d )[+~-](?= |$)|(?<=^ +)-(?= ))(.*)$/;
+const GUTTER = /^ {0,12}(?:(>) {0,8})?(\d+(?: {1,6}\d+)?)? {0,6}([|│┃·]|(?<=\d )[+~-](?= |$)|(?<=^ +)-(?= ))(.*)$/;
 const UNDERLINE = /^[\s|│/\\_]*(?:[\^~]+|-+(?=\s|$|\^)|\++(?=\s|$)|[─┬╰╭▲]+)[\s^~+|│─┬╰╭_-]*/;
 const BARE_UNDERLINE = /^\s+[~-]*\^[\^~-]*$|^\^[\^~]*$|^\s+~{3,}$/;
 const BORDER = /^\s*(?:─*╯|╰─+|`-+)$/;
@@ -35,7 +35,8 @@ function isExcerpt(rows: Row[]): boolean {
   const numbered = rows.filter(({ number }) => number);
   const pointed = rows.some((row, at) => row.marked || (underlines(row) && rows[at - 1]?.number !== undefined));
   const suggests = rows.some(({ sign }) => /[+-]/.test(sign)) && rows[0]?.sign === '|' && rows[0].text === '';
-  return (numbered.length > 0 && pointed) || suggests;
+  const fixes = numbered.some(({ sign, text }) => sign === '│' && /^ [+-] /.test(text));
+  return (numbered.length > 0 && pointed) || suggests || fixes;
 }
 
 /** Cuts the source excerpts of compilers and test runners down to the lines that they point at. */

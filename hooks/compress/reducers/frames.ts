@@ -67,3 +67,17 @@ export const dropLibraryFrames: Reducer = (lines, { search }) => {
   }
   return thinned(lines, out.flat(), 'library frames');
 };
+
+const NUMBERED_FRAME = /^#\d+ .* at (\S+:\d+)$/;
+
+/** A debugger lists every level of a recursion. The two ends stay. */
+export const foldRecursion: Reducer = (lines) => {
+  const places = lines.map((line) => matchLine(NUMBERED_FRAME, line)?.[1]);
+  const out: string[] = [];
+  for (let at = 0, end = 1; at < lines.length; at = end++) {
+    while (places[at] && places[end] === places[at]) end++;
+    if (end - at > 4) out.push(`${lines[at]} [+${end - at - 2} alike]`, lines[end - 1] ?? '');
+    else out.push(...lines.slice(at, end));
+  }
+  return thinned(lines, out, 'recursive frames');
+};

@@ -1,13 +1,18 @@
+import type { ToolKind } from '../types.ts';
 import { listAlike } from './alike.ts';
+import { isBrokenJson, tightenJson } from './broken-json.ts';
+import { foldCompileCommands } from './compile-commands.ts';
 import { shortenRules } from './decoration.ts';
 import { groupDiagnostics } from './diagnostics/group.ts';
 import { foldTemplateNoise } from './diagnostics/templates.ts';
 import { dropUnderlines, trimExcerpts } from './excerpts.ts';
-import { dropLibraryFrames } from './frames.ts';
+import { dropLibraryFrames, foldRecursion } from './frames.ts';
+import { groupBlame, isBlameLine } from './git/blame.ts';
 import { reduceLog, reduceStat } from './git/log.ts';
 import { reduceStatus } from './git/status.ts';
 import { htmlToText } from './html.ts';
-import { groupPaths } from './listing.ts';
+import { hoistLabels } from './labels.ts';
+import { groupPaths, groupSizedPaths } from './listing.ts';
 import { foldLog } from './logs/fold.ts';
 import { groupLongListing } from './long-listing.ts';
 import { namePrefix } from './prefix.ts';
@@ -16,17 +21,21 @@ import { groupHits } from './search.ts';
 import { unpadTables } from './table.ts';
 import { groupCauses } from './tests/causes.ts';
 import { dropChatter, dropCovered, dropEarlyMentions } from './tests/chatter.ts';
-import { dropPassing } from './tests/passing.ts';
+import { dropOutline, dropPassing } from './tests/passing.ts';
 import { reducePytest } from './tests/pytest.ts';
 import { redrawTree } from './tree.ts';
 
 export type Step = readonly [name: string, reducer: Reducer];
 
 /** In order: each sees what those before it left, and passes over what it does not recognise. */
-export const REDUCERS: readonly Step[] = [
+const REDUCERS: readonly Step[] = [
   ['html', htmlToText],
+  ['labels', hoistLabels],
+  ['tests', dropOutline],
   ['tests', dropPassing],
   ['stack', dropLibraryFrames],
+  ['stack', foldRecursion],
+  ['build', foldCompileCommands],
   ['tests', reducePytest],
   ['tests', dropChatter],
   ['tests', dropCovered],
@@ -42,6 +51,7 @@ export const REDUCERS: readonly Step[] = [
   ['search', groupHits],
   ['listing', groupLongListing],
   ['listing', groupPaths],
+  ['listing', groupSizedPaths],
   ['tree', redrawTree],
   ['log', foldLog],
   ['table', unpadTables],
@@ -51,8 +61,15 @@ export const REDUCERS: readonly Step[] = [
 ];
 
 /** For pages and for agents' reports, which are prose. */
-export const PROSE_REDUCERS: readonly Step[] = [
+const PROSE_REDUCERS: readonly Step[] = [
   ['html', htmlToText],
   ['log', foldLog],
   ['table', unpadTables],
 ];
+
+export function reducersFor(kind: ToolKind, lines: readonly string[]): readonly Step[] {
+  // Blame has a time and an id on every line, yet it is source and no log.
+  if (lines.slice(0, 20).some(isBlameLine)) return [['git', groupBlame]];
+  if (isBrokenJson(lines)) return [['json:tightened', tightenJson]];
+  return kind === 'web' || kind === 'agent' ? PROSE_REDUCERS : REDUCERS;
+}

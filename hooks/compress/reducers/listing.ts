@@ -1,6 +1,6 @@
 import { countBy, sizeOf } from '../shape.ts';
-import { byFolder, commonFolder } from './paths.ts';
-import { matchLine, type Reducer, rewriteRuns } from './reducer.ts';
+import { byFolder, commonFolder, splitPath } from './paths.ts';
+import { groupBy, matchLine, type Reducer, restated, rewriteRuns } from './reducer.ts';
 
 const PATH = /^(?![a-z]+:\/\/|-)(?:[A-Za-z]:)?[^\s:*?"<>|{}=,;]+$/;
 /** npm's `@scope/name` is one name. */
@@ -39,4 +39,21 @@ export const groupPaths: Reducer = (lines, { budget }) => {
     },
   );
   return grouped && { lines: grouped, dropped: summarised ? 'deep paths (counted in brackets)' : undefined };
+};
+
+const SIZED = /^ *(\d[\d.,]*[KMGT]?)(?: +([\d-]{8,10} \d\d:\d\d))?[\t ]+(\S*\/\S*)$/;
+
+/** `du`, `wc` and `unzip` print a size before each path. Only neighbours share a folder: the order may be the answer. */
+export const groupSizedPaths: Reducer = (lines) => {
+  const rewrite = (rows: RegExpExecArray[]): string[] => {
+    let run = 0;
+    const keys = rows.map(([, , date, path = '']) => `${date} ${splitPath(path)[0]}`);
+    const runs = keys.map((key, at) => (key === keys[at - 1] ? run : ++run));
+    return [...groupBy(rows.entries(), ([at]) => `${runs[at]}`).values()].map((group) => {
+      const [at = 0, [, , date] = []] = group[0] ?? [];
+      const [entry] = byFolder(group.map(([, [, size, , path = '']]) => [path, ` ${size}`]));
+      return `${date && date !== rows[at - 1]?.[2] ? `${date}: ` : ''}${entry}`;
+    });
+  };
+  return restated(rewriteRuns(lines, 6, (line) => matchLine(SIZED, line), rewrite));
 };

@@ -4,7 +4,9 @@ import { groupBy } from './reducer.ts';
 export function splitPath(path: string): [folder: string, name: string] {
   const body = path.slice(0, -1);
   const cut = Math.max(body.lastIndexOf('/'), body.lastIndexOf('\\')) + 1;
-  return [path.slice(0, cut), path.slice(cut)];
+  // npm's `@scope/name/` is one name.
+  const scope = path.endsWith('/') ? (/(?:^|(?<=\/))@[^/]+\/$/.exec(path.slice(0, cut))?.[0].length ?? 0) : 0;
+  return [path.slice(0, cut - scope), path.slice(cut - scope)];
 }
 
 export function joinNames(names: readonly string[]): string {

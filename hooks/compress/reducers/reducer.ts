@@ -10,6 +10,10 @@ export interface Job {
   tests: boolean;
   /** In characters. A reducer that can summarise in its own terms does so only above this. */
   budget: number;
+  /** The budget for output that was asked for line by line. */
+  wideBudget: number;
+  /** The words of the command, in lower case. */
+  words: readonly string[];
 }
 
 /** Returns `undefined` for lines that it does not recognise. */

@@ -1,3 +1,4 @@
+import { plural } from '../shape.ts';
 import { describeAll } from './diagnostics/group.ts';
 import type { Diagnostic } from './diagnostics/parse.ts';
 
@@ -25,12 +26,12 @@ function finding(file: string, line: unknown, column: unknown, ...words: unknown
     position: [line, column].map((part) => (part === undefined || part === null ? '' : `:${part}`)).join(''),
     message,
     notes,
-    source: [],
+    details: notes,
   };
 }
 
 function findings(diagnostics: Diagnostic[]): string[] | undefined {
-  return diagnostics.length > 0 ? [...describeAll(diagnostics), `${diagnostics.length} findings`] : undefined;
+  return diagnostics.length > 0 ? [...describeAll(diagnostics), plural(diagnostics.length, 'finding')] : undefined;
 }
 
 /** `go test -json` and `cargo --message-format=json` wrap the text that they would have printed. */

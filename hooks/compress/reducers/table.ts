@@ -25,8 +25,9 @@ function writeRows(cells: string[][], fallback: string): string[] {
   const [notes, rows] = hoistConstants(cells);
   const filled = rows.map((row) => row.slice(0, row.findLastIndex((cell) => cell !== '') + 1));
   const width = rows[0]?.length ?? 0;
-  const plain = filled.every((row) => row.every((cell, at) => at === width - 1 || /^\S+$/.test(cell)));
-  return [...notes, ...filled.map((row) => row.join(plain ? ' ' : fallback))];
+  const isPlain = (row: string[]): boolean => row.every((cell, at) => at === width - 1 || /^\S+$/.test(cell));
+  const mostly = filled.filter(isPlain).length >= 0.8 * filled.length;
+  return [...notes, ...filled.map((row) => row.join(mostly && isPlain(row) ? ' ' : fallback))];
 }
 
 function unbox(lines: string[]): string[] | undefined {
@@ -67,7 +68,11 @@ function splitAligned(lines: string[]): string[][] | undefined {
 function unpad(lines: string[]): string[] | undefined {
   const body = lines.filter((line) => !RULE.test(line));
   if (body.length < 4 || body.filter((line) => CODE_LINE.test(line)).length > body.length / 3) return undefined;
-  const rows = splitAligned(body);
+  // A mark before one row, such as git's before the current branch, is no column.
+  const marked = body.every((line) => /^[ *+] \S/.test(line));
+  const rows = splitAligned(marked ? body.map((line) => line.slice(2)) : body)?.map((row, at) =>
+    marked && body[at]?.[0] !== ' ' ? [`${body[at]?.[0]} ${row[0]}`, ...row.slice(1)] : row,
+  );
   // A first column that is sometimes blank is indentation, which carries meaning.
   if (!rows || rows.slice(1).some(([first]) => first === '')) return undefined;
   return writeRows(rows, '\t');

@@ -80,6 +80,6 @@ export function pointToRuns(
   const gone = previous && asBefore > lines.length / 2 ? goneLines(previous.lines, lines) : [];
   return {
     lines: gone.length > 0 ? [...out, '[gone since the last run:]', ...gone.map((line) => `- ${line}`)] : out,
-    dropped: 'repeated lines',
+    dropped: 'repeated text',
   };
 }

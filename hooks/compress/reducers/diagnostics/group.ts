@@ -17,7 +17,7 @@ function describe(group: Diagnostic[], root: string): string[] {
     return [one.file.slice(root.length), [one.position, ...new Set(differing)].join(' ')];
   };
   const also = others.length > 0 ? [` also: ${byFolder(others.map(place)).join(' ')}`] : [];
-  return [`${place(first).join('')}: ${first.message}`, ...first.source, ...first.notes, ...also];
+  return [`${place(first).join('')}: ${first.message}`, ...first.details, ...also];
 }
 
 export function describeAll(diagnostics: Diagnostic[]): string[] {
@@ -49,7 +49,7 @@ export const groupDiagnostics: Reducer = (lines, { search, tests }) => {
     for (at = found.end; lines[at] === ''; ) at++;
   }
   if (diagnostics.length < 3) return undefined;
-  const quotes = diagnostics.some(({ source }) => source.length > 0);
+  const quotes = diagnostics.some(({ details, notes }) => details.length > notes.length);
   return {
     lines: [rest.slice(0, first), describeAll(diagnostics), rest.slice(first)].flat(),
     dropped: quotes ? 'source context' : undefined,

@@ -8,8 +8,8 @@ export interface Diagnostic {
   message: string;
   /** What else it says. */
   notes: string[];
-  /** The source that it quotes. */
-  source: string[];
+  /** The notes among the source lines that it quotes, in their order. */
+  details: string[];
 }
 
 /** Diagnostics, and the lines from `start` up to `end` that they were read from. */
@@ -33,25 +33,31 @@ const ROW = /^ +(\d+:\d+) +(\S.*)$/;
 const EMPTY_NOTE =
   /^\s*(?:location: class |where \w+(?:,\w+)* (?:is a|are) type-variables?:|\w+ extends \w+ declared in |= note: `#\[\w+\(.*on by default|= help: for further information visit )/;
 
-/** Reads what follows a diagnostic's first line. */
+/** Reads what follows a diagnostic's first line. Some tools leave a blank line before each piece of it. */
 function readDetails(
   lines: readonly string[],
   from: number,
   diagnostic: Diagnostic,
-  belongs: (line: string) => boolean,
+  isNote: (line: string) => boolean,
 ): Found {
+  const isSource = (at: number): boolean =>
+    isExcerptLine(lines[at] ?? '') || (Boolean(lines[at]) && isUnderline(lines[at + 1]));
+  const goesOn = (at: number): boolean => isSource(at) || /^ {2}[!×i⚠] /.test(lines[at] ?? '');
   let end = from;
   for (; end < lines.length; end++) {
     const line = lines[end] ?? '';
-    if (isExcerptLine(line) || (line !== '' && isUnderline(lines[end + 1]))) diagnostic.source.push(line);
-    else if (!isUnderline(line) && !belongs(line)) break;
-    else if (!isUnderline(line) && !EMPTY_NOTE.test(line)) diagnostic.notes.push(line);
+    if (isSource(end)) diagnostic.details.push(line);
+    else if (line === '' ? !goesOn(end + 1) : !isUnderline(line) && !isNote(line)) break;
+    else if (line !== '' && !isUnderline(line) && !EMPTY_NOTE.test(line)) {
+      diagnostic.notes.push(line);
+      diagnostic.details.push(line);
+    }
   }
   return { end, diagnostics: [diagnostic] };
 }
 
 function make(file = '', position = '', message = ''): Diagnostic {
-  return { file, position, message: message.replace(/ *━+$/, '').replace(/ {2,}/g, ' '), notes: [], source: [] };
+  return { file, position, message: message.replace(/ *━+$/, '').replace(/ {2,}/g, ' '), notes: [], details: [] };
 }
 
 /** `file:5:7: message` and `file(5,7): message`. A note with a place of its own belongs to what it follows. */
@@ -97,7 +103,7 @@ const annotated: Format = (lines, start) => {
     mark;
     mark = matchLine(/^\s*\^-+\^? (\S.*)$/, lines[++end])
   ) {
-    diagnostics.push({ ...make(file, `:${number}`, mark[1]), source: [`${number}| ${lines[start + 1]?.trim()}`] });
+    diagnostics.push({ ...make(file, `:${number}`, mark[1]), details: [`${number}| ${lines[start + 1]?.trim()}`] });
   }
   if (lines[end + 1] === 'Did you mean:') end += 3;
   return diagnostics.length > 0 ? { end, diagnostics } : undefined;

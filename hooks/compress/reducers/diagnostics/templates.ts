@@ -13,7 +13,7 @@ export const foldTemplateNoise: Reducer = (lines, { search }) => {
   let inside = false;
   const kept = lines.filter((line) => {
     if (SYSTEM.test(line)) inside = !/: (?:fatal )?error: /.test(line);
-    else if (!/^\s*\d*\s*\| ?|^\^ |^ {2}\S/.test(line)) inside = false;
+    else if (!/^ *\d* *\||^\^ |^ {2}\S|: note: {3}/.test(line.slice(0, 300))) inside = false;
     return !inside && !ASIDE.test(line);
   });
   const plain = (line: string): string =>

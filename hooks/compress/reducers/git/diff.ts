@@ -13,7 +13,12 @@ const SMALL_CHARS = 1500;
 function startsDiff(lines: readonly string[], at: number): boolean {
   const [line = '', next = ''] = [lines[at], lines[at + 1]];
   if (line.startsWith('--- ')) return next.startsWith('+++ ') && HUNK.test(lines[at + 2] ?? '');
-  return line.startsWith('diff --') || /^@@+ -\d/.test(line) || (NORMAL_HUNK.test(line) && /^[<>]/.test(next));
+  return (
+    line.startsWith('diff --') ||
+    (line.startsWith('diff -') && next.startsWith('--- ')) ||
+    /^@@+ -\d/.test(line) ||
+    (NORMAL_HUNK.test(line) && /^[<>]/.test(next))
+  );
 }
 
 /** Where the diff of one file ends, if one starts at `start`. A line that may belong to it does. */
@@ -34,7 +39,11 @@ export function endOfDiff(lines: readonly string[], start: number): number | und
 /** git names the file up to four times. */
 function shortHeader(header: readonly string[]): string[] {
   const path = /^diff --git a\/(.+) b\/\1$/.exec(header[0] ?? '')?.[1];
-  if (!path) return header.filter((line) => !line.startsWith('index '));
+  const names = header.filter((line) => /^(?:---|\+\+\+) /.test(line)).map((line) => line.replace(/\t.*/, ''));
+  if (!path)
+    return header[0]?.startsWith('diff --') || names.length === 0
+      ? header.filter((line) => !line.startsWith('index '))
+      : names;
   return [`diff ${path}`, ...header.slice(1).filter((line) => !/^(?:index |--- |\+\+\+ )/.test(line))];
 }
 

@@ -17,6 +17,15 @@ function leastFor(line: string): number {
     : LEAST_OTHER;
 }
 
+/** Hits were asked for one by one, so they fold only when they are many, and plainly come from a log. */
+function isSearchedLog(lines: readonly string[]): boolean {
+  const sample = lines.slice(0, 200);
+  return (
+    sample.length >= 100 &&
+    sample.filter((line) => TIME.test(line.slice(0, 80)) && !CODE_LINE.test(line)).length > 0.9 * sample.length
+  );
+}
+
 /** The lines just before an error, and the few that share an id with it. */
 function findContext(lines: readonly string[], errors: readonly number[]): Set<number> {
   const first = errors.slice(0, 10);
@@ -37,12 +46,15 @@ function splitErrors(lines: readonly string[], { shape, members }: Template): Te
 }
 
 /** Lines that differ only by time, id or number become the first of them and a count. The last and the odd ones stay. */
-export const foldLog: Reducer = (lines, { search }) => {
-  if (search || lines.length < 12) return undefined;
+export const foldLog: Reducer = (lines, { search, tests }) => {
+  if (lines.length < 12 || (search && !isSearchedLog(lines))) return undefined;
   const sample = ({ members }: Template): string => lines[members[0] ?? 0] ?? '';
   const kinds = groupBy(findTemplates(lines), (one) => {
     const line = sample(one);
-    if (leastFor(line) === Number.POSITIVE_INFINITY) return 'data';
+    // In a test run, alike lines without a time are likely to be the expected values of different failures.
+    const reported =
+      tests && leastFor(line) === LEAST_OTHER && /^\s|expect|actual|received|got|want|assert/i.test(line);
+    if (reported || leastFor(line) === Number.POSITIVE_INFINITY) return 'data';
     // Whether "errors=0" is trouble depends on the number.
     const counted =
       /\b(?:errors?|fail(?:ed|ures?)?)\b/i.test(line) && one.members.some((at) => isErrorLine(lines[at] ?? ''));

@@ -8,14 +8,23 @@ const TITLE = anyOf(
 );
 const END = /^=+ .* =+$|^(?:FAIL|PASS|ok)\b|^failures:$|^Finished in |^Failed examples:|^\s*Test (?:Files|Suites)/;
 const PLACE = /[\w@./\\-]+\.\w+(?::\d+|", line \d+)/;
-const FRAME = /^\s*(?:at |❯ |File "|# \S+:\d|from \S+:\d)|^\S+:\d+:(?: in \S+| \w+)?$/;
+const FRAME = /^\s*(?:at |❯ |File "|# \S+:\d|from \S+:\d)|^\S+:\d+:(?: in \S+| \w+)?$|^\s*\S+\.(?:rb:\d+:in |php:\d+$)/;
 /** The test's own source and arguments, which differ between tests that fail for one reason. */
 const INCIDENTAL = /^\s*>? ?\d+ ?\||^> |^\w+ = |^\s*Failure\/Error: |^[-=]{20,}$|^\s*$/;
 
 interface Failure {
   start: number;
   title: string;
+  titleLines: number;
   body: string[];
+}
+
+/** Mocha and Minitest spread a numbered title over lines, the last of which ends in a colon. */
+function continuesTitle({ title, titleLines, body }: Failure, lines: readonly string[], at: number): boolean {
+  if (body.length > 0 || !/^\s*\d+\) /.test(title) || (titleLines > 1 && title.endsWith(':'))) return false;
+  const ahead = lines.slice(at, at + 3);
+  const last = ahead.findIndex((line) => line.endsWith(':'));
+  return last >= 0 && ahead.slice(0, last + 1).every((line) => line !== '' && !/Failure\/Error|: /.test(line));
 }
 
 function findFailures(lines: readonly string[]): Failure[] {
@@ -23,10 +32,13 @@ function findFailures(lines: readonly string[]): Failure[] {
   let open: Failure | undefined;
   for (const [start, line] of lines.entries()) {
     if (matchLine(TITLE, line)) {
-      open = { start, title: line, body: [] };
+      open = { start, title: line, titleLines: 1, body: [] };
       failures.push(open);
     } else if (matchLine(END, line) || (indentOf(line) < 3 && isVerdictLine(line))) open = undefined;
-    else open?.body.push(line);
+    else if (open && continuesTitle(open, lines, start)) {
+      open.title += ` ${line.trim()}`;
+      open.titleLines++;
+    } else open?.body.push(line);
   }
   return failures;
 }
@@ -36,13 +48,18 @@ function causeOf({ body, start }: Failure): string {
   const said = body.filter(
     (line, at) => !matchLine(FRAME, line) && !INCIDENTAL.test(line) && !/^\s*File "/.test(body[at - 1] ?? ''),
   );
-  return said.length > 0 ? said.join('\n').replace(/\b0x[0-9a-f]{6,}/g, '') : `alone ${start}`;
+  return said.length > 0
+    ? said
+        .map((line) => line.trim())
+        .join('\n')
+        .replace(/0x[0-9a-f]{6,}/g, '')
+    : `alone ${start}`;
 }
 
 /** The title, and the places that the first report did not have. */
 function mention({ title, body }: Failure, known: ReadonlySet<string>): string {
   const places = body.flatMap((line) => (known.has(line) ? [] : (matchLine(PLACE, line)?.[0] ?? [])));
-  return [title.trim().replace(/^___ | ___$/g, ''), ...new Set(places)].join(' ');
+  return [title.trim().replace(/^(?:___|\d+\)(?: Error:| Failure:)?) | ___$|:$/g, ''), ...new Set(places)].join(' ');
 }
 
 /** Cases of one parametrised test share a line. */
@@ -63,8 +80,8 @@ export const groupCauses: Reducer = (lines, { tests }) => {
     if (!first || others.length < 2) continue;
     grouped = true;
     const known = new Set(first.body);
-    for (const { start, body } of others) out.fill([], start, start + 1 + body.length);
-    const end = first.start + first.body.length;
+    for (const { start, titleLines, body } of others) out.fill([], start, start + titleLines + body.length);
+    const end = first.start + first.titleLines - 1 + first.body.length;
     out[end] = [
       lines[end] ?? '',
       `[the same failure in ${others.length} more:]`,

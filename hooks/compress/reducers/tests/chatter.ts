@@ -31,13 +31,19 @@ export const dropCovered: Reducer = (lines) => {
 
 /** Some runners name a failure as it happens and again in the report, where it has its details. */
 export const dropEarlyMentions: Reducer = (lines, { tests }) => {
-  if (!tests) return undefined;
-  const reports = lines.flatMap((line, at) => (/^\s*(?:FAIL |● |✖ |---- |\d+\) )/.test(line) ? [{ line, at }] : []));
-  const kept = lines.filter((line, at) => {
-    const [, marked, rust] =
-      matchLine(/^\s*[×✕✖] (.*?)(?: \(?[\d.]+ ?m?s\)?)?$|^test (\S+) \.\.\. FAILED$/, line) ?? [];
-    const name = marked ?? rust;
-    return !name || reports.length > 500 || !reports.some((report) => report.at > at && report.line.includes(name));
-  });
-  return thinned(lines, kept, 'boilerplate');
+  const EARLY = /^\s*[×✕✖] (.*?)(?: \(?[\d.]+ ?m?s\)?)?$|^test (\S+) \.\.\. FAILED$|^(\S+#.*) = [\d.]+ s = [EF]$/;
+  const REPORT = /^\s*(?:FAIL +|● |✖ |---- |\d+\) )(.*?)(?: stdout ----| \([\d.]+ms\))?$|^(\S+#.*?)(?: \[.*\])?:$/;
+  const nameIn = (pattern: RegExp, line: string): string | undefined =>
+    matchLine(pattern, line)?.slice(1).find(Boolean);
+  const lastReport = new Map<string | undefined, number>();
+  for (const [at, line] of tests ? lines.entries() : []) {
+    const name = nameIn(REPORT, line);
+    if (name) for (const part of [name, name.split(/ [>›] /).at(-1)]) lastReport.set(part, at);
+  }
+  if (lastReport.size === 0) return undefined;
+  return thinned(
+    lines,
+    lines.filter((line, at) => (lastReport.get(nameIn(EARLY, line)) ?? at) <= at),
+    'boilerplate',
+  );
 };

@@ -19,7 +19,7 @@ const STARTED = anyOf(
 );
 
 /** With fewer, the run was narrowed to the tests whose names the agent wants to see. */
-const LEAST = 6;
+const LEAST = 8;
 
 /** The end of the YAML block that TAP puts under a result. */
 function endOfBlock(lines: readonly string[], at: number): number {
@@ -63,10 +63,23 @@ export const dropPassing: Reducer = (lines, { tests }) => {
         /%\]$|^PASS$/.test(line);
     }
   }
-  if (gone.filter(Boolean).length < LEAST) return undefined;
+  if (passed < LEAST && gone.filter(Boolean).length < 3 * LEAST) return undefined;
   dropEmptyHeadings(lines, gone);
   return {
     lines: lines.filter((_, at) => !gone[at]),
     dropped: passed > 0 ? `${passed} passing lines` : 'test progress',
   };
+};
+
+/** RSpec's documentation format marks only the examples that did not pass. */
+export const dropOutline: Reducer = (lines, { tests }) => {
+  const end = tests ? lines.findIndex((line) => /^(?:Failures:|Pending:|Finished in \d)/.test(line)) : -1;
+  if (end < 0 || !lines.some((line) => /^\d+ examples?, \d+ failures?/.test(line))) return undefined;
+  const isGroup = (at: number): boolean => indentOf(lines[at + 1] ?? '') > indentOf(lines[at] ?? '');
+  const gone = lines.map(
+    (line, at) => at < end && /^(?: {2})+\p{L}/u.test(line) && !isGroup(at) && !/\((?:FAILED|PENDING)|:\d/.test(line),
+  );
+  const passed = gone.filter(Boolean).length;
+  dropEmptyHeadings(lines, gone);
+  return passed < LEAST ? undefined : { lines: lines.filter((_, at) => !gone[at]), dropped: `${passed} passing lines` };
 };

@@ -44,7 +44,7 @@ export const reducePytest: Reducer = (lines, { tests }) => {
     return matchLine(PROGRESS, line) || reported.has(matchLine(SUMMARY, line)?.[1] ?? '') ? [] : line;
   });
   const isEmptySummary = (line: string, at: number): boolean =>
-    line.includes('short test summary info') && /^[=!]/.test(kept[at + 1] ?? '');
+    line.includes('short test summary info') && !/^[A-Z]+ /.test(kept[at + 1] ?? '');
   return thinned(
     lines,
     kept.filter((line, at) => !isEmptySummary(line, at)),

@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { outline } from './outline.ts';
+
+test.each([
+  [
+    'a.ts',
+    'export class A {\n  async load(\n    id: string,\n  ): Promise<void> {\n    if (id) {\n      run(id);\n    }\n  }\n}\n/*\nfunction no() {}\n*/\nconst f = (a) => {',
+    ['1 export class A', '2   async load(id: string): Promise<void>', '13 const f = (a)'],
+  ],
+  [
+    'a.py',
+    'class A:\n    def f(self):\n        """\n        def no():\n        """\n        return g(1)',
+    ['1 class A', '2     def f(self)'],
+  ],
+  [
+    'a.go',
+    'type A struct {\n}\nfunc (a *A) F(x int) error {\n\tfor g(x) {',
+    ['1 type A struct', '3 func (a *A) F(x int) error'],
+  ],
+  [
+    'a.rs',
+    'impl<T> A<T> {\n    pub(crate) fn f(&self) -> u8 {',
+    ['1 impl<T> A<T>', '2     pub(crate) fn f(&self) -> u8'],
+  ],
+  ['a.c', 'static int *f(int a)\n{\n  while (a) {\n  g(a);', ['1 static int *f(int a)']],
+  ['a.md', '# A\n```\n# no\n```\n## B', ['1 # A', '5 ## B']],
+])('%s', (name, source, expected) => {
+  expect(outline(source, name).map(({ line, text }) => `${line} ${text}`)).toEqual(expected);
+});

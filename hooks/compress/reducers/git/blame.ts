@@ -1,0 +1,19 @@
+import { matchLine, type Reducer, restated, rewriteRuns } from '../reducer.ts';
+
+const BLAME = /^(\^?[0-9a-f]{7,40})((?: \S+)? +\(.*? \d{4}-\d\d-\d\d(?: [\d:]{8} [+-]\d{4})?) +(\d+)\)(?: (.*))?$/;
+
+export function isBlameLine(line: string | undefined): boolean {
+  return matchLine(BLAME, line) !== undefined;
+}
+
+/** A commit heads its lines, with its author and date the first time. The source stays as it is. */
+export const groupBlame: Reducer = (lines) => {
+  const met = new Set<string>();
+  const rewrite = (rows: RegExpExecArray[]): string[] =>
+    rows.flatMap(([, hash = '', about = '', number, text = ''], at) => {
+      const heading = met.has(hash) ? hash : `${hash}${about.replace(/ +/g, ' ')})`;
+      met.add(hash);
+      return [...(rows[at - 1]?.[1] === hash ? [] : [heading]), `${number}:${text}`];
+    });
+  return restated(rewriteRuns(lines, 3, (line) => matchLine(BLAME, line), rewrite));
+};

@@ -1,0 +1,321 @@
+import { describe, expect, test } from 'vitest';
+import { parseCommand } from '../command/parse.ts';
+import { listAlike } from './alike.ts';
+import { groupDiagnostics } from './diagnostics/group.ts';
+import { trimExcerpts } from './excerpts.ts';
+import { dropLibraryFrames } from './frames.ts';
+import { groupBlame } from './git/blame.ts';
+import { summariseLockfile } from './git/lockfile.ts';
+import { htmlToText } from './html.ts';
+import { hoistLabels } from './labels.ts';
+import { groupPaths } from './listing.ts';
+import { foldLog } from './logs/fold.ts';
+import { groupLongListing } from './long-listing.ts';
+import { namePrefix } from './prefix.ts';
+import { readReport } from './reports.ts';
+import { groupHits } from './search.ts';
+import { unpadTables } from './table.ts';
+import { groupCauses } from './tests/causes.ts';
+import { dropPassing } from './tests/passing.ts';
+import { redrawTree } from './tree.ts';
+
+const JOB = { command: parseCommand(''), search: false, tests: false, budget: 8000, wideBudget: 16_000, words: [] };
+const reduce = (reducer, lines, job) => reducer(lines, { ...JOB, ...job })?.lines;
+const many = (count, line) => Array.from({ length: count }, (_, at) => line(at));
+
+describe('tests', () => {
+  test.each([
+    '  ✓ reports an error (3 ms)',
+    '--- PASS: TestError (0.00s)',
+    'test a::b ... ok',
+    'tests/test_a.py::test_b PASSED [ 10%]',
+    'test_b (a.B.test_b) ... ok',
+    'ok 3 - works',
+    '(pass) cart > adds [0.1ms]',
+    '[       OK ] Cart.Adds (0 ms)',
+    'CartTest > adds() PASSED',
+    '[INFO] Tests run: 3, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 0.1 s - in a.CartTest',
+    '  ✓  1 [chromium] › a.spec.ts:3:1 › adds (5ms)',
+  ])('"%s" is a passing line', (line) => {
+    const rest = ['ok 4 - later # SKIP no network', '  ✗ breaks', '9 passed, 1 failed'];
+    expect(reduce(dropPassing, [...Array(9).fill(line), ...rest], { tests: true })).toEqual(rest);
+  });
+
+  test('ticks outside a test run stay, and so does the test that never ended', () => {
+    expect(reduce(dropPassing, Array(9).fill('✓ Created table'))).toBeUndefined();
+    const lines = [...many(9, (at) => `--- PASS: Test${at} (0.00s)`), '=== RUN   TestHangs', 'signal: killed'];
+    expect(reduce(dropPassing, lines, { tests: true })).toEqual(lines.slice(-2));
+  });
+
+  test('failures share a report only when they say exactly the same', () => {
+    const failure = (name, got) => [`● ${name}`, `  Received: ${got}`, `  at ${name}.test.js:3:1`];
+    const lines = [failure('a', 1), failure('b', 1), failure('c', 2), failure('d', 1)].flat();
+    expect(reduce(groupCauses, lines, { tests: true })).toEqual([
+      ...failure('a', 1),
+      '[the same failure in 2 more:]',
+      '● b b.test.js:3',
+      '● d d.test.js:3',
+      ...failure('c', 2),
+    ]);
+  });
+
+  test.each([
+    [
+      {
+        numTotalTests: 2,
+        numFailedTests: 1,
+        testResults: [
+          {
+            name: 'a.js',
+            assertionResults: [
+              { status: 'passed', fullName: 'fine' },
+              { status: 'failed', fullName: 'adds', failureMessages: ['want 3'] },
+            ],
+          },
+        ],
+      },
+      ['FAIL  a.js > adds', 'want 3', 'numTotalTests: 2, numFailedTests: 1'],
+    ],
+    [
+      {
+        stats: { passes: 1, failures: 1 },
+        passes: [],
+        failures: [{ file: 'a.js', fullTitle: 'adds', err: { message: 'no', expected: '3', actual: '4' } }],
+      },
+      ['FAIL  a.js > adds', 'no', 'expected: 3, actual: 4', 'passes: 1, failures: 1'],
+    ],
+    [
+      {
+        config: {},
+        stats: { unexpected: 1 },
+        suites: [
+          {
+            specs: [
+              {
+                ok: false,
+                file: 'a.ts',
+                line: 3,
+                title: 'adds',
+                tests: [{ results: [{ errors: [{ message: 'no' }] }] }],
+              },
+            ],
+          },
+        ],
+      },
+      ['FAIL  a.ts:3 > adds', 'no', 'unexpected: 1'],
+    ],
+    [
+      [{ filename: 'a.py', code: 'F401', message: 'unused', location: { row: 1, column: 8 } }],
+      ['a.py:1:8: F401 unused', '1 finding'],
+    ],
+    [[{ severity: 'high', message: 'an alert, not a lint finding' }], undefined],
+  ])('a JSON report becomes text %#', (report, lines) => {
+    expect(readReport([JSON.stringify(report)])).toEqual(lines);
+  });
+});
+
+describe('diagnostics', () => {
+  test('are grouped by what they say, and every place stays', () => {
+    const lines = [
+      'src/a.c:1:2: warning: unused x',
+      'src/b.c:3:4: error: no y',
+      '  see z',
+      'lib/c.c:5:6: warning: unused x',
+      'src/d.c:7:8: warning: unused x',
+      'done',
+    ];
+    expect(reduce(groupDiagnostics, lines)).toEqual([
+      lines[0],
+      ' also: lib/c.c:5:6 src/d.c:7:8',
+      lines[1],
+      lines[2],
+      'done',
+    ]);
+  });
+
+  test('a place in a test report stays under its failure', () => {
+    expect(
+      reduce(
+        groupDiagnostics,
+        many(4, (at) => `tests/a.py:${at}: AssertionError`),
+        { tests: true },
+      ),
+    ).toBeUndefined();
+  });
+
+  test('an excerpt keeps the line that it points at, and a numbered table is no excerpt', () => {
+    expect(reduce(trimExcerpts, ['  1 | a();', '> 2 | b();', '    | ^ here', '  3 | c();'])).toEqual([
+      '2| b();',
+      '^ here',
+    ]);
+    expect(reduce(trimExcerpts, [' 1 | ann', ' 2 | bo'])).toBeUndefined();
+  });
+
+  test('a trace keeps its causes, its own frames and the dependency that threw', () => {
+    const kept = [
+      'Error: outer',
+      '    at parse (/a/node_modules/yaml/x.js:1:1)',
+      '    at load (/a/src/load.js:2:2)',
+      'Caused by: inner',
+    ];
+    const lines = [
+      kept[0],
+      kept[1],
+      '    at all (/a/node_modules/yaml/y.js:3:3)',
+      kept[2],
+      '    at run (node:internal/main:4:4)',
+      kept[3],
+    ];
+    expect(reduce(dropLibraryFrames, lines)).toEqual(kept);
+  });
+});
+
+describe('logs', () => {
+  const request = (at, status = 200, ms = 20 + (at % 9)) =>
+    `10:00:${10 + (at % 50)} INFO request ${7000 + at} gave ${status} in ${ms} ms`;
+
+  test('keep the first, the last, an odd status, an odd time, and what leads to an error', () => {
+    const error = '10:01:00 ERROR request 7010 lost its lock';
+    const lines = many(90, (at) => request(at))
+      .with(30, request(30, 503))
+      .with(40, request(40, 200, 9000))
+      .toSpliced(61, 0, error);
+    expect(reduce(foldLog, lines)).toEqual([
+      `${request(0)} [+84 alike]`,
+      request(10),
+      lines[30],
+      lines[40],
+      request(60),
+      error,
+      request(89),
+    ]);
+  });
+
+  test.each([
+    ['errors with different ids', (at) => `10:00:00 ERROR order ${at} failed`],
+    ['rows of data', (at) => `${at},ann,${at * 3},paid`],
+    ['source', (at) => `  const step${at} = next(${at});`],
+    ['places', (at) => `src/a.ts:${at} is unused`],
+  ])('do not fold %s', (_, line) => {
+    expect(reduce(foldLog, many(60, line))).toBeUndefined();
+  });
+
+  test("a container's label is stated once", () => {
+    expect(
+      reduce(
+        hoistLabels,
+        many(8, (at) => `web-1  |   step ${at}`),
+      ),
+    ).toEqual(['[web-1]', ...many(8, (at) => `  step ${at}`)]);
+  });
+});
+
+describe('searches and listings', () => {
+  test('a file is named once, also when its name looks like a context line', () => {
+    const lines = ['a-1-b.ts-4-before', 'a-1-b.ts:5:  hit ', '--', 'c.ts:1:one', 'c.ts:9:two'];
+    expect(reduce(groupHits, lines, { search: true })).toEqual([
+      'a-1-b.ts',
+      '4-before',
+      '5:  hit ',
+      'c.ts:1:one',
+      '9:two',
+    ]);
+  });
+
+  test('above the budget every file is still named', () => {
+    const lines = many(900, (at) => `f${Math.floor(at / 30)}.ts:${at}:use(${at}, value, other)`);
+    const kept = reduce(groupHits, lines, { search: true, wideBudget: 1500 });
+    expect(kept).toEqual(many(30, (at) => `${lines[at * 30]} [+29 more]`));
+  });
+
+  test('paths are listed by folder, and deep ones counted above the budget', () => {
+    const paths = ['/', 'a/x.ts', 'b/c/y.ts', 'a/z.ts', 'b/c/w.ts', 'b/v.ts'];
+    expect(reduce(groupPaths, paths)).toEqual(['/', 'a/{x.ts z.ts}', 'b/c/{y.ts w.ts}', 'b/v.ts']);
+    expect(reduce(groupPaths, paths.slice(1).concat('a/u.ts'), { budget: 20 })).toEqual(['a/(3) b/(3)']);
+  });
+
+  test('a long listing sorted by time keeps its order', () => {
+    const row = (mode, day, name) => `${mode} 1 ann staff 10 May ${day} 10:00 ${name}`;
+    const lines = [
+      row('-rw-r--r--', 4, 'a'),
+      row('drwxr-xr-x', 3, 'b'),
+      row('-rw-r--r--', 2, 'c'),
+      row('-rw-r--r--', 1, 'd'),
+    ];
+    expect(
+      reduce(groupLongListing, lines, { command: parseCommand('ls -lt') })
+        .join(' ')
+        .match(/\b[a-d](?= 10)/g),
+    ).toEqual(['a', 'b', 'c', 'd']);
+  });
+
+  test('a tree that is cut keeps what is wrong deep in it', () => {
+    const lines = ['├─┬ a@1', '│ └─┬ b@1', '│   ├── c@1', '│   └── d@1 invalid', '└── e@1'];
+    expect(reduce(redrawTree, lines)).toEqual([' a@1:', '  b@1: c@1, d@1 invalid', ' e@1']);
+    expect(reduce(redrawTree, lines, { budget: 10 })).toEqual([' a@1(+3): d@1 invalid', ' e@1']);
+  });
+});
+
+test('a table loses its padding, and an empty cell keeps its place', () => {
+  const lines = ['NAME   NOTE    AGE', 'ann    new     3', 'bo             4', 'cy     on it   5'];
+  expect(reduce(unpadTables, lines)).toEqual(['NAME\tNOTE\tAGE', 'ann\tnew\t3', 'bo\t\t4', 'cy\ton it\t5']);
+});
+
+test('lines that differ in one word become a list, unless they are errors', () => {
+  const names = ['ann', 'bo', 'cy', 'di', 'ed'];
+  expect(
+    reduce(
+      listAlike,
+      names.map((name) => `Created user ${name} today`),
+    ),
+  ).toEqual(['Created user ann today', ' likewise: bo cy di ed']);
+  expect(
+    reduce(
+      listAlike,
+      names.map((name) => `Could not create ${name}`),
+    ),
+  ).toBeUndefined();
+});
+
+test('a long folder is named once, and only as a whole folder', () => {
+  const lines = [...many(5, (at) => `saw /home/ann/projects/shop/${at}.ts`), 'saw /home/ann/projects/shopfront/a.ts'];
+  expect(reduce(namePrefix, lines)).toEqual([
+    '[$P=/home/ann/projects/shop]',
+    ...many(5, (at) => `saw $P/${at}.ts`),
+    lines[5],
+  ]);
+});
+
+test('blame keeps its source', () => {
+  const lines = many(3, (at) => `1a2b3c4d (Ann 2026-01-02 10:00:00 +0000 ${at + 1})     x  =  ${at}`);
+  expect(reduce(groupBlame, lines)).toEqual([
+    '1a2b3c4d (Ann 2026-01-02 10:00:00 +0000)',
+    '1:    x  =  0',
+    '2:    x  =  1',
+    '3:    x  =  2',
+  ]);
+});
+
+test("a lockfile's summary names the versions", () => {
+  const hunk = [
+    '@@ -1 +1 @@',
+    ' name = "serde"',
+    '-version = "1.0.1"',
+    '+version = "1.0.2"',
+    '+name = "itoa"',
+    '+version = "0.4.0"',
+  ];
+  expect(summariseLockfile(hunk)).toBe('[generated file: +3 -1 lines, serde 1.0.1 -> 1.0.2, +itoa@0.4.0]');
+});
+
+test('a page becomes its text and links', () => {
+  const text = 'word '.repeat(50).trim();
+  const page = `<html><script>if (a<b) hide()</script><h2>A &amp; B</h2><!-- <p>no</p> --><p>${text} <a href="/x?a=1&amp;b">more</a></p><pre>a\n  b</pre></html>`;
+  expect(reduce(htmlToText, ['HTTP/1.1 200 OK', ...page.split('\n')])).toEqual([
+    'HTTP/1.1 200 OK',
+    '## A & B',
+    `${text} more (/x?a=1&b)`,
+    'a',
+    '  b',
+  ]);
+});
