@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { RULES } from '../rules/text.ts';
 import { makeSandbox } from '../scripts/rig/sandbox.ts';
@@ -5,6 +6,15 @@ import { CLIENTS } from './registry.ts';
 
 const holdingRules = (files) =>
   Object.keys(files).filter((path) => !path.startsWith('.local/') && files[path].includes(RULES));
+
+/** What is left for the user to do, since tersel never approves itself. */
+const CONSENT = { codex: expect.stringMatching(/^codex /), hermes: 'hermes plugins enable tersel' };
+
+function failures(box, ...id) {
+  const { findings } = JSON.parse(box.tersel(['doctor', ...id, '--json']).stdout);
+  expect(findings.length).toBeGreaterThan(1);
+  return findings.filter(({ level }) => level === 'fail').map(({ fix }) => fix);
+}
 
 describe.each(CLIENTS)('$id', ({ id, detect, probes }) => {
   test('installs, re-installs without a change, and uninstalls without a trace', () => {
@@ -19,14 +29,20 @@ describe.each(CLIENTS)('$id', ({ id, detect, probes }) => {
     const installed = box.snapshot();
     // The rules come from one file, or else from a hook that doctor runs.
     expect(holdingRules(installed).length || (probes ? 1 : 0)).toBe(1);
-    expect(box.tersel(['doctor', id])).toMatchObject({ status: 0, stdout: expect.stringContaining(`ok   ${id}`) });
+    expect(failures(box, id)).toEqual(CONSENT[id] ? [CONSENT[id]] : []);
 
     const again = JSON.parse(box.tersel(['--only', id, '--json']).stdout);
-    expect(again.results.map(({ status }) => status)).toEqual(['unchanged', 'unchanged']);
+    expect(again.results.map(({ status }) => status)).toSatisfy(
+      (all) => all.length > 1 && all.every((one) => one === 'unchanged'),
+    );
     expect(box.snapshot()).toEqual(installed);
 
     expect(box.tersel(['--uninstall']).status).toBe(0);
     expect(box.snapshot()).toEqual(before);
+  });
+
+  test.runIf(!probes)('takes under 25 lines', () => {
+    expect(readFileSync(`clients/${id}/client.ts`, 'utf8').trimEnd().split('\n').length).toBeLessThan(25);
   });
 
   test.runIf(detect.commands)('is detected by its command', () => {
@@ -41,7 +57,7 @@ test('all clients install side by side and leave together', () => {
   const box = makeSandbox();
   const before = box.snapshot();
   expect(box.tersel(CLIENTS.flatMap(({ id }) => ['--only', id])).status).toBe(0);
-  expect(box.tersel(['doctor']).status).toBe(0);
+  expect(failures(box)).toEqual(Object.values(CONSENT));
   expect(box.tersel(['-u']).status).toBe(0);
   expect(box.snapshot()).toEqual(before);
 });

@@ -7,7 +7,7 @@ import { currentMachine, type Machine } from '../hooks/state/machine.ts';
 export type Payload = Record<string, unknown>;
 
 /** Turns a client's hook input into its answer. `undefined` lets the client carry on as if there were no hook. */
-export type Dialect = (payload: Payload, machine: Machine) => Promise<object | undefined>;
+export type Dialect = (payload: Payload, machine: Machine, args?: string[]) => Promise<object | undefined>;
 
 export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
@@ -50,7 +50,7 @@ function parsePayload(text: string): Payload {
 export async function runHook(client: string, dialect: Dialect): Promise<void> {
   try {
     const payload = parsePayload(readInput());
-    const answer = await dialect(payload, currentMachine(textOf(payload.cwd)));
+    const answer = await dialect(payload, currentMachine(textOf(payload.cwd)), process.argv.slice(2));
     const bytes = Buffer.from(answer ? JSON.stringify(answer) : '');
     for (let at = 0; at < bytes.length; ) at += patiently(() => writeSync(1, bytes, at));
   } catch (error) {

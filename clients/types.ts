@@ -29,18 +29,27 @@ export interface JsonEntry {
   strict?: boolean;
 }
 
+/** A key in a TOML file of the user's, unless they have set it. */
+export interface TomlEntry {
+  kind: 'toml';
+  path: string;
+  table: string[];
+  key: string;
+  value: string[];
+}
+
 /** A path that the client itself fills inside a folder of tersel's. It goes at uninstall. */
 export interface Litter {
   kind: 'litter';
   path: string;
 }
 
-export type Artifact = OwnFile | Block | JsonEntry | Litter;
+export type Artifact = OwnFile | Block | JsonEntry | TomlEntry | Litter;
 
 /** What a client's description needs to know in order to say which artifacts it takes. */
 export interface Target {
   machine: Machine;
-  /** The client's configuration folder, or for a project-scoped client the repository's root. */
+  /** The client's configuration folder, or for its project rules the repository's root. */
   root: string;
   rules: string;
   version: string;
@@ -48,21 +57,41 @@ export interface Target {
   hook: [string, ...string[]];
   /** The text of a file of the built program. */
   asset: (name: string) => string;
+  /** Those of the client's `options` that the user chose, in this run or an earlier one. */
+  options: string[];
+  /** Whether a file holds the rules, or will after this run. */
+  holdsRules: (path: string) => boolean;
 }
 
 /** A sample run of a registered hook, for `doctor`. */
 export interface Probe {
   argv: string[];
+  /** The command as it is registered, where `argv` starts a shell for it. */
+  shown?: string;
   input: object;
   /** What the answer must contain. */
   expect: string;
 }
 
+/** Something that `doctor` should report, with the one command that mends it. */
+export interface Problem {
+  level: 'fail' | 'warn';
+  message: string;
+  fix: string;
+}
+
+export type Feature = 'switch' | 'shell' | 'failed' | 'mcp' | 'history' | 'badge';
+
+/** Where a client takes the rules in a repository. */
+export interface ProjectRules {
+  file: (target: Target) => OwnFile | Block;
+  /** Files shared between clients that it loads too. While one of them holds the rules, it needs no other. */
+  alsoReads?: (root: string) => string[];
+}
+
 export interface Client {
   id: string;
   name: string;
-  /** Its configuration folder. A client without one is project-scoped. */
-  home?: (machine: Machine) => string;
   detect: {
     commands?: string[];
     /** Folders besides `home`, relative to the user's home unless absolute. */
@@ -70,9 +99,28 @@ export interface Client {
     /** Prefixes of editor extension ids. */
     extensions?: string[];
   };
-  artifacts: (target: Target) => Artifact[];
+  /** Its configuration folder. A client without one is project-scoped. */
+  home?: (machine: Machine) => string;
+  /** What it takes in that folder. */
+  artifacts?: (target: Target) => Artifact[];
+  /** What `--project` writes, and what a project-scoped client is installed as. */
+  project: ProjectRules;
+  /** It has a `home`, but no place there for rules, so an install writes the project's file as well. */
+  rulesInProject?: boolean;
+  /** A file under the user's home that gives this project-scoped client the rules, once another client has it. */
+  sharesUserFile?: (target: Target) => OwnFile;
+  /** Flags of its own for install and update, each with its help text. */
+  options?: Record<string, string>;
+  /** What it gets besides the rules: `true`, or a few words on the condition. */
+  gets?: Partial<Record<Feature, true | string>>;
+  /** Without this, it was built from the client's documentation alone. */
+  tested?: 'real client' | 'stand-in';
   /** What the user does after installing. */
   next?: string;
+  /** Why there is nothing to install in this folder, if so. */
+  skip?: (root: string) => string | undefined;
   /** Reads the hook commands back from the installed files. */
   probes?: (target: Target) => Probe[];
+  /** Looks in the client's own settings for what keeps tersel from working. */
+  problems?: (target: Target) => Problem[];
 }

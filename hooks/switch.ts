@@ -14,14 +14,16 @@ const PHRASES = [
 ];
 const VERBS: Record<string, Mode> = { enable: 'on', start: 'on', disable: 'off', stop: 'off' };
 
-/** The switch's arguments, if the whole prompt is the command or one of its phrases. */
-export function readSwitch(prompt: string): string | undefined {
+/** The switch's arguments, if the whole prompt is one of its phrases. */
+export function readPhrase(prompt: string): string | undefined {
   if (prompt.length > 100) return undefined;
   const text = prompt.trim().toLowerCase().replace(/\s+/g, ' ');
-  const command = /^\/(?:tersel:)?toggle(?: (.*))?$/.exec(text);
-  if (command) return command[1] ?? '';
   const word = PHRASES.map((phrase) => phrase.exec(text.replace(/[.!]$/, ''))?.[1]).find(Boolean);
   return word && (VERBS[word] ?? word);
+}
+
+export function currentMode(conversation: Conversation): Mode {
+  return modeOf(readState(conversation), loadSettings(conversation.machine));
 }
 
 function setDefault(conversation: Conversation, mode: Mode): string {
@@ -33,12 +35,10 @@ function setDefault(conversation: Conversation, mode: Mode): string {
 
 /** Works the switch and returns the answer for the user. The model hears of it with the next prompt. */
 export function runSwitch(conversation: Conversation, args: string): string {
-  const [, lasting, wanted] = /^(default )?(on|off)$/.exec(args) ?? [];
+  const [, lasting, wanted] = /^(default\s+)?(on|off)$/.exec(args.toLowerCase()) ?? [];
   if (args !== '' && !wanted) return USAGE;
   try {
-    const flip = (): Mode =>
-      modeOf(readState(conversation), loadSettings(conversation.machine)) === 'on' ? 'off' : 'on';
-    const mode = (wanted as Mode | undefined) ?? flip();
+    const mode = (wanted as Mode | undefined) ?? (currentMode(conversation) === 'on' ? 'off' : 'on');
     if (lasting) return setDefault(conversation, mode);
     updateState(conversation, { mode });
     return `tersel is ${mode} for this conversation.`;

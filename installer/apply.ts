@@ -12,9 +12,9 @@ import { backupPath, type Entry, hashBytes, type InstallRecord, writeRecord } fr
 /** A file was written by someone else between planning and applying. The caller plans again. */
 export class StalePlan extends Error {}
 
-function setEntries(record: InstallRecord, { client, root }: Plan, entries: Entry[]): void {
+function setEntries(record: InstallRecord, { client, root, project, options }: Plan, entries: Entry[]): void {
   const at = record.installations.findIndex((one) => samePlace(one, { client, root }));
-  const next = entries.length > 0 ? [{ client, root, version: VERSION, entries }] : [];
+  const next = entries.length > 0 ? [{ client, root, project, options, version: VERSION, entries }] : [];
   record.installations.splice(at < 0 ? record.installations.length : at, at < 0 ? 0 : 1, ...next);
 }
 
@@ -46,7 +46,7 @@ function dropUnusedBackups(machine: Machine, record: InstallRecord): void {
   }
 }
 
-function write({ path, before, after, executable }: Change): void {
+export function writeChange({ path, before, after, executable }: Change): void {
   if (!sameBytes(readBytes(path), before))
     throw new StalePlan(`${path} keeps changing. Close the client and run again.`);
   if (after) {
@@ -68,7 +68,7 @@ export function applyPlan(machine: Machine, record: InstallRecord, plan: Plan): 
     setEntries(record, plan, bothEntries(old, plan.entries));
     writeRecord(machine, record);
   }
-  for (const change of plan.changes) write(change);
+  for (const change of plan.changes) writeChange(change);
   for (const path of plan.litter) rmSync(path, { recursive: true, force: true });
   setEntries(record, plan, plan.entries);
   dropUnusedBackups(machine, record);

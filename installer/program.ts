@@ -45,7 +45,7 @@ function launchers(machine: Machine, folder: string): Artifact[] {
 /** A copy of the program that outlives the npx cache, and the launchers that start it. */
 export function programArtifacts(machine: Machine): Artifact[] {
   const folder = ownPath(machine, 'data', 'program');
-  const names = listFolder(__dirname).filter((name) => /\.(?:js|json)$/.test(name));
+  const names = listFolder(__dirname).filter((name) => /\.(?:js|json|py)$/.test(name));
   const copies = names.map((name): Artifact => ({ ...ownFile(join(folder, name), readAsset(name)), program: true }));
   return [...copies, ...launchers(machine, folder)];
 }

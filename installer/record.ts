@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Block, JsonEntry, Litter } from '../clients/types.ts';
+import type { Block, JsonEntry, Litter, TomlEntry } from '../clients/types.ts';
 import { readText } from '../hooks/state/encoding.ts';
 import { parseRecord, writePrivate } from '../hooks/state/files.ts';
 import { type Machine, ownPath } from '../hooks/state/machine.ts';
@@ -17,12 +17,21 @@ export interface RecordedJson extends Omit<JsonEntry, 'strict'> {
   existed: number;
 }
 
-export type Entry = FileEntry | Omit<Block, 'content'> | RecordedJson | Litter;
+export interface RecordedToml extends TomlEntry {
+  /** The table's header is tersel's too. */
+  madeTable: boolean;
+}
+
+export type Entry = FileEntry | Omit<Block, 'content'> | RecordedJson | RecordedToml | Litter;
 
 /** One client in one place: a project-scoped client has one for each repository. */
 export interface Installation {
   client: string;
   root: string;
+  /** The root is a repository, which has the client's rule file. */
+  project?: boolean;
+  /** The client's own flags that were chosen. Updates keep them. */
+  options?: string[];
   version: string;
   entries: Entry[];
 }

@@ -33,7 +33,7 @@ function describe(result: JobResult, { terminal: { paint }, machine, has }: Invo
   const dryRun = has('dry-run');
   const name = CLIENTS.find(({ id }) => id === client)?.name ?? `${client} ${VERSION}`;
   const outcome = dryRun && STYLES[status] === 'green' ? `would be ${status}` : status;
-  const bundles = dryRun ? [] : changes.filter(({ program, path }) => program && /\.js(?:on)?$/.test(path));
+  const bundles = dryRun ? [] : changes.filter(({ program, path }) => program && /\.(?:js|json|py)$/.test(path));
   const summary = bundles
     .slice(0, 1)
     .map(

@@ -7,14 +7,13 @@ import { applyPlan, StalePlan } from './apply.ts';
 import { missingFolders, removeEmptyFolders } from './folders.ts';
 import { withLock } from './lock.ts';
 import { makePlan, samePlace } from './plan/plan.ts';
-import type { Change } from './plan/types.ts';
+import type { Change, Place } from './plan/types.ts';
 import { PROGRAM_ID } from './program.ts';
 import { type InstallRecord, readRecord, recordPath } from './record.ts';
 
-export interface Job {
-  client: string;
-  root: string;
-  artifacts: () => Artifact[];
+export interface Job extends Place {
+  /** `planned` lists the files that will hold the rules after this run. */
+  artifacts: (planned?: string[]) => Artifact[];
   /** Why it is not to be done. */
   skip?: string;
 }

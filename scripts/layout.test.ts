@@ -36,7 +36,8 @@ test('imports go one way', () => {
 });
 
 test('the product imports no package', () => {
-  const shipped = sources.filter(({ path }) => RANK[top(path)] > 0);
+  // OpenCode itself supplies what its terminal plugin imports.
+  const shipped = sources.filter(({ path }) => RANK[top(path)] > 0 && path !== 'clients/opencode/terminal.ts');
   expect(
     offending(shipped, (_, name) => !(top(name) in RANK || name.startsWith('node:') || name === 'package.json')),
   ).toEqual([]);

@@ -119,7 +119,7 @@ describe('the switch', () => {
     const { box, say } = open();
     expect((await say('/toggle maybe')).reason).toMatch(/^Use \/toggle/);
     box.write('.claude/commands/toggle.md', 'Flip the theme');
-    expect(await say('/toggle')).toBeUndefined();
+    expect((await say('/toggle')).decision).toBeUndefined();
   });
 });
 

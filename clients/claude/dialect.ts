@@ -1,42 +1,34 @@
 import { join } from 'node:path';
 import { compacted } from '../../hooks/compact.ts';
-import { type PromptAnswer, promptSubmit } from '../../hooks/prompt-submit.ts';
+import { catchUp, type PromptAnswer, promptSubmit } from '../../hooks/prompt-submit.ts';
 import { sessionStart, subagentStart } from '../../hooks/session-start.ts';
 import type { Conversation } from '../../hooks/state/conversation.ts';
-import { readText } from '../../hooks/state/encoding.ts';
 import { logError } from '../../hooks/state/errors.ts';
 import { errorText } from '../../hooks/state/files.ts';
-import type { Machine } from '../../hooks/state/machine.ts';
-import { TOGGLE_COMMAND } from '../../rules/commands.ts';
+import { anyIsUsers, withContext } from '../answers.ts';
+import { repositoryHasRules } from '../project-rules.ts';
 import { type Dialect, type Payload, textOf } from '../run-hook.ts';
-import { claudeHome } from './home.ts';
+import { claudeHome, memoryFiles, PROJECT_RULES } from './home.ts';
 import { lookBack } from './look-back.ts';
 import { shrinkFailure, shrinkSuccess } from './tools.ts';
 
 const MACHINE_MADE = /^\s*<(?:task-notification|system-reminder|local-command-\w+|teammate-message)[\s>]/;
 
-function withContext(hookEventName: string, additionalContext: string | undefined): object | undefined {
-  return additionalContext ? { hookSpecificOutput: { hookEventName, additionalContext } } : undefined;
-}
-
-/** Whether `/toggle` is a command or a skill that the user wrote themselves. */
-function toggleIsTaken(machine: Machine): boolean {
-  return [join(machine.env.CLAUDE_PROJECT_DIR ?? machine.cwd, '.claude'), claudeHome(machine)]
-    .flatMap((folder) => [join(folder, 'commands', 'toggle.md'), join(folder, 'skills', 'toggle', 'SKILL.md')])
-    .some((path) => readText(path)?.includes(TOGGLE_COMMAND.description) === false);
-}
-
 function onPrompt(conversation: Conversation, payload: Payload): PromptAnswer {
+  const { machine } = conversation;
   const text = textOf(payload.prompt) ?? '';
-  if (/^\s*\/toggle\b/i.test(text) && toggleIsTaken(conversation.machine)) return {};
-  return promptSubmit(conversation, { text, machineMade: MACHINE_MADE.test(text) });
+  const folders = [join(machine.env.CLAUDE_PROJECT_DIR ?? machine.cwd, '.claude'), claudeHome(machine)];
+  const isTaken = (name: string): boolean =>
+    anyIsUsers(folders.flatMap((one) => [join(one, 'commands', `${name}.md`), join(one, 'skills', name, 'SKILL.md')]));
+  return promptSubmit(conversation, { text, machineMade: MACHINE_MADE.test(text), isTaken });
 }
 
 function onStart(conversation: Conversation, payload: Payload): object | undefined {
   const fresh = payload.source !== 'resume' && payload.source !== 'fork';
   try {
-    const transcript = textOf(payload.transcript_path) ?? '';
-    return withContext('SessionStart', sessionStart(conversation, { fresh, lookBack: () => lookBack(transcript) }));
+    const rules = sessionStart(conversation, { fresh, lookBack: () => lookBack(conversation.transcript ?? '') });
+    // A compaction in the middle of a turn is followed by no prompt that could say that standing rules are off.
+    return withContext('SessionStart', rules ?? (payload.source === 'compact' ? catchUp(conversation) : undefined));
   } catch (error) {
     logError(conversation.machine, conversation.client, error);
     // Shown to the user only. Later hooks meet the same error and stay silent.
@@ -49,8 +41,12 @@ export const answer: Dialect = async (payload, machine) => {
   const id = textOf(payload.session_id);
   // Cursor starts Claude Code's hooks too, and has a rule file and hooks of its own.
   if (id === undefined || 'cursor_version' in payload) return undefined;
-  const conversation: Conversation = { machine, client: 'claude', id, agent: textOf(payload.agent_id) };
-  switch (payload.hook_event_name) {
+  const event = payload.hook_event_name;
+  const standingRules =
+    event !== 'PostToolUse' && repositoryHasRules(machine.cwd, (root) => [PROJECT_RULES, ...memoryFiles(root)]);
+  const [agent, transcript] = [textOf(payload.agent_id), textOf(payload.transcript_path)];
+  const conversation: Conversation = { machine, client: 'claude', id, agent, transcript, standingRules };
+  switch (event) {
     case 'SessionStart':
       return onStart(conversation, payload);
     case 'SubagentStart':

@@ -1,3 +1,14 @@
+import { join } from 'node:path';
+import { readText } from '../../hooks/state/encoding.ts';
 import { homeFolder } from '../artifacts.ts';
+import { AGENTS } from '../project-rules.ts';
 
 export const claudeHome = homeFolder('CLAUDE_CONFIG_DIR', '.claude');
+
+export const PROJECT_RULES = '.claude/rules/tersel.md';
+
+/** The files at a repository's root that Claude Code loads, and that other clients read too. */
+export function memoryFiles(root: string): string[] {
+  const memory = readText(join(root, 'CLAUDE.md'));
+  return /@(?:\.\/)?AGENTS\.md/.test(memory ?? '') ? ['CLAUDE.md', AGENTS] : ['CLAUDE.md'];
+}

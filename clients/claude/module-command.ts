@@ -1,4 +1,2 @@
-/** How the module starts the program. The build leaves this import open, and the installer writes the file. */
-export function hookCommand(pluginRoot: string): string[] {
-  return ['node', `${pluginRoot}/dist/hook-claude.js`];
-}
+/** How the module starts the program. The build leaves this import open, and whoever places the module writes the file. */
+export declare function hookCommand(pluginRoot: string): string[];

@@ -1,4 +1,5 @@
 import { MIN_CHARS } from '../../hooks/compress/options.ts';
+import { COMMANDS } from '../../rules/commands.ts';
 import type { Engine, On, ResultBlock } from './module-api.ts';
 import { hookCommand } from './module-command.ts';
 
@@ -42,7 +43,8 @@ export function register(on: On): void {
     return next({ ...event, message: { ...event.message, content } });
   });
 
-  on('command.run', { command: 'toggle' }, async ($, event, next) => {
+  const names = COMMANDS.flatMap(({ name }) => [name, `tersel:${name}`]);
+  on('command.run', { command: names }, async ($, event, next) => {
     const text = await ask($, { hook_event_name: 'tersel.command', prompt: `/${event.command} ${event.args}` });
     // The client puts the plugin's name before the text.
     return text ? { text: text.replace(/^tersel (?:is )?/, ''), isTextDisplayOnly: true } : next(event);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { ToolKind } from '../../hooks/compress/types.ts';
-import { isObject } from '../../hooks/state/jsonc/parse.ts';
+import { isObject, valueAt } from '../../hooks/state/jsonc/parse.ts';
+import { textOfBlocks } from '../results.ts';
 import { textOf } from '../run-hook.ts';
 
 /** The text of a tool's response, and the way to put another text back in the same shape. */
@@ -42,15 +43,9 @@ function webSearch(response: Response): Opened | undefined {
   return { kind: 'web', text: parts.join('\n\n'), withText: (next) => ({ ...response, results: [next] }) };
 }
 
-/** Text blocks as one text. With an image among them their order matters, so they are left alone. */
 function blocks(kind: ToolKind, content: unknown, wrap: (content: object[]) => unknown): Opened | undefined {
-  if (!Array.isArray(content) || !content.every((block) => block?.type === 'text' && typeof block.text === 'string'))
-    return undefined;
-  return {
-    kind,
-    text: content.map((block) => block.text).join('\n'),
-    withText: (text) => wrap([{ type: 'text', text }]),
-  };
+  const text = textOfBlocks(content);
+  return text === undefined ? undefined : { kind, text, withText: (next) => wrap([{ type: 'text', text: next }]) };
 }
 
 function agent(response: Response): Opened | undefined {
@@ -73,6 +68,8 @@ export const TOOL_MATCHER = `^(${[...BUILT_IN.keys()].join('|')}|mcp__.*)$`;
 
 /** `undefined` for a tool or a shape that is not known. */
 export function openResponse(toolName: string, response: unknown): Opened | undefined {
+  const file = toolName === 'Read' ? textOf(valueAt(response, ['file', 'content'])) : undefined;
+  if (file !== undefined) return { kind: 'read', text: file, withText: () => undefined };
   if (!toolName.startsWith('mcp__')) return isObject(response) ? BUILT_IN.get(toolName)?.(response) : undefined;
   if (typeof response === 'string') return { kind: 'mcp', text: response, withText: (text) => text };
   return blocks('mcp', response, (content) => content);

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { ToolResult } from '../../hooks/compress/types.ts';
-import { postToolUse } from '../../hooks/post-tool-use.ts';
 import type { Conversation } from '../../hooks/state/conversation.ts';
 import { valueAt } from '../../hooks/state/jsonc/parse.ts';
+import { commandOf, replacementOf } from '../results.ts';
 import { type Payload, textOf } from '../run-hook.ts';
 import { clientCut } from './limits.ts';
 import { openResponse } from './shapes.ts';
@@ -14,19 +14,13 @@ function resultsFolder(payload: Payload): string | undefined {
 }
 
 function describeCall(payload: Payload): Pick<ToolResult, 'toolName' | 'command' | 'callId'> {
-  const input = payload.tool_input;
-  const command = textOf(valueAt(input, ['command'])) ?? JSON.stringify(input ?? {});
+  const command = commandOf(payload.tool_input);
   return { toolName: textOf(payload.tool_name) ?? '', command, callId: textOf(payload.tool_use_id) };
 }
 
-async function replacementOf(
-  conversation: Conversation,
-  payload: Payload,
-  result: ToolResult,
-): Promise<string | undefined> {
+function spillFolder(payload: Payload): string | undefined {
   const folder = resultsFolder(payload);
-  const outcome = await postToolUse(conversation, { result, spillFolder: folder && join(folder, 'tersel') });
-  return outcome.action === 'replace' ? outcome.text : undefined;
+  return folder && join(folder, 'tersel');
 }
 
 /** PostToolUse: the new `tool_response`, if there is one. */
@@ -38,7 +32,7 @@ export async function shrinkSuccess(conversation: Conversation, payload: Payload
   const saved = textOf(valueAt(payload.tool_response, ['persistedOutputPath']));
   const path = saved ?? join(resultsFolder(payload) ?? '', `${call.callId}.txt`);
   const cut = clientCut(conversation.machine, result, { path, saved: saved !== undefined });
-  const text = await replacementOf(conversation, payload, { ...result, ...cut });
+  const text = await replacementOf(conversation, { result: { ...result, ...cut } }, spillFolder(payload));
   return text === undefined ? undefined : opened.withText(text);
 }
 
@@ -53,6 +47,5 @@ export async function shrinkFailure(conversation: Conversation, payload: Payload
     output: error.slice(header.length),
     exitCode: Number(code),
   };
-  const text = await replacementOf(conversation, payload, result);
-  return text === undefined ? undefined : header + text;
+  return replacementOf(conversation, { result, before: header }, spillFolder(payload));
 }

@@ -1,15 +1,60 @@
 import { join } from 'node:path';
 import { readText } from '../../hooks/state/encoding.ts';
-import { homeFolder, ruleBlock } from '../artifacts.ts';
-import type { Client } from '../types.ts';
+import { anyIsUsers } from '../answers.ts';
+import { commandFiles, ownFile, ruleBlock, skillText } from '../artifacts.ts';
+import { SAMPLE_PROMPT, shellProbes } from '../inspect.ts';
+import { AGENTS, blockInFirst } from '../project-rules.ts';
+import { hookLine } from '../quote.ts';
+import type { Artifact, Client, Target } from '../types.ts';
+import { directTools, problems } from './config.ts';
+import { codexHome } from './home.ts';
 
 const OVERRIDE = 'AGENTS.override.md';
+const DIRECT_TOOLS = 'codex-direct-tools';
+const EVENTS = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PreCompact', 'PostToolUse'];
+
+/** The user's approval is tied to an entry's text and position, so entries are appended and must never change. */
+function hooks({ root, machine, hook }: Target): Artifact[] {
+  const handlers = [{ type: 'command', command: hookLine(machine.platform, hook), timeout: 20 }];
+  return EVENTS.map((event) => ({
+    kind: 'item',
+    path: join(root, 'hooks.json'),
+    keys: ['hooks', event],
+    value: event === 'PostToolUse' ? { matcher: '^(Bash|mcp__.*)$', hooks: handlers } : { hooks: handlers },
+    strict: true,
+  }));
+}
+
+/** In Codex's own folder, since other clients load `~/.agents/skills` too. The policy keeps a skill out of the prompt. */
+function skills({ root }: Target): Artifact[] {
+  return commandFiles((name) => join(root, 'skills', name, 'SKILL.md'), skillText).flatMap((skill) => {
+    const policy = ownFile(join(skill.path, '../agents/openai.yaml'), 'policy:\n  allow_implicit_invocation: false\n');
+    return anyIsUsers([skill.path]) ? [skill] : [skill, policy];
+  });
+}
 
 export const codex: Client = {
   id: 'codex',
   name: 'Codex CLI',
-  home: homeFolder('CODEX_HOME', '.codex'),
   detect: { commands: ['codex'], extensions: ['openai.chatgpt'] },
-  // An override file with any text in it replaces the AGENTS.md beside it.
-  artifacts: (target) => [ruleBlock(target, readText(join(target.root, OVERRIDE))?.trim() ? OVERRIDE : 'AGENTS.md')],
+  home: codexHome,
+  artifacts: (target) => [
+    // An override file with any text in it replaces the AGENTS.md beside it.
+    ruleBlock(target, readText(join(target.root, OVERRIDE))?.trim() ? OVERRIDE : AGENTS),
+    ...hooks(target),
+    ...skills(target),
+    ...(target.options.includes(DIRECT_TOOLS) ? [directTools(target)] : []),
+  ],
+  project: blockInFirst(OVERRIDE, AGENTS),
+  options: { [DIRECT_TOOLS]: 'Have Codex call tools directly, not from scripts, so that their output can shrink' },
+  gets: { switch: '$toggle', shell: 'opt-in', failed: 'opt-in', mcp: 'opt-in', history: true },
+  tested: 'real client',
+  next: `Start Codex and approve tersel's hooks when it says "Hooks need review": until then only the rules apply. Output shrinks only with --${DIRECT_TOOLS}.`,
+  probes: (target) =>
+    shellProbes(target, join(target.root, 'hooks.json'), 'UserPromptSubmit', {
+      hook_event_name: 'UserPromptSubmit',
+      session_id: 'doctor',
+      prompt: SAMPLE_PROMPT,
+    }),
+  problems,
 };

@@ -1,9 +1,18 @@
+import { join } from 'node:path';
 import { ruleFile } from '../artifacts.ts';
-import type { Client } from '../types.ts';
+import { AGENTS, ownRules } from '../project-rules.ts';
+import type { Client, OwnFile, Target } from '../types.ts';
+
+const INSTRUCTIONS = 'instructions/tersel.instructions.md';
+const ALWAYS = { applyTo: '**' };
+
+/** The editor and the CLI both read this file in Copilot's folder, and both read the project's. */
+export const userInstructions = (target: Target): OwnFile => ruleFile(target, INSTRUCTIONS, ALWAYS);
 
 export const copilot: Client = {
   id: 'copilot',
   name: 'GitHub Copilot in VS Code',
   detect: { commands: ['code', 'code-insiders'], extensions: ['github.copilot'] },
-  artifacts: ruleFile('.github/instructions/tersel.instructions.md', { applyTo: '**' }),
+  project: ownRules(`.github/${INSTRUCTIONS}`, ALWAYS, [AGENTS, 'CLAUDE.md', '.github/copilot-instructions.md']),
+  sharesUserFile: (target) => userInstructions({ ...target, root: join(target.machine.home, '.copilot') }),
 };

@@ -1,9 +1,47 @@
-import { ruleFile } from '../artifacts.ts';
-import type { Client } from '../types.ts';
+import { join } from 'node:path';
+import { UNANSWERED } from '../../rules/commands.ts';
+import { commandFiles } from '../artifacts.ts';
+import { outputHookProblems, SAMPLE_PROMPT, shellProbes } from '../inspect.ts';
+import { AGENTS, ownRules } from '../project-rules.ts';
+import { hookLine } from '../quote.ts';
+import type { Artifact, Client, Target } from '../types.ts';
+import { RULE_FILE } from './dialect.ts';
+
+const EVENTS = ['sessionStart', 'beforeSubmitPrompt', 'preCompact', 'postToolUse'];
+
+function artifacts({ root, machine, hook }: Target): Artifact[] {
+  const path = join(root, 'hooks.json');
+  const value = { command: hookLine(machine.platform, hook) };
+  return [
+    { kind: 'property', path, keys: ['version'], value: 1 },
+    ...EVENTS.map((event): Artifact => ({ kind: 'item', path, keys: ['hooks', event], value })),
+    ...commandFiles(
+      (name) => join(root, 'commands', `${name}.md`),
+      () => `${UNANSWERED}\n`,
+    ),
+  ];
+}
 
 export const cursor: Client = {
   id: 'cursor',
   name: 'Cursor',
-  detect: { commands: ['cursor', 'cursor-agent'], folders: () => ['.cursor'] },
-  artifacts: ruleFile('.cursor/rules/tersel.mdc', { description: 'tersel rules', alwaysApply: true }),
+  detect: { commands: ['cursor', 'cursor-agent'] },
+  home: ({ home }) => join(home, '.cursor'),
+  artifacts,
+  project: ownRules(RULE_FILE, { description: 'tersel rules', alwaysApply: true }, [AGENTS]),
+  rulesInProject: true,
+  gets: { switch: '/toggle', mcp: true },
+  probes: (target) =>
+    shellProbes(target, join(target.root, 'hooks.json'), 'beforeSubmitPrompt', {
+      hook_event_name: 'beforeSubmitPrompt',
+      conversation_id: 'doctor',
+      prompt: SAMPLE_PROMPT,
+    }),
+  problems: (target) =>
+    outputHookProblems(target, {
+      event: 'postToolUse',
+      own: join(target.root, 'hooks.json'),
+      others: [join(target.machine.cwd, '.cursor/hooks.json')],
+      replaces: /updated_mcp_tool_output/,
+    }),
 };

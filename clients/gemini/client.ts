@@ -1,18 +1,46 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { homeFolder, jsonFile, ownFile } from '../artifacts.ts';
+import { ruleBlock } from '../artifacts.ts';
+import { outputHookProblems, SAMPLE_PROMPT, shellProbes } from '../inspect.ts';
+import { hookLine } from '../quote.ts';
 import type { Client } from '../types.ts';
+import { extensionFiles } from './extension.ts';
+import { geminiHome } from './home.ts';
+
+const EXTENSION = 'extensions/tersel';
+const HOOKS_FILE = `${EXTENSION}/hooks/hooks.json`;
 
 export const gemini: Client = {
   id: 'gemini',
   name: 'Gemini CLI',
-  home: (machine) => join(homeFolder('GEMINI_CLI_HOME')(machine), '.gemini'),
   detect: { commands: ['gemini'] },
-  artifacts: ({ root, rules, version }) => [
-    jsonFile(join(root, 'extensions/tersel/gemini-extension.json'), {
-      name: 'tersel',
-      version,
-      contextFileName: 'GEMINI.md',
+  home: geminiHome,
+  // The rules are the extension's, not in the global GEMINI.md, which Antigravity reads too.
+  artifacts: (target) =>
+    extensionFiles(
+      { ...target, root: join(target.root, EXTENSION) },
+      'GEMINI.md',
+      hookLine(target.machine.platform, target.hook),
+    ),
+  project: { file: (target) => ruleBlock(target, 'GEMINI.md') },
+  gets: { switch: '/toggle', shell: true, failed: true, mcp: true, history: true },
+  tested: 'real client',
+  next: 'Restart Gemini CLI. Its hooks run in folders that you trust. /toggle switches tersel off and on.',
+  skip: (root) =>
+    existsSync(join(root, EXTENSION, '.gemini-extension-install.json'))
+      ? 'Gemini CLI installed the extension itself. "gemini extensions update tersel" upgrades it.'
+      : undefined,
+  probes: (target) =>
+    shellProbes(target, join(target.root, HOOKS_FILE), 'BeforeAgent', {
+      hook_event_name: 'BeforeAgent',
+      session_id: 'doctor',
+      prompt: SAMPLE_PROMPT,
     }),
-    ownFile(join(root, 'extensions/tersel/GEMINI.md'), rules),
-  ],
+  problems: (target) =>
+    outputHookProblems(target, {
+      event: 'AfterTool',
+      own: join(target.root, HOOKS_FILE),
+      others: [join(target.root, 'settings.json'), join(target.machine.cwd, '.gemini/settings.json')],
+      replaces: /tailToolCallRequest|["']deny["']/,
+    }),
 };

@@ -1,9 +1,9 @@
-import { ruleFile } from '../artifacts.ts';
+import { AGENTS, ownRules } from '../project-rules.ts';
 import type { Client } from '../types.ts';
 
 export const kiro: Client = {
   id: 'kiro',
   name: 'Kiro',
   detect: { commands: ['kiro', 'kiro-cli'], folders: () => ['.kiro'] },
-  artifacts: ruleFile('.kiro/steering/tersel.md', { inclusion: 'always' }),
+  project: ownRules('.kiro/steering/tersel.md', { inclusion: 'always' }, [AGENTS]),
 };

@@ -1,11 +1,58 @@
-import { homeFolder, ruleBlock } from '../artifacts.ts';
-import type { Client } from '../types.ts';
+import { join } from 'node:path';
+import { listFolder } from '../../hooks/state/files.ts';
+import { GUIDE } from '../../rules/commands.ts';
+import { homeFolder, jsonFile, ownFile, pluginFile, skillText } from '../artifacts.ts';
+import { rivalPlugins } from '../inspect.ts';
+import { pluginProbes } from '../plugin/probe.ts';
+import { blockInFirst } from '../project-rules.ts';
+import type { Artifact, Client, OwnFile, Target } from '../types.ts';
+import { PROJECT_FILES } from './dialect.ts';
+
+const PACKAGE = 'tersel';
+const EXTENSION = `${PACKAGE}/tersel.mjs`;
+
+function skill(folder: string): OwnFile {
+  return ownFile(join(folder, 'skills', GUIDE.name, 'SKILL.md'), skillText(GUIDE, GUIDE.body));
+}
+
+/** A package, since Pi skips one whose folder is gone. The settings name it relative to themselves. */
+function artifacts(target: Target): Artifact[] {
+  const { root, version } = target;
+  const manifest = {
+    name: 'tersel',
+    version,
+    private: true,
+    pi: { extensions: ['./tersel.mjs'], skills: ['./skills'] },
+  };
+  return [
+    pluginFile(target, 'pi-extension.js', join(root, EXTENSION)),
+    skill(join(root, PACKAGE)),
+    jsonFile(join(root, PACKAGE, 'package.json'), manifest),
+    { kind: 'item', path: join(root, 'settings.json'), keys: ['packages'], value: `./${PACKAGE}`, strict: true },
+  ];
+}
+
+/** What the `pi` field of the npm package names. */
+export function piNative({ root, asset }: Target): OwnFile[] {
+  const prelude = `import { fileURLToPath } from 'node:url';
+const HOOK_COMMAND = ['node', fileURLToPath(new URL('../hook-pi.js', import.meta.url))];\n`;
+  return [ownFile(join(root, 'dist/pi/tersel.mjs'), prelude + asset('pi-extension.js')), skill(join(root, 'dist/pi'))];
+}
 
 export const pi: Client = {
   id: 'pi',
   name: 'Pi',
-  home: homeFolder('PI_CODING_AGENT_DIR', '.pi', 'agent'),
   detect: { commands: ['pi'], folders: () => ['.pi'] },
-  // A new AGENTS.md would hide a CLAUDE.md beside it; this file hides nothing.
-  artifacts: (target) => [ruleBlock(target, 'APPEND_SYSTEM.md')],
+  home: homeFolder('PI_CODING_AGENT_DIR', '.pi', 'agent'),
+  artifacts,
+  project: blockInFirst(...PROJECT_FILES),
+  gets: { switch: '/toggle', shell: true, failed: true, mcp: true, history: true, badge: true },
+  tested: 'real client',
+  next: 'Restart Pi, or type /reload. /toggle switches tersel off and on.',
+  probes: ({ root }) => pluginProbes(join(root, EXTENSION)),
+  problems: ({ root }) =>
+    rivalPlugins(
+      listFolder(join(root, 'extensions')).map((name) => join(root, 'extensions', name)),
+      'tool_result',
+    ),
 };

@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { xdgFolder } from '../../hooks/state/machine.ts';
-import { ruleFile } from '../artifacts.ts';
+import { configFolder } from '../artifacts.ts';
+import { AGENTS, ownRules } from '../project-rules.ts';
 import type { Client } from '../types.ts';
 
 export const windsurf: Client = {
@@ -8,7 +9,12 @@ export const windsurf: Client = {
   name: 'Windsurf',
   detect: {
     commands: ['windsurf', 'devin'],
-    folders: (machine) => ['.codeium/windsurf', join(machine.env.APPDATA ?? xdgFolder(machine, 'config'), 'devin')],
+    folders: (machine) => ['.codeium/windsurf', configFolder('devin', 'devin')(machine)],
   },
-  artifacts: ruleFile('.windsurf/rules/tersel.md', { trigger: 'always_on' }),
+  // The older folder is read only while the newer one is missing.
+  project: ownRules(
+    (root) => `${existsSync(join(root, '.devin/rules')) ? '.devin' : '.windsurf'}/rules/tersel.md`,
+    { trigger: 'always_on' },
+    [AGENTS],
+  ),
 };

@@ -12,6 +12,10 @@ export interface Conversation {
   id: string;
   /** A subagent has a context of its own under the parent's id. */
   agent?: string;
+  /** The rules come from a file or the system prompt, so every context has them, whatever the mode. */
+  standingRules?: boolean;
+  /** The client's own record of the conversation, where it names one. */
+  transcript?: string;
 }
 
 /** The last thing that the model in this context was told about the rules. */
@@ -21,6 +25,10 @@ export interface ConversationState {
   /** Set by the switch. Without it the default applies. */
   mode?: Mode;
   told?: Told;
+  /** The conversation that this one is a subagent of, where a client gives subagents ids of their own. */
+  parent?: string;
+  /** How many bytes of the transcript have been looked through, where only the transcript shows a compaction. */
+  scanned?: number;
 }
 
 const KEEP_MS = 30 * 86_400_000;

@@ -1,28 +1,35 @@
+import { FEATURE_HEADER, featureCells, scopeOf, testedOn } from '../../clients/features.ts';
 import { CLIENTS } from '../../clients/registry.ts';
+import type { Client } from '../../clients/types.ts';
 import type { Invocation, Subcommand } from '../command.ts';
 import { detect } from '../detect.ts';
-import { CHANGE_FLAGS, readSelection } from '../goals.ts';
 import { readRecord } from '../record.ts';
+import { CHANGE_FLAGS, readSelection } from '../selection.ts';
 import { columns } from '../terminal.ts';
 
 function run(invocation: Invocation): number {
   const { machine, terminal } = invocation;
   const { only } = readSelection(invocation);
   const { installations } = readRecord(machine);
-  const rows = (only.length > 0 ? only : CLIENTS).map((client) => ({
+  const listed = only.length > 0 ? only : CLIENTS;
+  const isInstalled = ({ id }: Client): boolean => installations.some((one) => one.client === id);
+  const rows = listed.map((client) => ({
     id: client.id,
     name: client.name,
-    scope: client.home ? 'user' : 'project',
+    scope: scopeOf(client),
     detected: detect(client, machine) !== undefined,
-    installed: installations.some((one) => one.client === client.id),
+    installed: isInstalled(client),
+    gets: { rules: true, ...client.gets },
+    tested: testedOn(client),
   }));
-  const cells = rows.map(({ id, name, scope, detected, installed }) => [
-    id,
-    name,
-    scope,
-    installed ? 'installed' : detected ? 'detected' : '-',
-  ]);
-  terminal.report({ clients: rows }, () => columns([['ID', 'CLIENT', 'SCOPE', 'HERE'], ...cells]));
+  const cells = listed.map((client) => {
+    const here = isInstalled(client) ? 'installed' : detect(client, machine) ? 'detected' : '-';
+    return [client.id, client.name, here, ...featureCells(client)];
+  });
+  const header = ['Id', 'Client', 'Here', ...FEATURE_HEADER].map((title) =>
+    title.replace(/ output$/, '').toUpperCase(),
+  );
+  terminal.report({ clients: rows }, () => columns([header, ...cells]));
   return 0;
 }
 

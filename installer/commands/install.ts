@@ -2,47 +2,39 @@ import { CLIENTS } from '../../clients/registry.ts';
 import type { Machine } from '../../hooks/state/machine.ts';
 import type { Invocation, Subcommand } from '../command.ts';
 import { detect, pathFolders, placesLookedAt } from '../detect.ts';
-import {
-  CHANGE_FLAGS,
-  installJob,
-  programJob,
-  readSelection,
-  refreshJob,
-  rootOf,
-  type Selection,
-  selectInstalled,
-} from '../goals.ts';
+import { UsageError } from '../errors.ts';
+import { installJobs, programJob, refreshJob, withSharedRules } from '../goals.ts';
 import { samePlace } from '../plan/plan.ts';
 import { launcherFolder, PROGRAM_ID } from '../program.ts';
+import { PROJECT_FLAGS, writeProjectRules } from '../project/run.ts';
 import type { InstallRecord } from '../record.ts';
 import { reportJobs } from '../report.ts';
 import { type Job, type JobResult, runJobs } from '../run-jobs.ts';
+import { assertOptionsApply, CHANGE_FLAGS, OPTION_FLAGS, readSelection, selectInstalled } from '../selection.ts';
 import { columns, withTilde } from '../terminal.ts';
 
-const NO_REPOSITORY =
-  'its rules belong to a project, and this folder is not in a git repository. Run tersel again inside one.';
-
-function chooseJobs(machine: Machine, selection: Selection, record: InstallRecord): Job[] {
+function chooseJobs(invocation: Invocation, record: InstallRecord): Job[] {
+  const { machine } = invocation;
+  const selection = readSelection(invocation);
   const { only, configDir } = selection;
   const chosen = only.length > 0 ? only : CLIENTS.filter((client) => configDir(client.id) ?? detect(client, machine));
-  const jobs = chosen.map((client): Job => {
-    const root = configDir(client.id) ?? rootOf(client, machine);
-    return root
-      ? installJob(client, machine, root)
-      : { ...installJob(client, machine, machine.cwd), skip: NO_REPOSITORY };
-  });
+  const jobs = chosen.flatMap((client) => installJobs(client, machine, selection, record));
   // A plain run also upgrades what earlier runs installed elsewhere, or through --only.
   const earlier =
     only.length > 0 ? [] : selectInstalled(record, selection).filter((one) => !jobs.some((job) => samePlace(job, one)));
-  const all = [...jobs, ...earlier.map((one) => refreshJob(one, machine))];
-  return all.some(({ skip }) => !skip) ? [programJob(machine), ...all] : all;
+  const all = [...jobs, ...earlier.map((one) => refreshJob(one, machine, selection))];
+  assertOptionsApply(
+    invocation,
+    all.map(({ client }) => client),
+  );
+  return all.some(({ skip }) => !skip) ? [programJob(machine), ...withSharedRules(all, machine, record)] : all;
 }
 
 function nothingFound(machine: Machine): string[] {
   return [
     'No client was found, so nothing was installed. Looked for:',
     ...columns(
-      CLIENTS.map((client) => [client.id, placesLookedAt(client, machine).join(', ')]),
+      CLIENTS.map((client) => [client.id, placesLookedAt(client, machine).join(', ') || 'only by --only']),
       '  ',
     ),
     '',
@@ -68,9 +60,10 @@ export function nextSteps({ machine, has }: Invocation, results: JobResult[]): s
 
 function run(invocation: Invocation): number {
   const { machine, has } = invocation;
-  const selection = readSelection(invocation);
+  if (has('project')) return writeProjectRules(invocation);
+  if (has('check')) throw new UsageError('--check goes with --project. To check an install, run: tersel doctor');
   const results = runJobs(machine, { dryRun: has('dry-run'), force: has('force') }, (record) =>
-    chooseJobs(machine, selection, record),
+    chooseJobs(invocation, record),
   );
   return reportJobs(invocation, results, results.length > 0 ? nextSteps(invocation, results) : nothingFound(machine));
 }
@@ -78,7 +71,7 @@ function run(invocation: Invocation): number {
 export const install: Subcommand = {
   name: 'install',
   about: 'Find the clients on this machine, and install or upgrade',
-  flags: CHANGE_FLAGS,
+  flags: { ...CHANGE_FLAGS, ...PROJECT_FLAGS, ...OPTION_FLAGS },
   example: `tersel --only ${CLIENTS[0]?.id} --dry-run`,
   run,
 };

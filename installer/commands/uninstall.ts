@@ -5,11 +5,13 @@ import { listOriginals } from '../../hooks/state/spill.ts';
 import type { Invocation, Subcommand } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { removeEmptyFolders } from '../folders.ts';
-import { CHANGE_FLAGS, readSelection, removalJob, selectInstalled } from '../goals.ts';
+import { removalJob } from '../goals.ts';
 import { PROGRAM_ID } from '../program.ts';
+import { removeProjectRules } from '../project/run.ts';
 import { readRecord } from '../record.ts';
 import { reportJobs } from '../report.ts';
 import { runJobs } from '../run-jobs.ts';
+import { CHANGE_FLAGS, readSelection, selectInstalled } from '../selection.ts';
 import { withTilde } from '../terminal.ts';
 
 function dataFolders(machine: Machine): string[] {
@@ -26,6 +28,7 @@ function purge(machine: Machine, madeFolders: string[]): void {
 
 function run(invocation: Invocation): number {
   const { machine, has } = invocation;
+  if (has('project')) return removeProjectRules(invocation);
   const selection = readSelection(invocation);
   const before = readRecord(machine);
   const others =
@@ -55,7 +58,11 @@ function run(invocation: Invocation): number {
 export const uninstall: Subcommand = {
   name: 'uninstall',
   about: 'Remove tersel and restore your files, keeping what you changed since',
-  flags: { ...CHANGE_FLAGS, purge: { about: 'Also delete the settings, the ledger, packs and saved originals' } },
+  flags: {
+    ...CHANGE_FLAGS,
+    project: { about: 'Remove only the rule files that --project wrote in this repository' },
+    purge: { about: 'Also delete the settings, the ledger, packs and saved originals' },
+  },
   example: 'tersel uninstall --purge',
   run,
 };

@@ -7,11 +7,13 @@ import type { Machine } from '../../hooks/state/machine.ts';
 import { SCHEMA } from '../../hooks/state/schema.ts';
 import { loadSettings, readLayers, unknownKeys } from '../../hooks/state/settings.ts';
 import { nearest } from '../errors.ts';
-import { programJob, refreshJob, targetOf } from '../goals.ts';
+import { programJob, refreshJob } from '../goals.ts';
 import { makePlan } from '../plan/plan.ts';
 import { PROGRAM_ID, VERSION } from '../program.ts';
 import type { Installation, InstallRecord } from '../record.ts';
+import { targetOf } from '../targets.ts';
 import { runProbe } from './probe.ts';
+import { secondCopy } from './second-copy.ts';
 
 export interface Finding {
   level: 'fail' | 'warn' | 'ok';
@@ -52,22 +54,29 @@ export function checkErrors(machine: Machine, only: string | undefined): Finding
 }
 
 function findFaults(machine: Machine, record: InstallRecord, installation: Installation): Finding[] {
-  const { client: id, root, version } = installation;
+  const { client: id, version } = installation;
   const fail = (message: string): Finding => ({ level: 'fail', client: id, message, fix: REPAIR });
   const job = id === PROGRAM_ID ? programJob(machine) : refreshJob(installation, machine);
+  if (job.skip) return [{ level: 'warn', client: id, message: job.skip }];
   const { changes, notes } = makePlan(machine, record, { ...job, artifacts: job.artifacts() }, false);
   // A launcher names the Node that installed it, so it may differ under another Node and still work.
   const stale = changes.filter(({ before, executable }) => !(before && executable));
   const client = CLIENTS.find((one) => one.id === id);
-  const probes = client?.probes?.(targetOf(client, machine, root)) ?? [];
+  const target = targetOf(machine, installation);
+  const inHome = installation.project ? undefined : client;
+  const probes = inHome?.probes?.(target) ?? [];
+  const problems = inHome ? [...(inHome.problems?.(target) ?? []), ...secondCopy(inHome, target)] : [];
   return [
     ...(version === VERSION
       ? stale.map(({ path, before }) => fail(`${path} ${before ? 'is out of date' : 'is missing'}`))
       : [fail(`version ${version} is installed, and this is ${VERSION}`)]),
     ...probes.flatMap((probe) => {
       const problem = runProbe(machine, probe);
-      return problem ? [fail(`the hook command ${probe.argv.map(posixQuote).join(' ')} fails: ${problem}`)] : [];
+      return problem
+        ? [fail(`the hook command ${probe.shown ?? probe.argv.map(posixQuote).join(' ')} fails: ${problem}`)]
+        : [];
     }),
+    ...problems.map((problem) => ({ ...problem, client: id })),
     ...notes.map((message): Finding => ({ level: 'warn', client: id, message })),
   ];
 }

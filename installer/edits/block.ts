@@ -1,3 +1,5 @@
+import { appendParagraph, cutParagraph, lineEnding } from './paragraph.ts';
+
 const START = '<!-- tersel:start -->';
 const END = '<!-- tersel:end -->';
 
@@ -15,20 +17,25 @@ function findBlock(text: string): { start: number; end: number } | undefined {
   throw new SyntaxError(`line ${line}: the markers ${START} and ${END} must stand once each, in that order`);
 }
 
-/** Adds or refreshes the block. A file that ends without a line break still does, which makes removal exact. */
-export function setBlock(text: string, content: string): string {
-  const eol = text.includes('\r\n') ? '\r\n' : '\n';
-  const block = [START, ...content.trimEnd().split('\n'), END].join(eol);
+export function readBlock(text: string): string | undefined {
   const found = findBlock(text);
-  if (found) return text.slice(0, found.start) + block + text.slice(found.end);
-  if (text === '') return block + eol;
-  return text.endsWith('\n') ? text + eol + block + eol : text + eol + eol + block;
+  return (
+    found &&
+    text
+      .slice(found.start + START.length, found.end - END.length)
+      .trim()
+      .replaceAll('\r\n', '\n')
+  );
+}
+
+/** Adds or refreshes the block. */
+export function setBlock(text: string, content: string): string {
+  const block = [START, ...content.trimEnd().split('\n'), END].join(lineEnding(text));
+  const found = findBlock(text);
+  return found ? text.slice(0, found.start) + block + text.slice(found.end) : appendParagraph(text, block);
 }
 
 export function removeBlock(text: string): string {
   const found = findBlock(text);
-  if (!found) return text;
-  const [before, after] = [text.slice(0, found.start), text.slice(found.end)];
-  if (after === '') return before.replace(/(?:\r?\n){1,2}$/, '');
-  return before.replace(/(?<=\n)\r?\n$/, '') + after.replace(/^[ \t]*\r?\n/, '');
+  return found ? cutParagraph(text, found.start, found.end) : text;
 }

@@ -4,7 +4,7 @@ import type { Machine } from '../../hooks/state/machine.ts';
 import { backupPath, type Entry, type Installation, type InstallRecord } from '../record.ts';
 import { planOwnFile } from './own-file.ts';
 import type { Goal, PathPlan, PathState, Plan } from './types.ts';
-import { planBlock, planJson } from './user-file.ts';
+import { planBlock, planJson, planToml } from './user-file.ts';
 
 export function sameBytes(a: Buffer | undefined, b: Buffer | undefined): boolean {
   return a && b ? a.equals(b) : a === b;
@@ -27,6 +27,12 @@ function planPath(state: PathState, wanted: Artifact[], had: Entry[]): PathPlan 
       state,
       wanted.find((one) => one.kind === kind),
     );
+  if (kind === 'toml')
+    return planToml(
+      state,
+      wanted.filter((one) => one.kind === kind),
+      had.filter((one) => one.kind === kind),
+    );
   return planJson(
     state,
     wanted.filter((one) => 'keys' in one),
@@ -41,7 +47,8 @@ function planPath(state: PathState, wanted: Artifact[], had: Entry[]): PathPlan 
 export function makePlan(machine: Machine, record: InstallRecord, goal: Goal, force: boolean): Plan {
   const recorded = record.installations.find((one) => samePlace(one, goal))?.entries ?? [];
   const others = record.installations.filter((one) => !samePlace(one, goal)).flatMap((one) => one.entries);
-  const plan: Plan = { client: goal.client, root: goal.root, changes: [], entries: [], litter: [], notes: [] };
+  const { client, root, project, options } = goal;
+  const plan: Plan = { client, root, project, options, changes: [], entries: [], litter: [], notes: [] };
   for (const path of new Set([...goal.artifacts, ...recorded].map((one) => one.path))) {
     const at = <T extends { path: string }>(list: T[]): T[] => list.filter((one) => one.path === path);
     const [wanted, had] = [at(goal.artifacts), at(recorded)];

@@ -1,10 +1,11 @@
 import type { Artifact } from '../../clients/types.ts';
-import type { Entry } from '../record.ts';
+import type { Entry, Installation } from '../record.ts';
+
+/** Which installation is meant, and what was chosen for it. */
+export type Place = Pick<Installation, 'client' | 'root' | 'project' | 'options'>;
 
 /** One installation as it should be. No artifacts means that it is to be removed. */
-export interface Goal {
-  client: string;
-  root: string;
+export interface Goal extends Place {
   artifacts: Artifact[];
 }
 
@@ -17,9 +18,7 @@ export interface Change {
   program?: boolean;
 }
 
-export interface Plan {
-  client: string;
-  root: string;
+export interface Plan extends Place {
   changes: Change[];
   /** What the record holds for this installation afterwards. */
   entries: Entry[];

@@ -1,11 +1,12 @@
-import type { Block, JsonEntry } from '../../clients/types.ts';
+import type { Block, JsonEntry, TomlEntry } from '../../clients/types.ts';
 import { decodeText } from '../../hooks/state/encoding.ts';
 import { parseRecord } from '../../hooks/state/files.ts';
 import { isBare, sameValue } from '../../hooks/state/jsonc/edit.ts';
 import { inFile } from '../../hooks/state/jsonc/parse.ts';
-import { removeBlock, setBlock } from '../edits/block.ts';
+import { readBlock, removeBlock, setBlock } from '../edits/block.ts';
 import { addEntry, holdsEntry, removeEntry } from '../edits/json.ts';
-import type { RecordedJson } from '../record.ts';
+import { addKey, removeKey } from '../edits/toml.ts';
+import type { RecordedJson, RecordedToml } from '../record.ts';
 import type { PathPlan, PathState } from './types.ts';
 
 /** Applies a text edit in the file's own encoding. A file that tersel made goes once nothing is left in it. */
@@ -23,12 +24,37 @@ function edit(
 }
 
 export function planBlock(state: PathState, wanted: Block | undefined): PathPlan {
+  const restore = (text: string): string => {
+    // A block that was there before the install, as one that a team has committed, is not the install's to take.
+    const earlier = readBlock(text) !== undefined && state.original && readBlock(decodeText(state.original).text);
+    return earlier ? setBlock(text, earlier) : removeBlock(text);
+  };
   const after = edit(
     state,
-    (text) => (wanted ? setBlock(text, wanted.content) : removeBlock(text)),
+    (text) => (wanted ? setBlock(text, wanted.content) : restore(text)),
     (text) => text === '',
   );
   return { after, entries: wanted ? [{ kind: 'block', path: state.path }] : [] };
+}
+
+export function planToml(state: PathState, wanted: TomlEntry[], had: RecordedToml[]): PathPlan {
+  const entries: RecordedToml[] = [];
+  const notes: string[] = [];
+  const change = (start: string): string => {
+    const holds = (entry: RecordedToml): boolean => removeKey(start, entry) !== start;
+    const alike = (a: TomlEntry, b: TomlEntry): boolean =>
+      sameValue([a.table, a.key, a.value], [b.table, b.key, b.value]);
+    entries.push(...had.filter((entry) => holds(entry) && wanted.some((one) => alike(one, entry))));
+    let text = had.filter((entry) => !entries.includes(entry)).reduceRight(removeKey, start);
+    for (const one of wanted.filter((entry) => !entries.some((kept) => alike(kept, entry)))) {
+      const added = addKey(text, one);
+      if (added) entries.push(added[1]);
+      else notes.push(`${state.path} already sets ${[...one.table, one.key].join('.')}, so your value was kept.`);
+      text = added?.[0] ?? text;
+    }
+    return text;
+  };
+  return { after: edit(state, change, (text) => text === ''), entries, notes };
 }
 
 export function planJson(state: PathState, wanted: JsonEntry[], had: RecordedJson[]): PathPlan {

@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { FEATURE_HEADER, featureCells } from '../../clients/features.ts';
+import { CLIENTS } from '../../clients/registry.ts';
 import { SCHEMA } from '../../hooks/state/schema.ts';
 
 /** Padded as the formatter pads it, so that the drift check and the lint agree. */
@@ -24,6 +26,11 @@ function settingsTable(): string {
   return table(['Key and variable', 'Default', 'Meaning'], rows);
 }
 
+function clientsTable(): string {
+  const rows = CLIENTS.map((client) => [client.name, `\`${client.id}\``, ...featureCells(client)]);
+  return table(['Client', 'Id', ...FEATURE_HEADER], rows);
+}
+
 /** The page with new text between `<!-- generated: name -->` and `<!-- end -->`. */
 function withSection(path: string, name: string, text: string): [string, string] {
   const page = readFileSync(path, 'utf8');
@@ -35,5 +42,8 @@ function withSection(path: string, name: string, text: string): [string, string]
 }
 
 export function docSections(): [string, string][] {
-  return [withSection('docs/settings.md', 'settings', settingsTable())];
+  return [
+    withSection('docs/settings.md', 'settings', settingsTable()),
+    withSection('README.md', 'clients', clientsTable()),
+  ];
 }

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { type Call, type ModelRequest, type Protocol, type Result, type Step, startModel } from './model.ts';
-import { CLIENTS_FOLDER, TARBALL } from './places.ts';
+import { CLIENTS_FOLDER, MCP_SERVER, TARBALL } from './places.ts';
 import { type Finished, makeSandbox, type Sandbox } from './sandbox.ts';
 
 export interface Turn {
@@ -12,6 +12,8 @@ export interface Turn {
   resume?: boolean;
   args?: string[];
   env?: Record<string, string>;
+  /** The client may end with a status other than 0. */
+  mayFail?: boolean;
 }
 
 /** How one real client is run without a terminal against the scripted model. */
@@ -20,6 +22,12 @@ export interface Driver {
   launch(sandbox: Sandbox, url: string, turn: Turn): { argv: string[]; env: Record<string, string> };
   shell(command: string): Call;
   read(path: string): Call;
+  /** Has the rig's MCP server return a file's text. */
+  mcp(path: string): Call;
+  /** Writes the settings of a user who has that server, and lets the model run `node` and `cat`. */
+  configure(sandbox: Sandbox): void;
+  /** Starts a subagent and waits for it. */
+  subagent?(prompt: string): Call;
 }
 
 export interface Observed extends Finished {
@@ -28,6 +36,8 @@ export interface Observed extends Finished {
   context: string;
   results: Result[];
 }
+
+export const MCP_COMMAND = { command: process.execPath, args: [MCP_SERVER] };
 
 export function clientProgram(name: string): string {
   return join(CLIENTS_FOLDER, 'node_modules', '.bin', name);
@@ -45,13 +55,19 @@ export function makeClientSandbox(homeName?: string): Sandbox {
   return sandbox;
 }
 
-/** Runs the installer from the unpacked tarball, then deletes that folder as clearing the npx cache would. */
-export function installFromTarball(sandbox: Sandbox, args: string[]): Finished {
-  const folder = join(sandbox.root, 'npx-cache');
+/** Unpacks the tarball into a folder of the sandbox, and returns the package's root. */
+export function unpackTarball(sandbox: Sandbox, name: string): string {
+  const folder = join(sandbox.root, name);
   mkdirSync(folder);
   execFileSync('tar', ['-xzf', TARBALL, '-C', folder]);
-  const finished = sandbox.run(['node', join(folder, 'package/dist/tersel.js'), ...args]);
-  rmSync(folder, { recursive: true });
+  return join(folder, 'package');
+}
+
+/** Runs the installer from the unpacked tarball, then deletes that folder as clearing the npx cache would. */
+export function installFromTarball(sandbox: Sandbox, args: string[]): Finished {
+  const root = unpackTarball(sandbox, 'npx-cache');
+  const finished = sandbox.run(['node', join(root, 'dist/tersel.js'), ...args]);
+  rmSync(dirname(root), { recursive: true });
   if (finished.status !== 0) throw new Error(`the install failed:\n${finished.stdout}${finished.stderr}`);
   return finished;
 }
@@ -65,7 +81,7 @@ export async function converse(driver: Driver, sandbox: Sandbox, turn: Turn = {}
   try {
     const { argv, env } = driver.launch(sandbox, model.url, turn);
     const { status, stdout, stderr } = await sandbox.start(argv, { env: { ...env, ...turn.env } });
-    if (status !== 0) throw new Error(`${argv[0]} exited with ${status}:\n${stdout}\n${stderr}`);
+    if (status !== 0 && !turn.mayFail) throw new Error(`${argv[0]} exited with ${status}:\n${stdout}\n${stderr}`);
     const last = model.requests.findLast(({ main }) => main);
     return {
       status,

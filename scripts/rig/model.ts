@@ -4,6 +4,8 @@ import type { AddressInfo } from 'node:net';
 export interface Call {
   tool: string;
   input: unknown;
+  /** The size that the model reports for the request. A large one makes the client compact. */
+  inputTokens?: number;
 }
 
 export interface Result {
@@ -42,6 +44,10 @@ export interface Model {
   url: string;
   requests: ModelRequest[];
   close(): void;
+}
+
+export function inputTokens(move: Move): number {
+  return (typeof move === 'string' ? undefined : move.inputTokens) ?? 1000;
 }
 
 /** Every string inside a value, in order. */

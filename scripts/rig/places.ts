@@ -5,6 +5,8 @@ export const CLIENTS_FOLDER = resolve(process.env.RIG_CLIENTS ?? '.clients');
 
 export const TARBALL = resolve('.cache/tersel.tgz');
 
+export const MCP_SERVER = resolve('.cache/mcp-server.cjs');
+
 /** Some clients need Node 22.19 or later. Under an older one, the rig fetches a newer Node into this folder. */
 export const NEWER_NODE_FOLDER = join(CLIENTS_FOLDER, 'node24');
 

@@ -1,9 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { buildSync } from 'esbuild';
 import { readText } from '../../hooks/state/encoding.ts';
 import pinned from './pinned.json';
-import { CLIENTS_FOLDER, NEWER_NODE, NEWER_NODE_FOLDER, TARBALL } from './places.ts';
+import { CLIENTS_FOLDER, MCP_SERVER, NEWER_NODE, NEWER_NODE_FOLDER, TARBALL } from './places.ts';
 
 function installClients(): void {
   const wanted = JSON.stringify(pinned);
@@ -47,6 +48,7 @@ function sealedPrefix(): string[] {
 installClients();
 installNewerNode();
 pack();
+buildSync({ entryPoints: ['scripts/rig/mcp-server.ts'], outfile: MCP_SERVER, bundle: true, platform: 'node' });
 const vitest = [process.execPath, resolve('node_modules/vitest/vitest.mjs'), 'run', '--project', 'clients'];
 const [program = '', ...args] = [...sealedPrefix(), ...vitest, ...process.argv.slice(2)];
 process.exitCode = spawnSync(program, args, { stdio: 'inherit' }).status ?? 1;

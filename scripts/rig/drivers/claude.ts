@@ -1,4 +1,4 @@
-import { clientProgram, type Driver } from '../driver.ts';
+import { clientProgram, type Driver, MCP_COMMAND } from '../driver.ts';
 import { anthropic } from '../protocols/anthropic.ts';
 
 export const claudeDriver: Driver = {
@@ -23,4 +23,14 @@ export const claudeDriver: Driver = {
   }),
   shell: (command) => ({ tool: 'Bash', input: { command } }),
   read: (path) => ({ tool: 'Read', input: { file_path: path } }),
+  mcp: (source) => ({ tool: 'mcp__demo__report', input: { source } }),
+  subagent: (prompt) => ({
+    tool: 'Agent',
+    input: { description: 'look', prompt, subagent_type: 'general-purpose', run_in_background: false },
+  }),
+  configure: (sandbox) => {
+    const permissions = { allow: ['Bash(node:*)', 'mcp__demo', 'Agent'] };
+    sandbox.write('.claude/settings.json', JSON.stringify({ permissions, env: { ENABLE_TOOL_SEARCH: 'false' } }));
+    sandbox.write('.claude.json', JSON.stringify({ mcpServers: { demo: MCP_COMMAND } }));
+  },
 };

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { allText, eventStream, type Protocol, type Result } from '../model.ts';
+import { allText, eventStream, inputTokens, type Protocol, type Result } from '../model.ts';
 
 interface Block {
   type: string;
@@ -16,8 +16,6 @@ interface Body {
   messages: { content: string | Block[] }[];
 }
 
-const USAGE = { input_tokens: 120, cache_read_input_tokens: 2000, cache_creation_input_tokens: 0, output_tokens: 10 };
-
 function resultOf({ content = '', is_error }: Block): Result {
   const text = typeof content === 'string' ? content : content.map((block) => block.text).join('\n');
   return { text, isError: is_error === true };
@@ -31,11 +29,19 @@ export const anthropic: Protocol = {
     const { system, messages, tools = [] } = body as Body;
     const blocks = messages.flatMap(({ content }) => (typeof content === 'string' ? [] : content));
     const results = blocks.filter(({ type }) => type === 'tool_result').map(resultOf);
-    return { main: tools.length > 0, text: allText([system, messages]), results };
+    // The request for a summary lists the tools too.
+    const summary = /create a detailed summary/.test(allText(messages.slice(-2)));
+    return { main: tools.length > 0 && !summary, text: allText([system, messages]), results };
   },
   answer(move, body) {
     const { model, stream } = body as Body;
-    const message = { id: newId('msg'), type: 'message', role: 'assistant', model, usage: USAGE };
+    const usage = {
+      input_tokens: inputTokens(move),
+      cache_read_input_tokens: 2000,
+      cache_creation_input_tokens: 0,
+      output_tokens: 10,
+    };
+    const message = { id: newId('msg'), type: 'message', role: 'assistant', model, usage };
     const ends = typeof move === 'string';
     const stop_reason = ends ? 'end_turn' : 'tool_use';
     const block = ends
@@ -51,7 +57,7 @@ export const anthropic: Protocol = {
       { type: 'content_block_start', index: 0, content_block: { ...block, ...(ends ? { text: '' } : { input: {} }) } },
       { type: 'content_block_delta', index: 0, delta },
       { type: 'content_block_stop', index: 0 },
-      { type: 'message_delta', delta: { stop_reason }, usage: USAGE },
+      { type: 'message_delta', delta: { stop_reason }, usage },
       { type: 'message_stop' },
     ]);
   },

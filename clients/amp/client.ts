@@ -1,0 +1,12 @@
+import { configFolder, ruleBlock } from '../artifacts.ts';
+import { AGENTS, blockInFirst } from '../project-rules.ts';
+import type { Client } from '../types.ts';
+
+export const amp: Client = {
+  id: 'amp',
+  name: 'Amp',
+  detect: { commands: ['amp'], extensions: ['sourcegraph.amp'] },
+  home: configFolder('amp'),
+  artifacts: (target) => [ruleBlock(target, AGENTS)],
+  project: blockInFirst(AGENTS, 'AGENT.md', 'CLAUDE.md'),
+};

@@ -1,0 +1,52 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { readText } from '../../hooks/state/encoding.ts';
+import { inFile, isObject } from '../../hooks/state/jsonc/parse.ts';
+import { editCommand, isOwnHook, outputHookProblems, readJson } from '../inspect.ts';
+import { scanToml, startsWithPath } from '../toml.ts';
+import type { Problem, Target, TomlEntry } from '../types.ts';
+
+function keysInConfig(root: string): string[][] {
+  const path = join(root, 'config.toml');
+  return inFile(path, () => scanToml(readText(path) ?? '')).map((statement) => statement.path);
+}
+
+/** Takes the built-in tools, and those of each MCP server configured now, out of code mode. */
+export function directTools({ root }: Target): TomlEntry {
+  const servers = keysInConfig(root).flatMap(([table, name]) => (table === 'mcp_servers' && name ? [name] : []));
+  return {
+    kind: 'toml',
+    path: join(root, 'config.toml'),
+    table: ['features', 'code_mode'],
+    key: 'direct_only_tool_namespaces',
+    value: ['functions', ...new Set(servers.map((name) => `mcp__${name.replace(/\W/g, '_')}`))],
+  };
+}
+
+/** The events in which tersel's hook has no approval on record. Approving is the user's act, so this only reads. */
+function awaitingApproval(root: string, hooks: Record<string, unknown>): string[] {
+  const keys = keysInConfig(root);
+  const files = [root, realpathSync(root)].map((folder) => join(folder, 'hooks.json'));
+  return Object.entries(hooks).flatMap(([event, groups]) => {
+    const at = Array.isArray(groups) ? groups.findIndex((group) => isOwnHook(String(group?.hooks?.[0]?.command))) : -1;
+    const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+    const approved = (file: string): boolean =>
+      keys.some((path) => startsWithPath(path, ['hooks', 'state', `${file}:${name}:${at}:0`]));
+    return at < 0 || files.some(approved) ? [] : [event];
+  });
+}
+
+export function problems(target: Target): Problem[] {
+  const own = join(target.root, 'hooks.json');
+  const { hooks, description: _description, ...strays } = readJson(own);
+  const others = [join(target.machine.cwd, '.codex/hooks.json')];
+  const found = outputHookProblems(target, { event: 'PostToolUse', own, others, replaces: /\bstopReason\b/ });
+  for (const key of Object.keys(strays)) {
+    const message = `Codex ignores all of ${own} because of its key "${key}". Remove that key.`;
+    found.push({ level: 'fail', message, fix: editCommand(own) });
+  }
+  const waiting = isObject(hooks) ? awaitingApproval(target.root, hooks) : [];
+  if (waiting.length === 0) return found;
+  const message = `Codex skips hooks that await your approval: ${waiting.join(', ')}`;
+  return [...found, { level: 'fail', message, fix: 'codex  # then approve them at "Hooks need review"' }];
+}

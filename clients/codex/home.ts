@@ -1,0 +1,3 @@
+import { homeFolder } from '../artifacts.ts';
+
+export const codexHome = homeFolder('CODEX_HOME', '.codex');

@@ -1,0 +1,4 @@
+import { runHook } from '../run-hook.ts';
+import { answer } from './dialect.ts';
+
+runHook('codex', answer);

@@ -1,0 +1,9 @@
+import { ownRules } from '../project-rules.ts';
+import type { Client } from '../types.ts';
+
+export const continueDev: Client = {
+  id: 'continue',
+  name: 'Continue',
+  detect: { commands: ['cn'], folders: () => ['.continue'], extensions: ['continue.continue'] },
+  project: ownRules('.continue/rules/tersel.md', { name: 'tersel', alwaysApply: true }),
+};

@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import { listFolder } from '../../hooks/state/files.ts';
+import { commandFiles, jsonFile, skillText } from '../artifacts.ts';
+import { copilot, userInstructions } from '../copilot/client.ts';
+import { outputHookProblems, SAMPLE_PROMPT, shellProbes } from '../inspect.ts';
+import { hookLine } from '../quote.ts';
+import type { Client, OwnFile, Target } from '../types.ts';
+import { copilotHome } from './home.ts';
+
+const HOOKS_FILE = 'hooks/tersel.json';
+const EVENTS = ['sessionStart', 'subagentStart', 'userPromptSubmitted', 'preCompact', 'postToolUse'];
+
+/** A payload does not name its event, so the command does. */
+function hooks({ root, machine: { platform }, hook }: Target): OwnFile {
+  const shell = platform === 'win32' ? 'powershell' : 'bash';
+  const entries = EVENTS.map((event) => [
+    event,
+    [{ type: 'command', [shell]: hookLine(platform, [...hook, event]), timeoutSec: 20 }],
+  ]);
+  return jsonFile(join(root, HOOKS_FILE), { version: 1, hooks: Object.fromEntries(entries) });
+}
+
+function hookFiles(folder: string): string[] {
+  return listFolder(folder).flatMap((name) => (name.endsWith('.json') ? [join(folder, name)] : []));
+}
+
+export const copilotCli: Client = {
+  id: 'copilot-cli',
+  name: 'GitHub Copilot CLI',
+  detect: { commands: ['copilot'] },
+  home: copilotHome,
+  artifacts: (target) => [
+    userInstructions(target),
+    hooks(target),
+    ...commandFiles((name) => join(target.root, 'skills', name, 'SKILL.md'), skillText),
+  ],
+  project: copilot.project,
+  gets: { switch: '/toggle', shell: true, failed: true, mcp: true, history: true },
+  tested: 'real client',
+  next: 'Restart Copilot CLI. /toggle switches tersel off and on.',
+  probes: (target) =>
+    shellProbes(target, join(target.root, HOOKS_FILE), 'userPromptSubmitted', {
+      sessionId: 'doctor',
+      prompt: SAMPLE_PROMPT,
+    }),
+  problems: (target) =>
+    outputHookProblems(target, {
+      event: 'postToolUse',
+      own: join(target.root, HOOKS_FILE),
+      others: [join(target.root, 'hooks'), join(target.machine.cwd, '.github/hooks')].flatMap(hookFiles),
+      replaces: /modifiedResult/,
+    }),
+};

@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import type { ToolKind } from '../../hooks/compress/types.ts';
+import { ifPresent } from '../../hooks/state/files.ts';
+import { valueAt } from '../../hooks/state/jsonc/parse.ts';
+import { commandOf, type Framed } from '../results.ts';
+import { type Payload, textOf } from '../run-hook.ts';
+
+/** `read_bash` is left out: it does not name the command, so a file view could not be told from a log. */
+const KINDS = new Map<string, ToolKind>([
+  ['bash', 'shell'],
+  ['powershell', 'shell'],
+  ['grep', 'search'],
+  ['rg', 'search'],
+  ['glob', 'search'],
+  ['web_fetch', 'web'],
+  ['task', 'agent'],
+  ['view', 'read'],
+]);
+
+/** The only place where the exit code shows. A command that is still running ends otherwise, and is left alone. */
+const TRAILER = /\n<shellId: [^\n<>]* completed with exit code (-?\d+)>$/;
+/** Only a file under the client's own kind of name is opened, so that output which imitates this reads nothing else. */
+const STUB =
+  /^Output too large to read at once \([^)\n]*\)\. Saved to: ([^\n]*[\\/]\d+-copilot-tool-output-[\w-]+\.txt)\n/;
+
+export function openResult(payload: Payload): Framed | undefined {
+  const toolName = textOf(payload.toolName) ?? '';
+  // An MCP tool is `server-tool`. No built-in one has a hyphen.
+  const kind = KINDS.get(toolName) ?? (toolName.includes('-') ? 'mcp' : undefined);
+  const text = textOf(valueAt(payload.toolResult, ['textResultForLlm']));
+  if (!kind || text === undefined || valueAt(payload.toolResult, ['binaryResultsForLlm', '0'])) return undefined;
+  const [after = '', code] = (kind === 'shell' && TRAILER.exec(text.slice(-200))) || [];
+  if (kind === 'shell' && !after) return undefined;
+  const call = { kind, toolName, command: commandOf(payload.toolArgs), exitCode: code ? Number(code) : undefined };
+  const sent = text.slice(0, text.length - after.length);
+  const saved = kind === 'read' ? undefined : STUB.exec(sent)?.[1];
+  if (saved === undefined) return { result: { ...call, output: sent }, after };
+  // Above 20 KB the model would get only this stub, so that is the size to beat.
+  const output = isAbsolute(saved) ? ifPresent(() => readFileSync(saved, 'utf8')) : undefined;
+  return output === undefined ? undefined : { result: { ...call, output, baseline: sent }, after };
+}

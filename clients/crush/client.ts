@@ -1,0 +1,12 @@
+import { configFolder, ruleBlock } from '../artifacts.ts';
+import { AGENTS } from '../project-rules.ts';
+import type { Client } from '../types.ts';
+
+export const crush: Client = {
+  id: 'crush',
+  name: 'Crush',
+  detect: { commands: ['crush'] },
+  home: configFolder('crush'),
+  artifacts: (target) => [ruleBlock(target, 'CRUSH.md')],
+  project: { file: (target) => ruleBlock(target, 'CRUSH.md'), alsoReads: () => [AGENTS, 'CLAUDE.md', 'GEMINI.md'] },
+};

@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import { answerCommand } from '../../hooks/commands.ts';
+import { withoutRepeats } from '../../hooks/compact.ts';
+import { catchUp } from '../../hooks/prompt-submit.ts';
+import { sessionStart } from '../../hooks/session-start.ts';
+import type { Conversation } from '../../hooks/state/conversation.ts';
+import { parseRecord } from '../../hooks/state/files.ts';
+import { valueAt } from '../../hooks/state/jsonc/parse.ts';
+import { anyIsUsers } from '../answers.ts';
+import { AGENTS, repositoryHasRules } from '../project-rules.ts';
+import { commandOf, replacementOf, textOfBlocks } from '../results.ts';
+import { type Dialect, type Payload, textOf } from '../run-hook.ts';
+
+export const RULE_FILE = '.cursor/rules/tersel.mdc';
+
+/** Cursor lets a hook replace the output of MCP tools alone. */
+async function shrinkMcp(conversation: Conversation, payload: Payload): Promise<object | undefined> {
+  const toolName = textOf(payload.tool_name) ?? '';
+  const response = toolName.startsWith('MCP:') ? parseRecord<Payload>(textOf(payload.tool_output)) : undefined;
+  const output = textOfBlocks(response?.content);
+  if (output === undefined || response?.structuredContent) return undefined;
+  // Written as other clients do, by which the tools that read and edit files are known.
+  const call = { toolName: toolName.replaceAll(':', '__'), command: commandOf(payload.tool_input) };
+  // Nothing documented tells a subagent's calls from its parent's.
+  const text = await replacementOf(withoutRepeats(conversation), { result: { ...call, kind: 'mcp', output } });
+  return text === undefined ? undefined : { ...response, content: [{ type: 'text', text }] };
+}
+
+function onPrompt(conversation: Conversation, text: string): object {
+  const { home, cwd } = conversation.machine;
+  const isTaken = (name: string): boolean =>
+    anyIsUsers([home, cwd].map((one) => join(one, '.cursor/commands', `${name}.md`)));
+  const reply = answerCommand(conversation, { text, isTaken });
+  return { continue: reply === undefined, user_message: reply };
+}
+
+export const answer: Dialect = async (payload, anywhere) => {
+  const [id, transcript] = [payload.conversation_id, payload.transcript_path].map(textOf);
+  if (id === undefined) return undefined;
+  // A hook of the user's own runs in Cursor's folder, not in the project.
+  const root = textOf(valueAt(payload.workspace_roots, ['0']))?.replace(/^\/(?=[a-z]:)/i, '');
+  const machine = { ...anywhere, cwd: root ?? anywhere.cwd };
+  const conversation: Conversation = { machine, client: 'cursor', id, transcript, standingRules: true };
+  const hasRules = (): boolean => repositoryHasRules(machine.cwd, () => [RULE_FILE, AGENTS]);
+  // A prompt hook cannot add context here, so the model hears of the switch with the next tool result.
+  const news = (): string | undefined => (hasRules() ? catchUp(conversation) : undefined);
+  switch (payload.hook_event_name) {
+    case 'sessionStart':
+    case 'preCompact':
+      if (hasRules()) sessionStart(conversation, { fresh: true });
+      return payload.hook_event_name === 'sessionStart' ? { additional_context: news() } : undefined;
+    case 'beforeSubmitPrompt':
+      return onPrompt(conversation, textOf(payload.prompt) ?? '');
+    case 'postToolUse':
+      return { additional_context: news(), updated_mcp_tool_output: await shrinkMcp(conversation, payload) };
+    default:
+      return undefined;
+  }
+};

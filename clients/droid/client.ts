@@ -1,0 +1,13 @@
+import { join } from 'node:path';
+import { ruleBlock } from '../artifacts.ts';
+import { AGENTS, blockInFirst } from '../project-rules.ts';
+import type { Client } from '../types.ts';
+
+export const droid: Client = {
+  id: 'droid',
+  name: 'Factory Droid',
+  detect: { commands: ['droid'] },
+  home: ({ home }) => join(home, '.factory'),
+  artifacts: (target) => [ruleBlock(target, AGENTS)],
+  project: blockInFirst(AGENTS),
+};

@@ -1,0 +1,66 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { withoutRepeats } from '../../hooks/compact.ts';
+import { originalNamed } from '../../hooks/compress/eligible.ts';
+import type { Conversation } from '../../hooks/state/conversation.ts';
+import { makePrivateFolder, writePrivate } from '../../hooks/state/files.ts';
+import { currentMode } from '../../hooks/switch.ts';
+import { type Framed, replacementOf } from '../results.ts';
+import { clientCut, mayReadFiles, readsWhole } from './limits.ts';
+
+/**
+ * Gemini CLI's one clean way to replace a result is to have `read_file` run in its place. The terminal then shows
+ * that read instead of the command and its output, which is worth it only for a substantial win.
+ */
+
+const MIN_GAIN_CHARS = 1500;
+const MIN_GAIN_SHARE = 0.25;
+const TAIL_FILE = /^result-\d+-\d+\.txt$/;
+
+/** In the project's temporary folder, the only place outside the workspace that `read_file` may open. */
+function ownFolder({ transcript }: Conversation): string | undefined {
+  const chats = transcript ? dirname(transcript) : '';
+  return basename(chats) === 'chats' ? join(dirname(chats), 'tersel') : undefined;
+}
+
+/** The replacement that would be made, with no original saved and nothing booked. */
+async function rehearse(conversation: Conversation, framed: Framed, folder: string): Promise<string | undefined> {
+  makePrivateFolder(folder);
+  const scratch = mkdtempSync(join(folder, 'trial-'));
+  const { machine } = conversation;
+  const env = { ...machine.env, XDG_STATE_HOME: scratch, TERSEL_COMPRESS_SPILL: 'false', TERSEL_DEFAULT_MODE: 'on' };
+  try {
+    return await replacementOf({ ...conversation, machine: { ...machine, env } }, framed);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** The request for a tail call that reads the replacement, if there is to be one. */
+export async function tailCall(of: Conversation, opened: Framed): Promise<object | undefined> {
+  // Subagents share their parent's ids, and the client masks old output without a word.
+  const conversation = withoutRepeats(of);
+  const { kind, command, output } = opened.result;
+  // This only books the cost of reading an original back.
+  if (originalNamed(command)) return void (await replacementOf(conversation, opened));
+  const folder = ownFolder(conversation);
+  if (!folder || kind === 'read' || output.length < MIN_GAIN_CHARS) return undefined;
+  if (currentMode(conversation) === 'off' || !mayReadFiles(conversation.machine)) return undefined;
+
+  const baseline = clientCut(conversation.machine, opened.result);
+  const framed = { ...opened, result: { ...opened.result, baseline } };
+  const trial = await rehearse(conversation, framed, folder);
+  const sent = (baseline ?? output).length;
+  if (!trial || !readsWhole(trial) || sent - trial.length < Math.max(MIN_GAIN_CHARS, sent * MIN_GAIN_SHARE))
+    return undefined;
+  const text = await replacementOf(conversation, framed, folder);
+  if (text === undefined || !readsWhole(text)) return undefined;
+  const path = join(folder, `result-${Date.now()}-${process.pid}.txt`);
+  writePrivate(path, text);
+  return { name: 'read_file', args: { file_path: path } };
+}
+
+/** The hook hears of the tail call too, by which time its file has been read. */
+export function removeTailFile(conversation: Conversation, path: string): void {
+  if (dirname(path) === ownFolder(conversation) && TAIL_FILE.test(basename(path))) rmSync(path, { force: true });
+}

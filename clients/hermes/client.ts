@@ -1,0 +1,60 @@
+import { join } from 'node:path';
+import { readText } from '../../hooks/state/encoding.ts';
+import type { Machine } from '../../hooks/state/machine.ts';
+import { COMMANDS } from '../../rules/commands.ts';
+import { homeFolder, ownFile } from '../artifacts.ts';
+import { pluginProbes } from '../plugin/probe.ts';
+import { blockInFirst } from '../project-rules.ts';
+import type { Artifact, Client, Problem, Target } from '../types.ts';
+import { PROJECT_FILES } from './dialect.ts';
+
+const PLUGIN = 'plugins/tersel';
+const ENABLE = 'hermes plugins enable tersel';
+
+function home(machine: Machine): string {
+  const { platform, env } = machine;
+  const native = platform === 'win32' && !env.HERMES_HOME && env.LOCALAPPDATA;
+  return native ? join(native, 'hermes') : homeFolder('HERMES_HOME', '.hermes')(machine);
+}
+
+function artifacts({ root, version, hook, asset }: Target): Artifact[] {
+  const commands = Object.fromEntries(COMMANDS.map(({ name, description }) => [name, description]));
+  // JSON lists and objects of strings are Python as well.
+  const shim = asset('hermes-shim.py')
+    .replace('HOOK_COMMAND = []', () => `HOOK_COMMAND = ${JSON.stringify(hook)}`)
+    .replace('COMMANDS = {}', () => `COMMANDS = ${JSON.stringify(commands)}`);
+  const manifest = `name: tersel\nversion: "${version}"\ndescription: Terse rules and smaller tool output\n`;
+  return [
+    ownFile(join(root, PLUGIN, '__init__.py'), shim),
+    ownFile(join(root, PLUGIN, 'plugin.yaml'), manifest),
+    { kind: 'litter', path: join(root, PLUGIN, '__pycache__') },
+  ];
+}
+
+/** Whether a list under the `plugins` key of config.yaml names tersel, in block or in flow style. */
+function listsTersel(config: string, list: string): boolean {
+  const plugins = /^plugins:.*(?:\n(?:[ \t].*)?)*/m.exec(config.replace(/\r|#.*/g, ''))?.[0] ?? '';
+  const items = new RegExp(`\\b${list}:\\s*(\\[[^\\]]*|(?:-.*\\s*)*)`).exec(plugins)?.[1] ?? '';
+  return /(?<![\w-])tersel(?![\w-])/.test(items);
+}
+
+/** Enabling a plugin is the user's consent to it, so tersel only reads this. */
+function problems({ root }: Target): Problem[] {
+  const config = readText(join(root, 'config.yaml')) ?? '';
+  if (listsTersel(config, 'enabled') && !listsTersel(config, 'disabled')) return [];
+  return [{ level: 'fail', message: 'Hermes skips the plugin until you enable it', fix: ENABLE }];
+}
+
+export const hermes: Client = {
+  id: 'hermes',
+  name: 'Hermes Agent',
+  detect: { commands: ['hermes'] },
+  home,
+  artifacts,
+  project: blockInFirst(...PROJECT_FILES),
+  gets: { switch: '/toggle', shell: true, failed: true, mcp: true, history: true },
+  tested: 'stand-in',
+  next: `Run "${ENABLE}", and restart Hermes. /toggle switches tersel off and on.`,
+  probes: ({ root }) => pluginProbes(join(root, PLUGIN, '__init__.py')),
+  problems,
+};

@@ -1,0 +1,90 @@
+import { answerCommand } from '../../hooks/commands.ts';
+import { withoutRepeats } from '../../hooks/compact.ts';
+import type { ToolKind } from '../../hooks/compress/types.ts';
+import { catchUp } from '../../hooks/prompt-submit.ts';
+import { giveContext, sessionStart } from '../../hooks/session-start.ts';
+import { type Conversation, readState, updateState } from '../../hooks/state/conversation.ts';
+import { parseRecord } from '../../hooks/state/files.ts';
+import { isObject } from '../../hooks/state/jsonc/parse.ts';
+import { currentMode } from '../../hooks/switch.ts';
+import { OFF_NOTICE, REMINDER, RULES } from '../../rules/text.ts';
+import type { PluginAnswer } from '../plugin/protocol.ts';
+import { firstPresent, repositoryHasRules } from '../project-rules.ts';
+import { commandOf, replacementOf } from '../results.ts';
+import { type Dialect, type Payload, textOf } from '../run-hook.ts';
+
+export const PROJECT_FILES = [
+  '.hermes.md',
+  'HERMES.md',
+  'AGENTS.override.md',
+  'AGENTS.md',
+  'CLAUDE.md',
+  '.cursorrules',
+];
+
+/** A result is a JSON object. These are the kind of each tool, and the field that holds its text. */
+function shapeOf(tool: string): [ToolKind, string] | undefined {
+  if (tool.startsWith('mcp_')) return ['mcp', 'result'];
+  return tool === 'terminal' ? ['shell', 'output'] : tool === 'read_file' ? ['read', 'content'] : undefined;
+}
+
+async function shrink(conversation: Conversation, { tool, args, result }: Payload): Promise<string | undefined> {
+  // With a container or a remote machine as the terminal, the model could not read a saved original.
+  if ((conversation.machine.env.TERMINAL_ENV || 'local') !== 'local') return undefined;
+  const toolName = textOf(tool) ?? '';
+  const [kind, field = ''] = shapeOf(toolName) ?? [];
+  const fields = parseRecord<Payload>(textOf(result)) ?? {};
+  const output = textOf(fields[field]);
+  // Writing structured content out again could change its numbers.
+  if (!kind || output === undefined || (kind === 'mcp' && Object.keys(fields).length > 1)) return undefined;
+  const exitCode = typeof fields.exit_code === 'number' ? fields.exit_code : undefined;
+  // No documented hook tells of a compaction.
+  const text = await replacementOf(withoutRepeats(conversation), {
+    result: { kind, toolName, output, exitCode, command: commandOf(args) },
+  });
+  return text === undefined ? undefined : JSON.stringify({ ...fields, [field]: text });
+}
+
+function projectHasRules({ machine }: Conversation): boolean {
+  return repositoryHasRules(machine.cwd, (root) => [firstPresent(root, PROJECT_FILES)]);
+}
+
+/** A switch made before the first turn, or in the session that a compaction ended, holds in this one. */
+function inheritMode(conversation: Conversation, { chosen, continues }: Payload): void {
+  const earlier = textOf(continues) && readState({ ...conversation, id: String(continues) }).mode;
+  const mode = chosen === 'on' || chosen === 'off' ? chosen : earlier;
+  if (mode && readState(conversation).mode === undefined) updateState(conversation, { mode });
+}
+
+/** What joins a prompt may last only for its turn, so it is said again at each. A hook cannot stop a prompt here. */
+function turnContext(conversation: Conversation, payload: Payload): string | undefined {
+  inheritMode(conversation, payload);
+  answerCommand(conversation, { text: textOf(payload.text) ?? '' });
+  const off = currentMode(conversation) === 'off';
+  // An older Hermes has no place for rules in its system prompt.
+  if (!payload.has_sections && !projectHasRules(conversation))
+    return off ? undefined : giveContext(conversation, RULES);
+  if (conversation.agent) return off ? giveContext(conversation, OFF_NOTICE) : undefined;
+  return catchUp(conversation, REMINDER) ?? giveContext(conversation, OFF_NOTICE);
+}
+
+export const answer: Dialect = async (payload, machine): Promise<PluginAnswer | undefined> => {
+  const [id, agent] = [payload.id, payload.agent].map(textOf);
+  if (id === undefined) return undefined;
+  const conversation: Conversation = { machine, client: 'hermes', id, agent, standingRules: true };
+  switch (payload.event) {
+    case 'start':
+      // The section is frozen for the session, so it has the rules even while tersel is off.
+      sessionStart(conversation, { fresh: true });
+      return { rules: projectHasRules(conversation) ? '' : RULES };
+    case 'prompt':
+      return { context: turnContext(conversation, payload) };
+    case 'command':
+      return {
+        reply: answerCommand(conversation, { text: textOf(payload.text) ?? '' }),
+        mode: currentMode(conversation),
+      };
+    default:
+      return isObject(payload.call) ? { text: await shrink(conversation, payload.call) } : undefined;
+  }
+};

@@ -1,0 +1,13 @@
+import { join } from 'node:path';
+import { ruleBlock } from '../artifacts.ts';
+import { AGENTS, blockInFirst } from '../project-rules.ts';
+import type { Client } from '../types.ts';
+
+export const junie: Client = {
+  id: 'junie',
+  name: 'Junie',
+  detect: { commands: ['junie'] },
+  home: ({ home }) => join(home, '.junie'),
+  artifacts: (target) => [ruleBlock(target, AGENTS)],
+  project: blockInFirst('.junie/AGENTS.md', AGENTS, '.junie/guidelines.md'),
+};

@@ -1,0 +1,14 @@
+import { configFolder } from '../artifacts.ts';
+import { AGENTS, blockInFirst } from '../project-rules.ts';
+import type { Client } from '../types.ts';
+
+export const kilo: Client = {
+  id: 'kilo',
+  name: 'Kilo Code',
+  detect: {
+    commands: ['kilo', 'kilocode'],
+    folders: (machine) => [configFolder('kilo')(machine), '.kilocode'],
+    extensions: ['kilocode.kilo-code'],
+  },
+  project: blockInFirst(AGENTS),
+};

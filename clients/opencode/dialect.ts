@@ -1,0 +1,58 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ToolKind } from '../../hooks/compress/types.ts';
+import { ifPresent } from '../../hooks/state/files.ts';
+import { valueAt } from '../../hooks/state/jsonc/parse.ts';
+import { xdgFolder } from '../../hooks/state/machine.ts';
+import { pluginDialect } from '../plugin/dialect.ts';
+import { commandOf, type Framed, replacementOf, textOfBlocks } from '../results.ts';
+import { type Payload, textOf } from '../run-hook.ts';
+
+export const PROJECT_FILES = ['AGENTS.md', 'CLAUDE.md'];
+
+const KINDS = new Map<string, ToolKind>([
+  ['bash', 'shell'],
+  ['grep', 'search'],
+  ['glob', 'search'],
+  ['webfetch', 'web'],
+  ['websearch', 'web'],
+  ['read', 'read'],
+]);
+
+/** OpenCode cuts an MCP result after the hook, to its first lines. `limits` is its `tool_output` setting. */
+function mcpCut(output: string, limits: unknown): { baseline?: string; limit: number } {
+  const limit = Number(valueAt(limits, ['max_bytes']) ?? 50 * 1024);
+  const head = output
+    .slice(0, limit)
+    .split('\n', Number(valueAt(limits, ['max_lines']) ?? 2000))
+    .join('\n');
+  return { limit, baseline: head.length < output.length ? head : undefined };
+}
+
+function openResult({ tool, callID, args, result, limits }: Payload): Framed | undefined {
+  const call = { toolName: textOf(tool) ?? '', command: commandOf(args), callId: textOf(callID) };
+  const mcp = textOfBlocks(valueAt(result, ['content']));
+  if (mcp !== undefined) return { result: { ...call, kind: 'mcp', output: mcp, ...mcpCut(mcp, limits) } };
+  const [kind, sent] = [KINDS.get(call.toolName), textOf(valueAt(result, ['output']))];
+  const exit = valueAt(result, ['metadata', 'exit']);
+  const exitCode = typeof exit === 'number' ? exit : undefined;
+  // A command without an exit code timed out or was stopped, and the text says so.
+  if (!kind || sent === undefined || (kind === 'shell' && exitCode === undefined)) return undefined;
+  const saved = textOf(valueAt(result, ['metadata', 'outputPath']));
+  const output = saved === undefined ? sent : ifPresent(() => readFileSync(saved, 'utf8'));
+  // OpenCode never shows the model an exit code, and a shortened log gives fewer signs of failure.
+  const after = exitCode ? `\nExit code ${exitCode}` : '';
+  return output === undefined
+    ? undefined
+    : { result: { ...call, kind, exitCode, output, baseline: saved && sent }, after };
+}
+
+export const answer = pluginDialect({
+  id: 'opencode',
+  projectFiles: PROJECT_FILES,
+  shrink: (conversation, call) => {
+    // The one folder outside the project that the model reads without asking.
+    const spillFolder = join(xdgFolder(conversation.machine, 'data'), 'opencode', 'tool-output', 'tersel');
+    return replacementOf(conversation, openResult(call), spillFolder);
+  },
+});

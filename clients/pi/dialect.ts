@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import type { ToolKind } from '../../hooks/compress/types.ts';
+import { ifPresent } from '../../hooks/state/files.ts';
+import { valueAt } from '../../hooks/state/jsonc/parse.ts';
+import { pluginDialect } from '../plugin/dialect.ts';
+import { commandOf, type Framed, replacementOf, textOfBlocks } from '../results.ts';
+import { type Payload, textOf } from '../run-hook.ts';
+
+export const PROJECT_FILES = ['AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md'];
+
+const KINDS = new Map<string, ToolKind>([
+  ['bash', 'shell'],
+  ['powershell', 'shell'],
+  ['grep', 'search'],
+  ['find', 'search'],
+  ['ls', 'search'],
+  ['read', 'read'],
+]);
+
+function openResult(event: Payload): Framed | undefined {
+  const toolName = textOf(event.toolName) ?? '';
+  const kind = toolName.startsWith('mcp__') ? 'mcp' : KINDS.get(toolName);
+  const text = textOfBlocks(event.content);
+  const code = valueAt(event.structuredContent, ['exit_code']);
+  const exitCode = kind === 'shell' && typeof code === 'number' ? code : undefined;
+  // A command without an exit code timed out or was stopped, and its last line says so.
+  if (!kind || text === undefined || (kind === 'shell' && exitCode === undefined)) return undefined;
+  const after = exitCode ? `\n\nCommand exited with code ${exitCode}` : '';
+  if (!text.endsWith(after)) return undefined;
+  const sent = text.slice(0, text.length - after.length);
+  // Pi cuts before the event, and then names a file with all of it.
+  const saved = textOf(valueAt(event.details, ['fullOutputPath']));
+  const output = saved === undefined ? sent : ifPresent(() => readFileSync(saved, 'utf8'));
+  const call = { kind, toolName, exitCode, command: commandOf(event.input), callId: textOf(event.toolCallId) };
+  return output === undefined ? undefined : { result: { ...call, output, baseline: saved && sent }, after };
+}
+
+export const answer = pluginDialect({
+  id: 'pi',
+  projectFiles: PROJECT_FILES,
+  shrink: (conversation, event) => replacementOf(conversation, openResult(event)),
+});

@@ -1,0 +1,13 @@
+import { join } from 'node:path';
+import { ruleFile } from '../artifacts.ts';
+import { ownRules } from '../project-rules.ts';
+import type { Client } from '../types.ts';
+
+export const qwen: Client = {
+  id: 'qwen',
+  name: 'Qwen Code',
+  detect: { commands: ['qwen'] },
+  home: ({ home }) => join(home, '.qwen'),
+  artifacts: (target) => [ruleFile(target, 'rules/tersel.md')],
+  project: ownRules('.qwen/rules/tersel.md'),
+};

@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+import { listFolder } from '../../hooks/state/files.ts';
+import { ruleBlock, ruleFile } from '../artifacts.ts';
+import { AGENTS, firstPresent } from '../project-rules.ts';
+import type { Client } from '../types.ts';
+
+export const roo: Client = {
+  id: 'roo',
+  name: 'Roo Code',
+  detect: { commands: ['roo'], folders: () => ['.roo'], extensions: ['rooveterinaryinc.roo-'] },
+  project: {
+    file: (target) => {
+      // The first file in the rules folder would hide these.
+      const older = firstPresent(target.root, ['.roorules', '.clinerules']);
+      const inUse = listFolder(join(target.root, '.roo/rules')).some((name) => name !== 'tersel.md');
+      return older && !inUse ? ruleBlock(target, older) : ruleFile(target, '.roo/rules/tersel.md');
+    },
+    alsoReads: () => [AGENTS],
+  },
+};

@@ -1,0 +1,53 @@
+import { clientProgram, type Driver, MCP_COMMAND } from '../driver.ts';
+import type { Call } from '../model.ts';
+import { responses } from '../protocols/responses.ts';
+
+const QUIET = [
+  'check_for_update_on_startup=false',
+  'analytics.enabled=false',
+  'feedback.enabled=false',
+  'otel.metrics_exporter="none"',
+  'features.remote_plugin=false',
+  'features.apps=false',
+];
+
+export function codexSettings(url: string): string[] {
+  const provider = `model_providers.rig={name="rig",base_url="${url}/v1",wire_api="responses",request_max_retries=0,stream_max_retries=0}`;
+  return ['model_provider="rig"', provider, ...QUIET].flatMap((setting) => ['-c', setting]);
+}
+
+function driverFor(call: (tool: string, input: object) => Call): Driver {
+  return {
+    protocol: responses,
+    // The flag stands in for the user, who approves hooks in the terminal. The only hooks here are the test's own.
+    launch: (_sandbox, url, { prompt = 'go', resume, args = ['--dangerously-bypass-hook-trust'] }) => ({
+      argv: [
+        clientProgram('codex'),
+        'exec',
+        ...codexSettings(url),
+        ...args,
+        ...(resume ? ['resume', '--last'] : []),
+        prompt,
+      ],
+      env: {},
+    }),
+    shell: (cmd) => call('exec_command', { cmd }),
+    read: (path) => call('exec_command', { cmd: `cat "${path}"` }),
+    mcp: (source) => call('mcp__demo.report', { source }),
+    configure: (sandbox) => {
+      const { command, args } = MCP_COMMAND;
+      const server = `[mcp_servers.demo]\ncommand = ${JSON.stringify(command)}\nargs = ${JSON.stringify(args)}\nrequired = true\n`;
+      sandbox.write('.codex/config.toml', `# Mine\n${server}`);
+    },
+  };
+}
+
+/** For a Codex that has `--codex-direct-tools`. */
+export const codexDirectDriver = driverFor((tool, input) => ({ tool, input }));
+
+/** Codex as it comes: the model calls tools from a script. */
+export const codexScriptDriver = driverFor((tool, input) => ({
+  tool: 'exec',
+  input: `const result = await tools.${tool.replace('.', '__')}(${JSON.stringify(input)});
+text(result.content?.[0].text ?? result.output + "\\nexit code " + result.exit_code);`,
+}));

@@ -1,0 +1,36 @@
+import { clientProgram, type Driver, MCP_COMMAND } from '../driver.ts';
+import { gemini } from '../protocols/gemini.ts';
+
+export const geminiDriver: Driver = {
+  protocol: gemini,
+  launch: (_sandbox, url, { prompt = 'go', resume, args = [] }) => ({
+    argv: [
+      clientProgram('gemini'),
+      '--model',
+      'gemini-2.5-pro',
+      ...(resume ? ['--resume', 'latest'] : []),
+      ...args,
+      '-p',
+      prompt,
+    ],
+    env: {
+      GOOGLE_GEMINI_BASE_URL: url,
+      GEMINI_API_KEY: 'not-a-key',
+      GEMINI_CLI_TRUST_WORKSPACE: 'true',
+      GEMINI_CLI_NO_RELAUNCH: 'true',
+    },
+  }),
+  shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
+  read: (file_path) => ({ tool: 'read_file', input: { file_path } }),
+  mcp: (source) => ({ tool: 'mcp_demo_report', input: { source } }),
+  configure: (sandbox) => {
+    const settings = {
+      security: { auth: { selectedType: 'gemini-api-key' } },
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      privacy: { usageStatisticsEnabled: false },
+      tools: { allowed: ['run_shell_command'] },
+      mcpServers: { demo: { ...MCP_COMMAND, trust: true } },
+    };
+    sandbox.write('.gemini/settings.json', JSON.stringify(settings));
+  },
+};

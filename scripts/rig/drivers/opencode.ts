@@ -1,0 +1,35 @@
+import { clientProgram, type Driver, MCP_COMMAND } from '../driver.ts';
+import { chat } from '../protocols/chat.ts';
+
+function modelSettings(url: string): string {
+  const models = { rig: { limit: { context: 200_000, output: 8000 } } };
+  const rig = { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1`, apiKey: 'not-a-key' }, models };
+  return JSON.stringify({ model: 'rig/rig', small_model: 'rig/rig', enabled_providers: ['rig'], provider: { rig } });
+}
+
+export const opencodeDriver: Driver = {
+  protocol: chat,
+  launch: (sandbox, url, { prompt = 'go', resume, args = [] }) => ({
+    // Each word is an argument, because OpenCode puts quotes around one that has a space.
+    argv: [clientProgram('opencode'), 'run', ...(resume ? ['--continue'] : []), ...args, ...prompt.split(' ')],
+    env: {
+      PWD: sandbox.project,
+      OPENCODE_CONFIG_CONTENT: modelSettings(url),
+      OPENCODE_DISABLE_AUTOUPDATE: '1',
+      OPENCODE_DISABLE_MODELS_FETCH: '1',
+      OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+      // It fetches its plugin SDK before it loads a plugin. This makes that fail at once.
+      npm_config_offline: 'true',
+    },
+  }),
+  shell: (command) => ({ tool: 'bash', input: { command, description: 'step' } }),
+  read: (filePath) => ({ tool: 'read', input: { filePath } }),
+  mcp: (source) => ({ tool: 'demo_report', input: { source } }),
+  subagent: (prompt) => ({ tool: 'task', input: { description: 'look', prompt, subagent_type: 'general' } }),
+  configure: (sandbox) => {
+    const demo = { type: 'local', command: [MCP_COMMAND.command, ...MCP_COMMAND.args] };
+    const settings = { $schema: 'https://opencode.ai/config.json', share: 'disabled', mcp: { demo } };
+    sandbox.write('.config/opencode/opencode.json', JSON.stringify(settings));
+  },
+};

@@ -1,0 +1,85 @@
+import { type Driver, installFromTarball, makeClientSandbox } from './driver.ts';
+import { claudeDriver } from './drivers/claude.ts';
+import { codexDirectDriver, codexScriptDriver } from './drivers/codex.ts';
+import { copilotDriver } from './drivers/copilot-cli.ts';
+import { geminiDriver } from './drivers/gemini.ts';
+import { opencodeDriver } from './drivers/opencode.ts';
+import { piDriver } from './drivers/pi.ts';
+import type { Call } from './model.ts';
+import { noisyLog, sourceFile } from './samples.ts';
+import type { Sandbox } from './sandbox.ts';
+
+/** A real client in the shared scenario. */
+export interface Subject {
+  name: string;
+  id: string;
+  driver: Driver;
+  flags?: string[];
+  /** How the user types the switch. */
+  toggle?: string;
+  /** How the model sees exit status 3. */
+  status: RegExp;
+  /** The client takes no replacement, so every result must arrive as it would without tersel. */
+  passesThrough?: boolean;
+  /** Repeats are off, since the client gives no sign of what is still in context. */
+  noRepeats?: boolean;
+  /** A reported request size that makes the client compact in the middle of a turn. */
+  fullContext: number;
+}
+
+const codex = { id: 'codex', toggle: '$toggle', fullContext: 900_000 };
+
+export const SUBJECTS: Subject[] = [
+  { name: 'claude', id: 'claude', driver: claudeDriver, status: /^Exit code 3\n/, fullContext: 990_000 },
+  { ...codex, name: 'codex in code mode', driver: codexScriptDriver, status: /exit code 3/, passesThrough: true },
+  {
+    ...codex,
+    name: 'codex with direct tools',
+    driver: codexDirectDriver,
+    status: /^Process exited with code 3$/m,
+    flags: ['--codex-direct-tools'],
+  },
+  {
+    name: 'gemini',
+    id: 'gemini',
+    driver: geminiDriver,
+    status: /\nExit Code: 3\n/,
+    noRepeats: true,
+    fullContext: 900_000,
+  },
+  { name: 'copilot-cli', id: 'copilot-cli', driver: copilotDriver, status: /exit code 3>$/, fullContext: 900_000 },
+  { name: 'opencode', id: 'opencode', driver: opencodeDriver, status: /\nExit code 3$/, fullContext: 195_000 },
+  { name: 'pi', id: 'pi', driver: piDriver, status: /Command exited with code 3$/, fullContext: 125_000 },
+];
+
+/** All but `huge` are below every client's own cut. */
+export const FILES = {
+  passing: noisyLog(18_000),
+  failing: noisyLog(9000, 5000),
+  report: noisyLog(15_000, 10_000),
+  huge: noisyLog(60_000, 20_000),
+  'view.ts': sourceFile(12_000),
+  'other.ts': sourceFile(11_000),
+  small: 'two\nlines',
+};
+
+/** A user's home with the client set up, and a project with the sample files. */
+export function prepare({ driver }: Subject): Sandbox {
+  const sandbox = makeClientSandbox("Ann O'Neil");
+  driver.configure(sandbox);
+  sandbox.write(
+    'app/print.js',
+    'process.stdout.write(require("fs").readFileSync(process.argv[2]));process.exitCode=+process.argv[3]',
+  );
+  for (const [name, text] of Object.entries(FILES)) sandbox.write(`app/${name}`, text);
+  return sandbox;
+}
+
+export function install({ id, flags = [] }: Subject, sandbox: Sandbox): void {
+  installFromTarball(sandbox, ['--only', id, ...flags]);
+}
+
+/** A command that prints one of the files, and that nothing takes for a file view. */
+export function print({ driver }: Subject, name: keyof typeof FILES, status = 0): Call {
+  return driver.shell(`node print.js ${name} ${status}`);
+}
