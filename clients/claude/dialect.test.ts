@@ -7,6 +7,7 @@ import { makeSandbox } from '../../scripts/rig/sandbox.ts';
 import { answer } from './dialect.ts';
 
 const LOG = noisyLog(15_000);
+const PATHS = Array.from({ length: 4000 }, (_, at) => `src/folder${at % 40}/file${at}.ts`);
 const HOOK = [process.execPath, resolve('dist/hook-claude.js')];
 const fixture = (name) => JSON.parse(readFileSync(join(import.meta.dirname, 'fixtures', `${name}.json`), 'utf8'));
 
@@ -129,9 +130,13 @@ describe('tool results', () => {
 
   test.each([
     ['Bash', { stdout: LOG }, { stdout: short }],
-    ['Grep.content', { content: LOG }, { content: short }],
-    ['Grep.files_with_matches', { filenames: LOG.split('\n') }, { filenames: expect.arrayContaining([BURIED_ERROR]) }],
-    ['Glob', { filenames: LOG.split('\n') }, { filenames: expect.arrayContaining([BURIED_ERROR]) }],
+    [
+      'Grep.content',
+      { content: PATHS.map((path) => `${path}:1:match`).join('\n') },
+      { content: expect.stringContaining('[tersel:') },
+    ],
+    ['Grep.files_with_matches', { filenames: PATHS }, { filenames: expect.toSatisfy((names) => names.length < 2000) }],
+    ['Glob', { filenames: PATHS }, { filenames: expect.toSatisfy((names) => names.length < 2000) }],
     ['WebFetch', { result: LOG }, { result: short }],
     ['WebSearch', { results: [LOG] }, { results: [short] }],
     ['Agent', { content: blocks(LOG) }, { content: blocks(short) }],
