@@ -1,5 +1,5 @@
 import type { ToolResult } from '../hooks/compress/types.ts';
-import { postToolUse } from '../hooks/post-tool-use.ts';
+import { postToolUse, type ToolCall } from '../hooks/post-tool-use.ts';
 import type { Conversation } from '../hooks/state/conversation.ts';
 import { valueAt } from '../hooks/state/jsonc/parse.ts';
 import { textOf } from './run-hook.ts';
@@ -10,6 +10,9 @@ export interface Framed {
   before?: string;
   after?: string;
 }
+
+/** For a client that can drop earlier output, or run a subagent, without a hook hearing of it. */
+export const NO_REPEATS = { options: { dedup: false } };
 
 /** The shell command, or else all that the tool was given. */
 export function commandOf(input: unknown): string {
@@ -27,10 +30,10 @@ export function textOfBlocks(content: unknown): string | undefined {
 export async function replacementOf(
   conversation: Conversation,
   framed: Framed | undefined,
-  spillFolder?: string,
+  call: Omit<ToolCall, 'result'> = {},
 ): Promise<string | undefined> {
   if (!framed) return undefined;
   const { result, before = '', after = '' } = framed;
-  const outcome = await postToolUse(conversation, { result, spillFolder });
+  const outcome = await postToolUse(conversation, { ...call, result });
   return outcome.action === 'replace' ? before + outcome.text + after : undefined;
 }

@@ -5,9 +5,3 @@ import { forgetRecent } from './state/recent.ts';
 export function compacted(conversation: Conversation): void {
   forgetRecent(conversation);
 }
-
-/** For a client that can drop earlier output, or run a subagent, without a hook hearing of it. */
-export function withoutRepeats(conversation: Conversation): Conversation {
-  const { machine } = conversation;
-  return { ...conversation, machine: { ...machine, env: { ...machine.env, TERSEL_COMPRESS_DEDUP: 'false' } } };
-}

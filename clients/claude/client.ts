@@ -16,7 +16,8 @@ function plugin(target: Target): Artifact[] {
   const litter = ['.claude-plugin/types', 'tsconfig.json'].map(
     (name): Artifact => ({ kind: 'litter', path: join(root, name) }),
   );
-  return [...pluginFiles({ ...target, root }, JSON.stringify(target.hook)), ...litter];
+  const data: Artifact = { kind: 'litter', path: join(target.root, 'plugins/data/tersel-skills-dir') };
+  return [...pluginFiles({ ...target, root }, JSON.stringify(target.hook)), ...litter, data];
 }
 
 /** Without this the client loses the real end of a failure beyond 30,000 characters. The model gets no more text. */

@@ -54,7 +54,10 @@ export const answer: Dialect = async (payload, machine) => {
       return payload.agent_type === 'fork' ? undefined : withContext('SubagentStart', subagentStart(conversation));
     case 'UserPromptSubmit': {
       const { reply, context } = onPrompt(conversation, payload);
-      return reply ? { decision: 'block', reason: reply } : withContext('UserPromptSubmit', context);
+      if (!reply) return withContext('UserPromptSubmit', context);
+      // A block puts the typed text back in the input box. A stop does not, but the model sees its reason later.
+      const isCommand = /^\s*\//.test(String(payload.prompt));
+      return isCommand ? { decision: 'block', reason: reply } : { continue: false, stopReason: reply };
     }
     case 'PostToolUse': {
       const updatedToolOutput = await shrinkSuccess(conversation, payload);

@@ -32,7 +32,11 @@ export async function shrinkSuccess(conversation: Conversation, payload: Payload
   const saved = textOf(valueAt(payload.tool_response, ['persistedOutputPath']));
   const path = saved ?? join(resultsFolder(payload) ?? '', `${call.callId}.txt`);
   const cut = clientCut(conversation.machine, result, { path, saved: saved !== undefined });
-  const text = await replacementOf(conversation, { result: { ...result, ...cut } }, spillFolder(payload));
+  const text = await replacementOf(
+    conversation,
+    { result: { ...result, ...cut } },
+    { spillFolder: spillFolder(payload) },
+  );
   return text === undefined ? undefined : opened.withText(text);
 }
 
@@ -47,5 +51,5 @@ export async function shrinkFailure(conversation: Conversation, payload: Payload
     output: error.slice(header.length),
     exitCode: Number(code),
   };
-  return replacementOf(conversation, { result, before: header }, spillFolder(payload));
+  return replacementOf(conversation, { result, before: header }, { spillFolder: spillFolder(payload) });
 }

@@ -42,7 +42,7 @@ function onPrompt(conversation: Conversation, prompt: string): object {
 async function onTool(conversation: Conversation, payload: Payload): Promise<object> {
   // The one folder outside the project that the model reads without asking.
   const spillFolder = join(sessionFolder(conversation.machine, conversation.id), 'files', 'tersel');
-  const textResultForLlm = await replacementOf(conversation, openResult(payload), spillFolder);
+  const textResultForLlm = await replacementOf(conversation, openResult(payload), { spillFolder });
   if (textResultForLlm !== undefined) return { modifiedResult: { resultType: 'success', textResultForLlm } };
   // No event follows a compaction, so a tool's result is the first chance to say again that tersel is off.
   return { additionalContext: conversation.agent ? undefined : catchUp(conversation) };

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { answerCommand } from '../../hooks/commands.ts';
-import { withoutRepeats } from '../../hooks/compact.ts';
 import { catchUp } from '../../hooks/prompt-submit.ts';
 import { sessionStart } from '../../hooks/session-start.ts';
 import type { Conversation } from '../../hooks/state/conversation.ts';
@@ -8,7 +7,7 @@ import { parseRecord } from '../../hooks/state/files.ts';
 import { valueAt } from '../../hooks/state/jsonc/parse.ts';
 import { anyIsUsers } from '../answers.ts';
 import { AGENTS, repositoryHasRules } from '../project-rules.ts';
-import { commandOf, replacementOf, textOfBlocks } from '../results.ts';
+import { commandOf, NO_REPEATS, replacementOf, textOfBlocks } from '../results.ts';
 import { type Dialect, type Payload, textOf } from '../run-hook.ts';
 
 export const RULE_FILE = '.cursor/rules/tersel.mdc';
@@ -22,7 +21,7 @@ async function shrinkMcp(conversation: Conversation, payload: Payload): Promise<
   // Written as other clients do, by which the tools that read and edit files are known.
   const call = { toolName: toolName.replaceAll(':', '__'), command: commandOf(payload.tool_input) };
   // Nothing documented tells a subagent's calls from its parent's.
-  const text = await replacementOf(withoutRepeats(conversation), { result: { ...call, kind: 'mcp', output } });
+  const text = await replacementOf(conversation, { result: { ...call, kind: 'mcp', output } }, NO_REPEATS);
   return text === undefined ? undefined : { ...response, content: [{ type: 'text', text }] };
 }
 

@@ -1,11 +1,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { withoutRepeats } from '../../hooks/compact.ts';
 import { originalNamed } from '../../hooks/compress/eligible.ts';
 import type { Conversation } from '../../hooks/state/conversation.ts';
 import { makePrivateFolder, writePrivate } from '../../hooks/state/files.ts';
 import { currentMode } from '../../hooks/switch.ts';
-import { type Framed, replacementOf } from '../results.ts';
+import { type Framed, NO_REPEATS, replacementOf } from '../results.ts';
 import { clientCut, mayReadFiles, readsWhole } from './limits.ts';
 
 /**
@@ -30,16 +29,14 @@ async function rehearse(conversation: Conversation, framed: Framed, folder: stri
   const { machine } = conversation;
   const env = { ...machine.env, XDG_STATE_HOME: scratch, TERSEL_COMPRESS_SPILL: 'false', TERSEL_DEFAULT_MODE: 'on' };
   try {
-    return await replacementOf({ ...conversation, machine: { ...machine, env } }, framed);
+    return await replacementOf({ ...conversation, machine: { ...machine, env } }, framed, NO_REPEATS);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
 /** The request for a tail call that reads the replacement, if there is to be one. */
-export async function tailCall(of: Conversation, opened: Framed): Promise<object | undefined> {
-  // Subagents share their parent's ids, and the client masks old output without a word.
-  const conversation = withoutRepeats(of);
+export async function tailCall(conversation: Conversation, opened: Framed): Promise<object | undefined> {
   const { kind, command, output } = opened.result;
   // This only books the cost of reading an original back.
   if (originalNamed(command)) return void (await replacementOf(conversation, opened));
@@ -53,7 +50,8 @@ export async function tailCall(of: Conversation, opened: Framed): Promise<object
   const sent = (baseline ?? output).length;
   if (!trial || !readsWhole(trial) || sent - trial.length < Math.max(MIN_GAIN_CHARS, sent * MIN_GAIN_SHARE))
     return undefined;
-  const text = await replacementOf(conversation, framed, folder);
+  // Subagents share their parent's ids, and the client masks old output without a word.
+  const text = await replacementOf(conversation, framed, { ...NO_REPEATS, spillFolder: folder });
   if (text === undefined || !readsWhole(text)) return undefined;
   const path = join(folder, `result-${Date.now()}-${process.pid}.txt`);
   writePrivate(path, text);

@@ -1,5 +1,4 @@
 import { answerCommand } from '../../hooks/commands.ts';
-import { withoutRepeats } from '../../hooks/compact.ts';
 import type { ToolKind } from '../../hooks/compress/types.ts';
 import { catchUp } from '../../hooks/prompt-submit.ts';
 import { giveContext, sessionStart } from '../../hooks/session-start.ts';
@@ -10,7 +9,7 @@ import { currentMode } from '../../hooks/switch.ts';
 import { OFF_NOTICE, REMINDER, RULES } from '../../rules/text.ts';
 import type { PluginAnswer } from '../plugin/protocol.ts';
 import { firstPresent, repositoryHasRules } from '../project-rules.ts';
-import { commandOf, replacementOf } from '../results.ts';
+import { commandOf, NO_REPEATS, replacementOf } from '../results.ts';
 import { type Dialect, type Payload, textOf } from '../run-hook.ts';
 
 export const PROJECT_FILES = [
@@ -39,9 +38,13 @@ async function shrink(conversation: Conversation, { tool, args, result }: Payloa
   if (!kind || output === undefined || (kind === 'mcp' && Object.keys(fields).length > 1)) return undefined;
   const exitCode = typeof fields.exit_code === 'number' ? fields.exit_code : undefined;
   // No documented hook tells of a compaction.
-  const text = await replacementOf(withoutRepeats(conversation), {
-    result: { kind, toolName, output, exitCode, command: commandOf(args) },
-  });
+  const text = await replacementOf(
+    conversation,
+    {
+      result: { kind, toolName, output, exitCode, command: commandOf(args) },
+    },
+    NO_REPEATS,
+  );
   return text === undefined ? undefined : JSON.stringify({ ...fields, [field]: text });
 }
 

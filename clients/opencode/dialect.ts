@@ -53,6 +53,6 @@ export const answer = pluginDialect({
   shrink: (conversation, call) => {
     // The one folder outside the project that the model reads without asking.
     const spillFolder = join(xdgFolder(conversation.machine, 'data'), 'opencode', 'tool-output', 'tersel');
-    return replacementOf(conversation, openResult(call), spillFolder);
+    return replacementOf(conversation, openResult(call), { spillFolder });
   },
 });

@@ -7,6 +7,8 @@ import type { Hooks, Host } from './api.ts';
 /** The system prompt of a side request, which the rules would only make dearer. */
 const SIDE_REQUEST = /^You are a title generator/;
 
+const TOAST_DELAY_MS = 300;
+
 async function server({ client, directory: cwd }: Host): Promise<Hooks> {
   const rules = new Map<string, string>();
   const roots = new Map<string, string>();
@@ -53,8 +55,9 @@ async function server({ client, directory: cwd }: Host): Promise<Hooks> {
       const typed = parts.filter(({ synthetic }) => !synthetic).map(({ text }) => text ?? '');
       const { reply, context } = await tell(sessionID, { event: 'prompt', text: typed.join('\n') });
       if (reply) {
-        await client.tui.showToast({ body: { message: reply, variant: 'info' } }).catch(() => {});
-        // Nothing else keeps a prompt from going to the model.
+        // Only a throw keeps a prompt from the model. OpenCode then shows an error, which this later toast replaces.
+        const toast = { body: { message: reply, variant: 'info' } } as const;
+        setTimeout(() => client.tui.showToast(toast).catch(() => {}), TOAST_DELAY_MS).unref();
         throw new Error(reply);
       }
       const part = {
