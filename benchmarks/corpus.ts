@@ -2,18 +2,19 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { errorText } from '../hooks/state/files.ts';
+import { errorCode, errorText } from '../hooks/state/files.ts';
 import { columns } from '../installer/terminal.ts';
 import { type Case, judge, readCases, score } from './cases.ts';
 
 /** Scores tersel, tokenjuice and a head-and-tail cut on the folders given, or else on the project's own sets. */
 
 const TOKENJUICE = { version: '0.8.5', folder: resolve('.cache/tokenjuice') };
+const PEER_TIMEOUT_MS = 10_000;
 const RESULT = '.cache/bench/corpus.json';
 
 type Compressor = (cases: readonly Case[]) => string[];
 
-function runNode(args: string[], input: string): string {
+function runNode(args: string[], input: string, timeout?: number): string {
   const home = mkdtempSync(join(tmpdir(), 'bench-'));
   try {
     return execFileSync(process.execPath, args, {
@@ -22,6 +23,8 @@ function runNode(args: string[], input: string): string {
       env: { HOME: home },
       encoding: 'utf8',
       maxBuffer: 2 ** 28,
+      timeout,
+      killSignal: 'SIGKILL',
     });
   } finally {
     rmSync(home, { recursive: true, force: true });
@@ -47,9 +50,15 @@ const tokenjuice: Compressor = (cases) => {
       stdio: 'inherit',
     });
   }
-  return cases.map(({ command, exitCode, output }) => {
-    const call = { toolName: 'exec', command, exitCode, combinedText: output };
-    return JSON.parse(runNode([entry, 'reduce-json'], JSON.stringify(call))).inlineText;
+  return cases.map(({ id, command, exitCode, output }) => {
+    const call = JSON.stringify({ toolName: 'exec', command, exitCode, combinedText: output });
+    try {
+      return JSON.parse(runNode([entry, 'reduce-json'], call, PEER_TIMEOUT_MS)).inlineText;
+    } catch (error) {
+      if (errorCode(error) !== 'ETIMEDOUT') throw error;
+      console.error(`tokenjuice gave no answer in time on ${id}, which is scored as passed through.`);
+      return output;
+    }
   });
 };
 

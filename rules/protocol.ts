@@ -10,8 +10,16 @@ export const PROTOCOL = `tersel shortens tool output. It invents nothing, and fi
   That much was dropped here.
 [… 12 lines as in the last run] and [… 12 lines as in the earlier <label> output]
   These lines are the same as in that output above.
-[×12]
-  The line occurred twelve times.
+[… as in the earlier <label> output]
+  The rest of this long line or string is the same as in that output.
+[×12] and [+12 alike]
+  The line occurred twelve times; or twelve more lines differed from it only by time, id or number.
+also: a.ts:3 b.ts:9 and likewise: x y
+  The message above is also at these places; or the line above also came with these words in place of one of its own.
+src/{a.ts b.ts}, [under src/] and [$P=/long/path]
+  A folder is named once: for the names in braces, for the paths that follow, or as $P.
+[every row: STATUS=Running]
+  That column has this value in every row of the table, and is left out.
 [3 rows (- = absent): id name (all currency=EUR) tax.rate
   A JSON array of objects as a table, with nothing lost. A row is a line, with cells parted by spaces. "-" is a missing
   key, "(all k=v)" holds for every row, "a.b" is a nested key, and "k=v" at a row's end is a key of that row alone.
