@@ -1,0 +1,31 @@
+const MAX_TERM = 80;
+const [MIN_LINE, MAX_LINE] = [24, 200];
+/** Plain words are left out: the agent knows them without having read them. */
+const IDENTIFIER = /^\d{3,}$|^(?=\w{5})(?:\w*[a-z][A-Z]|_*[A-Za-z\d]+_[A-Za-z\d]|\w*[A-Za-z]\d|\d+[A-Za-z]\w{4})/;
+const FILE_NAME = /\w\.[a-z]{1,5}$|[a-z]-[a-z]+-[a-z]/;
+/** What a viewer, a search or a diff puts before a line. */
+const LINE_PREFIX = /^\s*(?:(?:[\w./-]{1,200}[:-])?\d+[→\t:-]|[+-])/;
+
+/** The identifiers, file names, numbers and lines in a text. */
+export function factsIn(text: string): Set<string> {
+  const facts = new Set<string>();
+  for (const run of new Set(text.match(/\w[\w.-]*\w/g))) {
+    if (run.length > MAX_TERM) continue;
+    if (FILE_NAME.test(run)) facts.add(run);
+    for (const word of run.split(/[.-]/)) if (IDENTIFIER.test(word)) facts.add(word);
+  }
+  for (const raw of text.split('\n')) {
+    const line = raw.length < MIN_LINE || raw.length > 2 * MAX_LINE ? '' : raw.replace(LINE_PREFIX, '').trim();
+    if (line.length >= MIN_LINE && line.length <= MAX_LINE) facts.add(line);
+  }
+  return facts;
+}
+
+export function withoutColour(text: string): string {
+  return text.replace(/\x1b\[[\d;?]*[A-Za-z]/g, '');
+}
+
+/** A number counts only as a whole. */
+export function holds(text: string, fact: string): boolean {
+  return /^\d+$/.test(fact) ? new RegExp(`(?<!\\d)${fact}(?!\\d)`).test(text) : text.includes(fact);
+}
