@@ -27,7 +27,11 @@ export const SCENARIOS: readonly Scenario[] = [
       '============================= test session starts ==============================',
       'collected 120 items',
       '',
-      ...times(119, (at) => `tests/test_${noun(at)}.py::test_${noun(at * 3)}_${at} PASSED [${String(Math.floor(at / 1.2)).padStart(3)}%]`),
+      ...times(
+        119,
+        (at) =>
+          `tests/test_${noun(at)}.py::test_${noun(at * 3)}_${at} PASSED [${String(Math.floor(at / 1.2)).padStart(3)}%]`,
+      ),
       'tests/test_refund.py::test_rounding FAILED [100%]',
       '',
       '=================================== FAILURES ===================================',
@@ -53,7 +57,13 @@ export const SCENARIOS: readonly Scenario[] = [
     about: 'A JSON list, of which nothing may be dropped',
     command: 'curl -s localhost:3000/orders',
     exitCode: 0,
-    lines: () => [JSON.stringify(times(40, (at) => ({ id: 7000 + at, kind: noun(at), cents: at * 731, paid: at % 3 > 0 })), null, 2)],
+    lines: () => [
+      JSON.stringify(
+        times(40, (at) => ({ id: 7000 + at, kind: noun(at), cents: at * 731, paid: at % 3 > 0 })),
+        null,
+        2,
+      ),
+    ],
     facts: times(40, (at) => String(7000 + at)),
   },
   {
@@ -61,7 +71,11 @@ export const SCENARIOS: readonly Scenario[] = [
     about: 'Search hits in a few files',
     command: 'grep -rn loadSettings src',
     exitCode: 0,
-    lines: () => times(48, (at) => `src/services/${noun(at >> 3)}/handlers.ts:${11 + at * 7}:  const ${noun(at)}${at} = loadSettings();`),
+    lines: () =>
+      times(
+        48,
+        (at) => `src/services/${noun(at >> 3)}/handlers.ts:${11 + at * 7}:  const ${noun(at)}${at} = loadSettings();`,
+      ),
     facts: times(48, (at) => `${noun(at)}${at}`),
   },
   {

@@ -21,7 +21,7 @@ export function carryAt(steps: readonly Step[], at: number): Carried {
   const digest = digestOf(history.map(({ index, entry }): Numbered => [index, entry]));
   const asked = history.findLast(({ prompt }) => prompt)?.given;
   const reply = history.findLast(({ entry }) => entry.role === 'assistant')?.written;
-  const text = [renderMap({ id: 'replayed', project: '' }, digest), asked, reply].join('\n');
+  const text = [renderMap({ id: 'replayed', project: '', trimmed: 0 }, digest), asked, reply].join('\n');
   const lookedUp = new Set<Step>();
   const missing = ({ needs }: Step): Map<Step, number> => {
     const holders = new Map<Step, number>();

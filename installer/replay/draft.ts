@@ -53,12 +53,22 @@ function exampleLines(lines: readonly string[], rules: readonly FoldRule[]): str
 /** A filter that folds the commonest kinds of line in `output`. It is valid, and passes its own example. */
 export function draftFilter(source: string, output: string, typed: string): Filter {
   const command = labelOf(parseCommand(typed));
-  const lines = withoutColour(output).trimEnd().split(/\r\n?|\n/);
+  const lines = withoutColour(output)
+    .trimEnd()
+    .split(/\r\n?|\n/);
   const rules = alikeLines(lines).map(ruleFor);
   if (rules.length === 0)
     throw new Error(`${source} has no ${MIN_ALIKE} lines alike, so there is nothing to fold. Try a longer output.`);
   const input = exampleLines(lines, rules);
-  const example = { name: 'a saved output', source: 'captured', tool: command, command, exitCode: 0, input, output: [] };
+  const example = {
+    name: 'a saved output',
+    source: 'captured',
+    tool: command,
+    command,
+    exitCode: 0,
+    input,
+    output: [],
+  };
   const filter = parseFilter({
     version: 1,
     id: `my-${command.toLowerCase().replace(/[^a-z\d]+/g, '-')}`,

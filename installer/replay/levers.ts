@@ -48,7 +48,10 @@ export function sumOf<T>(items: readonly T[], pick: (item: T) => number): number
 export function savingOf(pairs: readonly Pair[]): Saving {
   const total = (key: keyof Simulated): number => sumOf(pairs, ({ simulated }) => simulated[key]);
   const recorded = sumOf(pairs, (pair) => pair.recorded);
-  const each = pairs.map((pair) => ({ name: pair.name, saved: shareOf(pair.recorded - pair.simulated.bill, pair.recorded) }));
+  const each = pairs.map((pair) => ({
+    name: pair.name,
+    saved: shareOf(pair.recorded - pair.simulated.bill, pair.recorded),
+  }));
   return {
     saved: shareOf(recorded - total('bill'), recorded),
     worst: each.reduce((worst, one) => (one.saved < worst.saved ? one : worst)),

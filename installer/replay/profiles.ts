@@ -8,8 +8,8 @@ const balanced = {
   'compress.maxChars': SCHEMA['compress.maxChars'].default,
   'compress.headLines': SCHEMA['compress.headLines'].default,
   'compress.tailLines': SCHEMA['compress.tailLines'].default,
-  'compress.lossless': false,
-  'compress.abbreviateKeys': false,
+  'compress.lossless': SCHEMA['compress.lossless'].default,
+  'compress.abbreviateKeys': SCHEMA['compress.abbreviateKeys'].default,
   carryTokens: SCHEMA.carryTokens.default,
 } satisfies Partial<Settings>;
 
@@ -56,5 +56,7 @@ export function tryProfiles(recordings: Iterable<Recording>, settings: Settings,
 }
 
 export function recommend(tried: readonly Tried[]): Tried {
-  return tried.reduce((best, next) => (next.saved - best.saved >= MIN_GAIN && next.worst.saved >= -MAX_LOSS ? next : best));
+  return tried.reduce((best, next) =>
+    next.saved - best.saved >= MIN_GAIN && next.worst.saved >= -MAX_LOSS ? next : best,
+  );
 }

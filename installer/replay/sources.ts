@@ -27,12 +27,14 @@ function named(machine: Machine, name: string): Source[] {
   if (!ifPresent(() => statSync(path))?.isDirectory())
     return [{ path: existsSync(path) ? path : undefined, open: () => resolveTranscript(machine, name) }];
   const files = listFolder(path).filter((file) => file.endsWith('.jsonl'));
-  if (files.length === 0) throw new Error(`${path} has no .jsonl file. Name the transcripts, or the folder they are in.`);
+  if (files.length === 0)
+    throw new Error(`${path} has no .jsonl file. Name the transcripts, or the folder they are in.`);
   return files.sort().flatMap((file) => named(machine, join(path, file)));
 }
 
 const isCounts = (one: unknown): boolean =>
-  one === null || (Array.isArray(one) && one.every((count) => count === null || (Number.isFinite(count) && count >= 0)));
+  one === null ||
+  (Array.isArray(one) && one.every((count) => count === null || (Number.isFinite(count) && count >= 0)));
 
 /** The neutral format holds no usage, so that may be in a `usage.json` beside the file. */
 function usageBeside(path: string, tables: Map<string, unknown>): Logged {
@@ -41,7 +43,9 @@ function usageBeside(path: string, tables: Map<string, unknown>): Logged {
   const entry = valueAt(tables.get(file), [basename(path)]);
   const usage = (Array.isArray(entry) ? entry : valueAt(entry, ['usage'])) ?? [];
   if (Array.isArray(usage) && usage.every(isCounts)) return usage;
-  throw new Error(`${file}: the usage of "${basename(path)}" is not a list of [context, output] token counts. Mend or remove it.`);
+  throw new Error(
+    `${file}: the usage of "${basename(path)}" is not a list of [context, output] token counts. Mend or remove it.`,
+  );
 }
 
 /** One at a time. A file that was named must be readable; one that was only found is passed over with a warning. */
@@ -54,7 +58,8 @@ export function* readRecordings(machine: Machine, { names, limit, warn }: Wanted
   const tables = new Map<string, unknown>();
   let count = 0;
   for (const { path, open } of sources) {
-    if (found.length > 0 && count === limit) return warn(`these are the newest ${limit} conversations. --limit takes more.`);
+    if (found.length > 0 && count === limit)
+      return warn(`these are the newest ${limit} conversations. --limit takes more.`);
     let recording: Recording;
     try {
       const transcript = open();

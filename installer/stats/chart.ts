@@ -15,9 +15,9 @@ export function escaped(text: string): string {
   return printable(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }
 
-/** The SVG elements of a bar chart, from `top` down. A loss is red, and runs to the left of the axis. */
-export function barRows(bars: readonly Bar[], top = 0): string {
-  const values = bars.map(({ value }) => value);
+/** The SVG elements of a bar chart, from `top` down, wide enough for `scale`. A loss is red, and runs to the left of the axis. */
+export function barRows(bars: readonly Bar[], top = 0, scale = bars): string {
+  const values = scale.map(({ value }) => value);
   const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
   const xOf = (value: number): number => BARS_FROM + ((value - least) / (most - least || 1)) * (BARS_TO - BARS_FROM);
   const rows = bars.map(({ name, value, figure }, at) => {

@@ -73,7 +73,8 @@ function run(invocation: Invocation): number {
     return 0;
   }
   const iterations = countFlag(invocation, 'iterations', ITERATIONS);
-  if (iterations > MAX_ITERATIONS) throw new UsageError(`--iterations is ${iterations}. Give at most ${MAX_ITERATIONS}.`);
+  if (iterations > MAX_ITERATIONS)
+    throw new UsageError(`--iterations is ${iterations}. Give at most ${MAX_ITERATIONS}.`);
   const scenarios = chosen.map((scenario) => measure(scenario, iterations));
   terminal.report({ iterations, scenarios }, () => describe(scenarios));
   return scenarios.every(({ passed }) => passed) ? 0 : 1;

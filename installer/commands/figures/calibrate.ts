@@ -57,7 +57,10 @@ export const calibrate: Subcommand = {
   name: 'calibrate',
   about: 'Compare three profiles of settings on your past conversations',
   operands: TRANSCRIPTS,
-  flags: { ...LIMIT_FLAG, write: { about: `Save a profile in your settings: ${NAMES.join(', ')}`, value: '<profile>' } },
+  flags: {
+    ...LIMIT_FLAG,
+    write: { about: `Save a profile in your settings: ${NAMES.join(', ')}`, value: '<profile>' },
+  },
   example: 'tersel calibrate --write balanced',
   run,
 };

@@ -1,0 +1,37 @@
+import { LEVER_NAMES, type Lever, type Replay } from '../installer/replay/replay.ts';
+import { type Bar, barRows, CHART_WIDTH, ROW_HEIGHT } from '../installer/stats/chart.ts';
+import { percent } from '../installer/stats/table.ts';
+
+const PADDING = 16;
+/** Smaller parts of the bill share one bar. */
+const LEAST_SHARE = 0.01;
+
+const bar = (name: string, value: number): Bar => ({ name, value, figure: percent(value) });
+
+/** Both halves are on one scale, so that a saving can be held against the part of the bill it comes from. */
+export function replayChart({ conversations, spending, levers }: Replay): string {
+  const rest = spending.filter(({ share }) => share < LEAST_SHARE).reduce((sum, { share }) => sum + share, 0);
+  const parts = spending.filter(({ share }) => share >= LEAST_SHARE).map(({ name, share }) => bar(name, share));
+  const savings = Object.entries(levers).map(([lever, { saved }]) => bar(LEVER_NAMES[lever as Lever], saved));
+  const halves: [string, Bar[]][] = [
+    [`Where the bill goes, in ${conversations} recorded conversations`, [...parts, bar('all else', rest)]],
+    ['Share of the bill saved, simulated', savings],
+  ];
+  const scale = halves.flatMap(([, bars]) => bars);
+  let top = 0;
+  const body = halves.map(([title, bars]) => {
+    const heading = `<text y="${top + 16}" font-weight="bold">${title}</text>`;
+    const rows = barRows(bars, top + ROW_HEIGHT, scale);
+    top += (bars.length + 2) * ROW_HEIGHT;
+    return `${heading}\n${rows}`;
+  });
+  const size = `width="${CHART_WIDTH + 2 * PADDING}" height="${top - ROW_HEIGHT + 2 * PADDING}"`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="sans-serif" font-size="14">
+<title>Where the bill goes, and what each lever saves in simulation</title>
+<rect ${size} fill="#fff"/>
+<g transform="translate(${PADDING} ${PADDING})" fill="#222">
+${body.join('\n')}
+</g>
+</svg>
+`;
+}

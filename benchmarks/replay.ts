@@ -1,0 +1,40 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { BUILT_IN_FILTERS } from '../hooks/compress/filters/built-in.ts';
+import { errorText } from '../hooks/state/files.ts';
+import { loadSettings } from '../hooks/state/settings.ts';
+import { describeReplay } from '../installer/replay/describe.ts';
+import { leversOf } from '../installer/replay/levers.ts';
+import { replayAll } from '../installer/replay/replay.ts';
+import { readRecordings } from '../installer/replay/sources.ts';
+import { replayChart } from './replay-chart.ts';
+
+const RESULT = 'benchmarks/results/replay.json';
+const CHART = 'docs/replay.svg';
+
+function save(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+
+function main(names: string[], home: string): void {
+  if (names.length === 0) throw new Error('name the folder of transcripts: tsx benchmarks/replay.ts <folder>');
+  // An empty home, so that the result is that of the default settings on any machine.
+  const machine = { env: {}, platform: process.platform, home, cwd: home };
+  const recordings = readRecordings({ ...machine, cwd: process.cwd() }, { names, limit: 0, warn: console.error });
+  const replay = replayAll(recordings, leversOf(loadSettings(machine), BUILT_IN_FILTERS));
+  save(RESULT, `${JSON.stringify(replay, null, 2)}\n`);
+  save(CHART, replayChart(replay));
+  console.log([...describeReplay(replay, (_, text) => text), '', `Wrote ${RESULT} and ${CHART}.`].join('\n'));
+}
+
+const home = mkdtempSync(join(tmpdir(), 'tersel-replay-'));
+try {
+  main(process.argv.slice(2), home);
+} catch (error) {
+  console.error(errorText(error));
+  process.exitCode = 1;
+} finally {
+  rmSync(home, { recursive: true });
+}

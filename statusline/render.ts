@@ -1,0 +1,78 @@
+import type { Totals } from '../hooks/state/ledger-totals.ts';
+import type { Status } from './status.ts';
+import { fitted, widthOf } from './text.ts';
+
+export interface View extends Status {
+  /** `error` when tersel's settings cannot be read, which stops its hooks too. */
+  mode: 'on' | 'off' | 'error';
+  totals?: Totals;
+  branch?: string;
+  carry?: boolean;
+}
+
+interface Segment {
+  text: string;
+  /** Its form on a narrow line. */
+  short?: string;
+  colour?: number;
+  /** The lowest goes first when the line is too narrow. */
+  worth: number;
+}
+
+const [DIM, RED, GREEN, YELLOW] = [2, 31, 32, 33];
+const BADGES = { on: ['[tersel]', GREEN], off: ['[tersel off]', DIM], error: ['[tersel: run doctor]', RED] } as const;
+const NAME_WIDTH = 28;
+const GAP = '  ';
+
+function gauge(name: string, percent: number | undefined, cells: number, worth: number): Segment | undefined {
+  if (percent === undefined) return undefined;
+  const used = Math.floor(Math.min(100, Math.max(0, percent)));
+  const full = Math.round((used / 100) * cells);
+  return {
+    text: `${name} ${'█'.repeat(full)}${'░'.repeat(cells - full)} ${used}%`,
+    short: `${name} ${used}%`,
+    colour: used >= 80 ? RED : used >= 50 ? YELLOW : GREEN,
+    worth,
+  };
+}
+
+function brief(count: number): string {
+  const size = Math.abs(count);
+  if (size < 1000) return String(count);
+  return size < 999_950 ? `${(count / 1000).toFixed(1)}k` : `${(count / 1e6).toFixed(1)}M`;
+}
+
+function saving({ netTokensSaved, calls }: Totals): Segment {
+  const short = `saved ~${brief(netTokensSaved)}`.replace('~-', '-');
+  return { text: `${short} in ${brief(calls)} call${calls === 1 ? '' : 's'}`, short, worth: 5 };
+}
+
+function segmentsOf(view: View): Segment[] {
+  const [badge, colour] = BADGES[view.mode];
+  const named = (name: string | undefined, worth: number): Segment | undefined =>
+    name ? { text: fitted(name, NAME_WIDTH), colour: DIM, worth } : undefined;
+  return [
+    { text: badge, colour, worth: 8 },
+    gauge('ctx', view.contextPercent, 10, 7),
+    view.carry ? { text: '/carry would pay', short: '/carry', colour: YELLOW, worth: 6 } : undefined,
+    named(view.model, 2),
+    view.totals && saving(view.totals),
+    gauge('5h', view.fiveHourPercent, 5, 4),
+    gauge('7d', view.sevenDayPercent, 5, 3),
+    named(view.branch, 1),
+  ].filter((segment) => segment !== undefined);
+}
+
+/** One line of at most `width` cells. The least important segments are shortened first, and then left out. */
+export function render(view: View, width: number, coloured: boolean): string {
+  const segments = segmentsOf(view);
+  const fits = (): boolean => widthOf(segments.map(({ text }) => text).join(GAP)) <= width;
+  const byWorth = [...segments].sort((a, b) => a.worth - b.worth);
+  for (const segment of byWorth) if (!fits()) segment.text = segment.short ?? segment.text;
+  for (const segment of byWorth) {
+    if (fits()) break;
+    if (segments.length > 1) segments.splice(segments.indexOf(segment), 1);
+    else segment.text = fitted(segment.text, width);
+  }
+  return segments.map(({ text, colour }) => (coloured && colour ? `\x1b[${colour}m${text}\x1b[0m` : text)).join(GAP);
+}
