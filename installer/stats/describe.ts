@@ -29,7 +29,7 @@ function breakdown(by: string, all: Row[], paint: Terminal['paint']): string[] {
 }
 
 export function describe(report: Report, paint: Terminal['paint']): string[] {
-  const { since, timezone, byDay, rereads, damagedLines, estimate } = report;
+  const { since, timezone, byDay, rereads, estimate } = report;
   const reread = rereads
     .slice(0, ROWS)
     .map((row) => [row.reducer, ...[row.originals, row.rereads, row.tokens].map(grouped)]);
@@ -44,6 +44,5 @@ export function describe(report: Report, paint: Terminal['paint']): string[] {
       : []),
     CAVEAT,
     priceNote(estimate),
-    ...(damagedLines > 0 ? [`Ledger lines that could not be read, and are left out: ${damagedLines}.`] : []),
   ];
 }

@@ -116,6 +116,7 @@ test('damaged lines are counted, and hide no other', () => {
   const box = withLedger(good, { ...good, tokensAfter: '20' }, { ...good, time: 1e18 }, { ...good, project: null });
   appendFileSync(ledgerPath(box.machine), `${lines(Array(1000).fill(good))}{"version":1,"ti`);
   expect(statsOf(box)).toMatchObject({ calls: 1001, netTokensSaved: 10_010, damagedLines: 4 });
+  expect(box.tersel(['stats', '--csv']).stderr).toContain('ledger.jsonl: left out 4');
 });
 
 test('a long ledger of ever new names is added up in a small heap', () => {

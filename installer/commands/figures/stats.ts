@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { assertWritable, errorCode, readBytes, writeAtomic } from '../../../hooks/state/files.ts';
+import { ledgerPath } from '../../../hooks/state/ledger.ts';
 import { loadSettings } from '../../../hooks/state/settings.ts';
 import type { Invocation, Subcommand } from '../../command.ts';
 import { UsageError } from '../../errors.ts';
@@ -8,6 +9,7 @@ import { toCsv } from '../../stats/csv.ts';
 import { calendarOf, firstDay } from '../../stats/days.ts';
 import { describe } from '../../stats/describe.ts';
 import { SIGNATURE, toHtml } from '../../stats/html.ts';
+import { warn } from '../history/shared.ts';
 
 const PAGE = 'tersel-stats.html';
 
@@ -40,6 +42,10 @@ function run({ machine, terminal, operands: [file], has, values }: Invocation): 
       cacheRead: settings['prices.cacheRead'],
     },
   });
+  if (report.damagedLines > 0)
+    warn(
+      `${ledgerPath(machine)}: left out ${report.damagedLines} line(s) that are not entries. Remove them to end this warning.`,
+    );
   if (has('html')) {
     const page = resolve(machine.cwd, file ?? PAGE);
     writePage(page, toHtml(report));
