@@ -15,6 +15,8 @@ export interface ToolCall {
   options?: Partial<Options>;
   /** No model will read the result, so it is kept out of the figures. */
   unbooked?: boolean;
+  /** Lets a client decline a replacement before it is saved and booked. */
+  accept?: (text: string) => boolean;
 }
 
 const keep = (reason: string): Outcome => ({ action: 'keep', reason });

@@ -52,14 +52,20 @@ function compressInTime(conversation: Conversation, result: ToolResult, context:
   return compress(result, { ...context, filters: BUILT_IN_FILTERS });
 }
 
+function ifAccepted({ accept }: ToolCall, outcome: Outcome): Outcome {
+  const declined = outcome.action === 'replace' && accept?.(outcome.text) === false;
+  return declined ? { action: 'keep', reason: 'the client declined the replacement' } : outcome;
+}
+
 /** Nothing is dropped until the original is on disk. Where it cannot be saved, only lossless steps apply. */
-function compressSafely(conversation: Conversation, { result, spillFolder }: ToolCall, context: Context): Outcome {
+function compressSafely(conversation: Conversation, call: ToolCall, context: Context): Outcome {
   const { machine } = conversation;
+  const { result, spillFolder } = call;
   const savedAt = spillPath(spillFolder ?? defaultSpillFolder(machine), result.output, hashText(result.output));
-  const outcome = compressInTime(conversation, result, { ...context, savedAt });
+  const outcome = ifAccepted(call, compressInTime(conversation, result, { ...context, savedAt }));
   if (outcome.action === 'keep' || !outcome.savedAt) return outcome;
   const saved = attempt(conversation, () => saveOriginal(machine, savedAt, result.output));
-  return saved ? outcome : compress(result, { ...context, lossless: true });
+  return saved ? outcome : ifAccepted(call, compress(result, { ...context, lossless: true }));
 }
 
 function bookingOf(result: ToolResult, { text, steps, tokensBefore, tokensAfter, seen, savedAt }: Replaced): Booking {
@@ -73,7 +79,7 @@ export function shrink(conversation: Conversation, call: ToolCall, settings: Set
   const spill = settings['compress.spill'];
   const outcome = spill
     ? compressSafely(conversation, call, context)
-    : compressInTime(conversation, call.result, context);
+    : ifAccepted(call, compressInTime(conversation, call.result, context));
   const { seen } = outcome;
   // With spilling off no output may reach the disk, so only its hash is remembered.
   if (seen && context.dedup)

@@ -1,9 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { originalNamed } from '../../hooks/compress/eligible.ts';
 import type { Conversation } from '../../hooks/state/conversation.ts';
-import { makePrivateFolder, writePrivate } from '../../hooks/state/files.ts';
-import { currentMode } from '../../hooks/switch.ts';
+import { writePrivate } from '../../hooks/state/files.ts';
+
 import { type Framed, NO_REPEATS, replacementOf } from '../results.ts';
 import { clientCut, mayReadFiles, readsWhole } from './limits.ts';
 
@@ -22,19 +22,6 @@ function ownFolder({ transcript }: Conversation): string | undefined {
   return basename(chats) === 'chats' ? join(dirname(chats), 'tersel') : undefined;
 }
 
-/** The replacement that would be made, with no original saved and nothing booked. */
-async function rehearse(conversation: Conversation, framed: Framed, folder: string): Promise<string | undefined> {
-  makePrivateFolder(folder);
-  const scratch = mkdtempSync(join(folder, 'trial-'));
-  const { machine } = conversation;
-  const env = { ...machine.env, XDG_STATE_HOME: scratch, TERSEL_COMPRESS_SPILL: 'false', TERSEL_DEFAULT_MODE: 'on' };
-  try {
-    return await replacementOf({ ...conversation, machine: { ...machine, env } }, framed, NO_REPEATS);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
-}
-
 /** The request for a tail call that reads the replacement, if there is to be one. */
 export async function tailCall(conversation: Conversation, opened: Framed): Promise<object | undefined> {
   const { kind, command, output } = opened.result;
@@ -42,17 +29,17 @@ export async function tailCall(conversation: Conversation, opened: Framed): Prom
   if (originalNamed(command)) return void (await replacementOf(conversation, opened));
   const folder = ownFolder(conversation);
   if (!folder || kind === 'read' || output.length < MIN_GAIN_CHARS) return undefined;
-  if (currentMode(conversation) === 'off' || !mayReadFiles(conversation.machine)) return undefined;
+  if (!mayReadFiles(conversation.machine)) return undefined;
 
   const baseline = clientCut(conversation.machine, opened.result);
   const framed = { ...opened, result: { ...opened.result, baseline } };
-  const trial = await rehearse(conversation, framed, folder);
   const sent = (baseline ?? output).length;
-  if (!trial || !readsWhole(trial) || sent - trial.length < Math.max(MIN_GAIN_CHARS, sent * MIN_GAIN_SHARE))
-    return undefined;
+  const accept = (inner: string): boolean =>
+    sent - inner.length >= Math.max(MIN_GAIN_CHARS, sent * MIN_GAIN_SHARE) &&
+    readsWhole(`${opened.before ?? ''}${inner}${opened.after ?? ''}`);
   // Subagents share their parent's ids, and the client masks old output without a word.
-  const text = await replacementOf(conversation, framed, { ...NO_REPEATS, spillFolder: folder });
-  if (text === undefined || !readsWhole(text)) return undefined;
+  const text = await replacementOf(conversation, framed, { ...NO_REPEATS, spillFolder: folder, accept });
+  if (text === undefined) return undefined;
   const path = join(folder, `result-${Date.now()}-${process.pid}.txt`);
   writePrivate(path, text);
   return { name: 'read_file', args: { file_path: path } };
