@@ -18,7 +18,7 @@ function installOlder(box, args) {
       readFileSync(path, 'utf8').replaceAll(`"${version}"`, '"0.0.1"').replaceAll('Lead with', 'OLD RULE'),
     );
   }
-  writeFileSync(join(folder, 'retired.js'), '');
+  writeFileSync(join(folder, 'old-only.js'), '');
   expect(box.run(['node', join(folder, 'tersel.js'), ...args]).status).toBe(0);
   rmSync(folder, { recursive: true });
 }
@@ -37,7 +37,7 @@ test.each([[[]], [['--update']]])('%j upgrades what an older version installed',
 
   expect(box.tersel(args).status).toBe(0);
   expect(launch()).toBe(version);
-  expect(JSON.stringify(box.snapshot())).not.toMatch(/OLD RULE|retired/);
+  expect(JSON.stringify(box.snapshot())).not.toMatch(/OLD RULE|old-only/);
   box.tersel(['-u']);
   expect(box.snapshot()).toEqual(before);
 });

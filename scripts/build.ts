@@ -1,6 +1,7 @@
-import { chmodSync, copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { CLIENTS } from '../clients/registry.ts';
+import { COMMON_JS, chunkOf, finishChunks, lazyChunks } from './chunks.ts';
 import { writeNativeFiles } from './generated/native.ts';
 
 /** Leaves an import open, to be answered at run time by a file beside the bundle. */
@@ -9,14 +10,7 @@ function leaveOpen(filter: RegExp, path: string): Plugin {
 }
 
 const shared: BuildOptions = { bundle: true, outdir: 'dist', target: 'node18', logLevel: 'warning' };
-
-/** CommonJS, because Node starts it sooner than an ES module. A dynamic import becomes a lazy `require`. */
-const commonJs: BuildOptions = {
-  ...shared,
-  platform: 'node',
-  supported: { 'dynamic-import': false },
-  plugins: [leaveOpen(/^\.\/shrink\.ts$/, './shrink.js')],
-};
+const commonJs: BuildOptions = { ...COMMON_JS, outdir: 'dist', plugins: [lazyChunks] };
 
 /** What runs inside a client's own process. These stay readable, since users find them among their settings. */
 const IN_CLIENT = {
@@ -28,12 +22,18 @@ const IN_CLIENT = {
 
 async function main(): Promise<void> {
   rmSync('dist', { recursive: true, force: true });
-  const hooks = CLIENTS.map(({ id }) => ({ in: `clients/${id}/hook.ts`, out: `hook-${id}` })).filter((entry) =>
-    existsSync(entry.in),
+  mkdirSync('dist');
+  const hooks = CLIENTS.filter(({ id }) => existsSync(`clients/${id}/hook.ts`)).map(({ id }) =>
+    build({
+      ...commonJs,
+      entryPoints: { [`hook-${id}`]: 'clients/load-hook.ts' },
+      define: { FIRST_CHUNK: JSON.stringify(chunkOf(`clients/${id}/hook.ts`)) },
+      minify: true,
+    }),
   );
   await Promise.all([
     build({ ...commonJs, entryPoints: { tersel: 'installer/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
-    build({ ...commonJs, entryPoints: [...hooks, { in: 'hooks/shrink.ts', out: 'shrink' }], minify: true }),
+    ...hooks,
     build({
       ...shared,
       entryPoints: IN_CLIENT,
@@ -42,6 +42,7 @@ async function main(): Promise<void> {
       plugins: [leaveOpen(/module-command\.ts$/, './module-command.js')],
     }),
   ]);
+  await finishChunks();
   // The installed copy must not take its module type from a package.json that the user's home happens to hold.
   writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
   chmodSync('dist/tersel.js', 0o755);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
+
 import { dirname, isAbsolute, join } from 'node:path';
 
 /** Everything that decides where files are, so that tests can pass another machine. */
@@ -11,7 +11,10 @@ export interface Machine {
 }
 
 export function currentMachine(cwd: string = process.cwd()): Machine {
-  return { env: process.env, platform: process.platform, home: homedir(), cwd };
+  const { env, platform } = process;
+  // `homedir` looks at the same variable first, and loading its module would cost every hook.
+  const home: string = env[platform === 'win32' ? 'USERPROFILE' : 'HOME'] || require('node:os').homedir();
+  return { env, platform, home, cwd };
 }
 
 const BASES = {
