@@ -1,6 +1,6 @@
 import { type Cursor, FAILED, numberAfter, skip, startsKey, viewOf } from './byte-cursor.ts';
 import type { LedgerEntry } from './ledger.ts';
-import { parseEntry } from './ledger-entry.ts';
+import { parseEntry, parseLines } from './ledger-entry.ts';
 
 /**
  * A line is a few numbers, and between them text that earlier lines had too. So each run of such text is parsed once
@@ -95,11 +95,7 @@ export function lineReader(visit: (entry: LedgerEntry) => void): (bytes: Buffer)
         continue;
       }
       cursor.at = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
-      for (const line of bytes.toString('utf8', start, cursor.at).split('\r')) {
-        const other = parseEntry(line.trim());
-        if (other) visit(other);
-        else if (line.trim()) damaged++;
-      }
+      damaged += parseLines(bytes.toString('utf8', start, cursor.at), visit);
     }
     return damaged;
   };

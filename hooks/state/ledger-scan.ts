@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { readText } from './encoding.ts';
 import { ifPresent } from './files.ts';
 import type { LedgerEntry } from './ledger.ts';
+import { parseLines } from './ledger-entry.ts';
 import { lineReader } from './ledger-lines.ts';
 
 export interface Scanned {
@@ -16,13 +17,19 @@ const CHUNK_BYTES = 64 * 1024;
 
 function scanOpen(path: string, file: number, from: number, visit: (entry: LedgerEntry) => void): Scanned {
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-  const read = lineReader(visit);
+  let fast: ((bytes: Buffer) => number) | undefined;
+  const read = (bytes: Buffer): number => {
+    // The fast reader has to warm up, so it loses on the few lines that the status line reads.
+    if (bytes.length < CHUNK_BYTES / 2) return parseLines(bytes.toString(), visit);
+    fast ??= lineReader(visit);
+    return fast(bytes);
+  };
   let damaged = 0;
   for (let at = from; ; ) {
     const bytes = chunk.subarray(0, readSync(file, chunk, 0, CHUNK_BYTES, at));
     if (bytes.length === 0) return { damaged, end: at };
     // A copy that went through PowerShell is UTF-16.
-    if (at === 0 && /^(?:\xff\xfe|\xfe\xff|\{\0|\0\{)/.test(bytes.toString('latin1', 0, 2)))
+    if (at === 0 && [0xfffe, 0xfeff, 0x7b00, 0x007b].includes(chunk.readUInt16BE(0)))
       return { damaged: read(Buffer.from(readText(path) ?? '')) };
     const whole = bytes.lastIndexOf(10) + 1 || bytes.lastIndexOf(13) + 1;
     damaged += read(bytes.subarray(0, whole || bytes.length));

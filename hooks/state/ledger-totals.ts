@@ -20,7 +20,7 @@ interface Checkpoint extends Totals {
 
 const SEAM_BYTES = 512;
 /** Reading this much again costs less than writing a checkpoint. */
-const LAG_BYTES = 8 * 1024;
+const LAG_BYTES = 4 * 1024;
 
 function seamAt(path: string, end: number): string | undefined {
   const file = ifPresent(() => openSync(path, 'r'));
