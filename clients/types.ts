@@ -27,6 +27,10 @@ export interface JsonEntry {
   value: unknown;
   /** The client ignores this file when it has comments or trailing commas, which is worth a warning. */
   strict?: boolean;
+  /** The key by which an object is known to be tersel's, whatever the user has added beside it. */
+  knownBy?: string;
+  /** The value is a shell command, to be run after the one that the user has there. With none there, it is left out. */
+  chained?: boolean;
 }
 
 /** A key in a TOML file of the user's, unless they have set it. */

@@ -15,6 +15,8 @@ export interface FileEntry {
 export interface RecordedJson extends Omit<JsonEntry, 'strict'> {
   /** How many of the leading keys were there before, so that removal takes only the containers it made. */
   existed: number;
+  /** The user's own command that this one was chained after, as the JSON text that it had. */
+  follows?: string;
 }
 
 export interface RecordedToml extends TomlEntry {

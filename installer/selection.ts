@@ -71,8 +71,9 @@ export function selectInstalled(record: InstallRecord, { only, configDir }: Sele
 
 /** A client's flag would do nothing if that client is not among those being installed. */
 export function assertOptionsApply({ has }: Invocation, ids: string[]): void {
+  const offered = CLIENTS.flatMap(({ id, options = {} }) => (ids.includes(id) ? Object.keys(options) : []));
   for (const { id, name, options = {} } of CLIENTS.filter((client) => !ids.includes(client.id))) {
-    const given = Object.keys(options).find(has);
+    const given = Object.keys(options).find((option) => has(option) && !offered.includes(option));
     if (given)
       throw new UsageError(
         `--${given} is for ${name}, which is not installed or selected. Run: tersel --only ${id} --${given}`,

@@ -93,7 +93,7 @@ test("the user's own output window is neither changed nor removed", () => {
   expect(box.read(SETTINGS)).toBe(mine);
   box.write(SETTINGS, '{}');
   install(box, { env: { BASH_MAX_OUTPUT_LENGTH: '9000' } });
-  expect(box.read(SETTINGS)).toBe('{}');
+  expect(box.read(SETTINGS)).not.toContain('BASH_MAX_OUTPUT_LENGTH');
 });
 
 test("someone else's file is replaced only by force, and comes back at uninstall", () => {

@@ -23,11 +23,16 @@ const IN_CLIENT = {
 async function main(): Promise<void> {
   rmSync('dist', { recursive: true, force: true });
   mkdirSync('dist');
-  const hooks = CLIENTS.filter(({ id }) => existsSync(`clients/${id}/hook.ts`)).map(({ id }) =>
+  // A status line is named like a hook, which is how the launcher finds it.
+  const entries = CLIENTS.flatMap(({ id }) => [
+    { name: `hook-${id}`, source: `clients/${id}/hook.ts` },
+    { name: `hook-${id}-status`, source: `clients/${id}/statusline.ts` },
+  ]).filter(({ source }) => existsSync(source));
+  const hooks = entries.map(({ name, source }) =>
     build({
       ...commonJs,
-      entryPoints: { [`hook-${id}`]: 'clients/load-hook.ts' },
-      define: { FIRST_CHUNK: JSON.stringify(chunkOf(`clients/${id}/hook.ts`)) },
+      entryPoints: { [name]: 'clients/load-hook.ts' },
+      define: { FIRST_CHUNK: JSON.stringify(chunkOf(source)) },
       minify: true,
     }),
   );

@@ -3,6 +3,7 @@ import { valueAt } from '../../hooks/state/jsonc/parse.ts';
 import { RULES_TITLE } from '../../rules/text.ts';
 import { ruleFile } from '../artifacts.ts';
 import { editCommand, outputHookProblems, readJson } from '../inspect.ts';
+import { STATUS_LINE_OPTION, statusLineIn } from '../status-slot.ts';
 import type { Artifact, Client, Probe, Problem, Target } from '../types.ts';
 import { claudeHome, memoryFiles, PROJECT_RULES } from './home.ts';
 import { commandsIn, pluginFiles } from './plugin.ts';
@@ -52,9 +53,15 @@ export const claude: Client = {
   home: claudeHome,
   detect: { commands: ['claude'], extensions: ['anthropic.claude-code'] },
   // A plugin's own command would be `/tersel:toggle`, so the short name needs a file among the user's commands.
-  artifacts: (target) => [...plugin(target), ...commandsIn(target.root), ...outputWindow(target)],
+  artifacts: (target) => [
+    ...plugin(target),
+    ...commandsIn(target.root),
+    ...outputWindow(target),
+    ...statusLineIn(target),
+  ],
+  options: STATUS_LINE_OPTION,
   project: { file: (target) => ruleFile(target, PROJECT_RULES), alsoReads: memoryFiles },
-  gets: { switch: '/toggle', shell: true, failed: true, mcp: true, history: true },
+  gets: { switch: '/toggle', shell: true, failed: true, mcp: true, history: true, badge: true },
   tested: 'real client',
   next: 'Restart Claude Code. /toggle switches tersel off and on.',
   probes,

@@ -4,6 +4,7 @@ import { commandFiles, jsonFile, skillText } from '../artifacts.ts';
 import { copilot, userInstructions } from '../copilot/client.ts';
 import { outputHookProblems, SAMPLE_PROMPT, shellProbes } from '../inspect.ts';
 import { hookLine } from '../quote.ts';
+import { STATUS_LINE_OPTION, statusLineIn } from '../status-slot.ts';
 import type { Client, OwnFile, Target } from '../types.ts';
 import { copilotHome } from './home.ts';
 
@@ -33,9 +34,11 @@ export const copilotCli: Client = {
     userInstructions(target),
     hooks(target),
     ...commandFiles((name) => join(target.root, 'skills', name, 'SKILL.md'), skillText),
+    ...statusLineIn(target),
   ],
+  options: STATUS_LINE_OPTION,
   project: copilot.project,
-  gets: { switch: '/toggle', shell: true, failed: true, mcp: true, history: true },
+  gets: { switch: '/toggle', shell: true, failed: true, mcp: true, history: true, badge: true },
   tested: 'real client',
   next: 'Restart Copilot CLI. /toggle switches tersel off and on.',
   probes: (target) =>
