@@ -23,28 +23,35 @@ export interface Parsed {
   operands: string[];
 }
 
-function readFlags(argv: readonly string[], known: Record<string, Flag>): Pick<Parsed, 'flags' | 'operands'> {
+/** A negative number is no flag, and neither is a quoted phrase such as "-x is not allowed". */
+const FLAG_LIKE = /^-(?!\d)[^\s=]+(?:=|$)/;
+
+function subcommandNamed(subcommands: readonly Subcommand[], name: string | undefined): Subcommand | undefined {
+  return subcommands.find((one) => one.name === name || one.aliases?.some((alias) => alias === name));
+}
+
+function readFlags(argv: readonly string[], subcommands: readonly Subcommand[]): Pick<Parsed, 'flags' | 'operands'> {
+  const everyFlag = Object.assign({}, ...subcommands.map((one) => one.flags), SELECTOR_FLAGS, GLOBAL_FLAGS);
   const flags = new Map<string, string[]>();
   const operands: string[] = [];
   const rest = [...argv];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    // Once a subcommand is named, its flags win over others of the same name.
+    const current = subcommandNamed(subcommands, operands[0]);
+    const known: Record<string, Flag> = { ...(current?.freeText ? GLOBAL_FLAGS : everyFlag), ...current?.flags };
+    const [typed = '', inline] = word.split(/=(.*)/s);
+    const [name, flag] =
+      Object.entries(known).find(([one, { short }]) => typed === `--${one}` || (short && typed === `-${short}`)) ?? [];
     if (word === '--') operands.push(...rest.splice(0));
-    else if (!/^-[^\d]/.test(word)) operands.push(word);
-    else {
-      const [typed = '', inline] = word.split(/=(.*)/s);
-      const [name, flag] =
-        Object.entries(known).find(([one, { short }]) => typed === `--${one}` || (short && typed === `-${short}`)) ??
-        [];
-      if (!name || !flag)
-        throw unknown(
-          'flag',
-          typed,
-          Object.keys(known).map((one) => `--${one}`),
-        );
+    else if (name && flag) {
       const value = flag.value ? (inline ?? (rest[0]?.startsWith('--') ? undefined : rest.shift())) : inline;
       if (flag.value && !value) throw new UsageError(`--${name} needs a value: --${name} ${flag.value}`);
       if (!flag.value && value !== undefined) throw new UsageError(`--${name} takes no value.`);
       flags.set(name, [...(flags.get(name) ?? []), value ?? '']);
+    } else if (current?.freeText || !FLAG_LIKE.test(word)) operands.push(word);
+    else {
+      const spellings = Object.keys(known).map((one) => `--${one}`);
+      throw unknown('flag', typed, spellings);
     }
   }
   return { flags, operands };
@@ -53,7 +60,7 @@ function readFlags(argv: readonly string[], known: Record<string, Flag>): Pick<P
 /** The first of `subcommands` is the default. */
 export function parseArgs(argv: readonly string[], subcommands: readonly [Subcommand, ...Subcommand[]]): Parsed {
   const find = (name: string): Subcommand => {
-    const found = subcommands.find((one) => one.name === name || one.aliases?.includes(name));
+    const found = subcommandNamed(subcommands, name);
     if (!found)
       throw unknown(
         'command',
@@ -62,10 +69,8 @@ export function parseArgs(argv: readonly string[], subcommands: readonly [Subcom
       );
     return found;
   };
-  // The flags of a subcommand that stands first win over others of the same name.
-  const own = subcommands.find((one) => one.name === argv[0])?.flags ?? {};
-  const everyFlag = Object.assign({}, ...subcommands.map((one) => one.flags), SELECTOR_FLAGS, GLOBAL_FLAGS, own);
-  const { flags, operands } = readFlags(argv, everyFlag);
+  const { flags, operands } = readFlags(argv, subcommands);
+  const own = subcommandNamed(subcommands, operands[0])?.flags ?? {};
   const selected = [...flags.keys()].flatMap((name) => (name in own ? [] : (SELECTOR_FLAGS[name]?.selects ?? [])));
   const asked = [...new Set([...operands.splice(0, 1), ...selected].map(find))];
   if (asked.length > 1) throw new UsageError(`${asked.map((one) => one.name).join(' and ')} cannot be combined.`);

@@ -2,17 +2,25 @@ import { GLOBAL_FLAGS, SELECTOR_FLAGS } from './args.ts';
 import type { Flag, Subcommand } from './command.ts';
 import { columns } from './terminal.ts';
 
-function flagLines(flags: Record<string, Flag>): string[] {
-  const rows = Object.entries(flags).map(([name, { short, value, about }]) => [
+export function flagRows(flags: Record<string, Flag>): [spelling: string, about: string][] {
+  return Object.entries(flags).map(([name, { short, value, about }]) => [
     `${short ? `-${short}, ` : ''}--${name}${value ? ` ${value}` : ''}`,
     about,
   ]);
-  return ['Flags:', ...columns(rows, '  ')];
 }
 
-export function subcommandHelp({ name, aliases, about, operands, flags, example }: Subcommand): string[] {
+function flagLines(flags: Record<string, Flag>): string[] {
+  return ['Flags:', ...columns(flagRows(flags), '  ')];
+}
+
+export function usageOf({ name, operands }: Subcommand): string {
+  return `tersel ${name} [flags]${operands ? ` ${operands}` : ''}`;
+}
+
+export function subcommandHelp(subcommand: Subcommand): string[] {
+  const { aliases, about, flags, example } = subcommand;
   return [
-    `Usage: tersel ${name} [flags]${operands ? ` ${operands}` : ''}`,
+    `Usage: ${usageOf(subcommand)}`,
     '',
     `${about}.${aliases ? ` Also: ${aliases.join(', ')}.` : ''}`,
     '',

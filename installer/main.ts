@@ -3,9 +3,13 @@ import { currentMachine } from '../hooks/state/machine.ts';
 import { parseArgs } from './args.ts';
 import { UsageError } from './errors.ts';
 import { mainHelp, subcommandHelp } from './help.ts';
+import { updateNotice } from './newer-version.ts';
 import { VERSION } from './program.ts';
 import { SUBCOMMANDS } from './subcommands.ts';
 import { openTerminal } from './terminal.ts';
+
+/** People run these. What the others print is mostly read by a model or a script, which should not wait for npm. */
+const NOTICE_AFTER = ['install', 'update', 'clients', 'doctor', 'stats'];
 
 async function main(argv: string[]): Promise<number> {
   const { subcommand, named, flags, operands } = parseArgs(argv, SUBCOMMANDS);
@@ -14,14 +18,20 @@ async function main(argv: string[]): Promise<number> {
   const terminal = openTerminal({ color, json: flags.has('json') });
   if (flags.has('help')) terminal.print(...(named ? subcommandHelp(subcommand) : mainHelp(SUBCOMMANDS)));
   else if (flags.has('version')) terminal.report({ version: VERSION }, () => [VERSION]);
-  else
-    return subcommand.run({
+  else {
+    const status = await subcommand.run({
       machine,
       terminal,
       operands,
       has: (flag) => flags.has(flag),
       values: (flag) => flags.get(flag) ?? [],
     });
+    const forPeople =
+      NOTICE_AFTER.includes(subcommand.name) && !['json', 'check', 'dry-run'].some((one) => flags.has(one));
+    const notice = forPeople && updateNotice(machine);
+    if (notice) console.error(notice);
+    return status;
+  }
   return 0;
 }
 

@@ -7,7 +7,11 @@ import { PROGRAM_ID } from './program.ts';
 import type { Installation, InstallRecord } from './record.ts';
 
 export const CHANGE_FLAGS: Record<string, Flag> = {
-  only: { about: 'Only this client, detected or not (repeatable)', value: '<id>' },
+  only: {
+    about: 'Only this client, detected or not (repeatable)',
+    value: '<id>',
+    choices: CLIENTS.map(({ id }) => id),
+  },
   'dry-run': { about: 'Show each file and its diff, and change nothing' },
   force: { about: "Also replace tersel's files that were edited, and files in their way" },
   'config-dir': {

@@ -1,5 +1,6 @@
 import type { Subcommand } from './command.ts';
 import { clients } from './commands/clients.ts';
+import { completions } from './commands/completions.ts';
 import { doctor } from './commands/doctor.ts';
 import { FIGURE_COMMANDS } from './commands/figures/index.ts';
 import { HISTORY_COMMANDS } from './commands/history/index.ts';
@@ -20,4 +21,5 @@ export const SUBCOMMANDS: readonly [Subcommand, ...Subcommand[]] = [
   ...STEERING_COMMANDS,
   ...OUTPUT_COMMANDS,
   ...HISTORY_COMMANDS,
+  completions(() => SUBCOMMANDS),
 ];

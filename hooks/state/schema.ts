@@ -158,6 +158,9 @@ export const SCHEMA = {
     setting(text, 'HISTORY_JUDGE', '', 'A shell command that can veto a merge or a trim. Empty means none.'),
   ),
   'mcp.fetch': userOnly(setting(flag, 'MCP_FETCH', false, 'Offer the `fetch` tool in `tersel mcp`.')),
+  updateCheck: userOnly(
+    setting(flag, 'UPDATE_CHECK', false, 'Ask npm, at most every three days, whether there is a new major version.'),
+  ),
   'prices.input': setting(
     amount,
     'PRICES_INPUT',

@@ -1,12 +1,27 @@
 import type { Invocation, Subcommand } from '../command.ts';
+import { UsageError } from '../errors.ts';
 import { programJob, refreshJob, withSharedRules } from '../goals.ts';
+import { askNpm, isNewer, offer } from '../newer-version.ts';
+import { VERSION } from '../program.ts';
 import { reportJobs } from '../report.ts';
 import { runJobs } from '../run-jobs.ts';
 import { assertOptionsApply, CHANGE_FLAGS, OPTION_FLAGS, readSelection, selectInstalled } from '../selection.ts';
 import { nextSteps } from './install.ts';
 
+function check({ machine, terminal, has }: Invocation): number {
+  const stray = Object.keys({ ...CHANGE_FLAGS, ...OPTION_FLAGS }).find(has);
+  if (stray) throw new UsageError(`--${stray} does not go with --check, which changes nothing.`);
+  const latest = askNpm(machine);
+  const newer = isNewer(latest, VERSION);
+  terminal.report({ version: VERSION, latest, newer }, () => [
+    newer ? offer(latest) : `tersel ${VERSION} is up to date.`,
+  ]);
+  return 0;
+}
+
 function run(invocation: Invocation): number {
   const { machine, has } = invocation;
+  if (has('check')) return check(invocation);
   const selection = readSelection(invocation);
   const results = runJobs(machine, { dryRun: has('dry-run'), force: has('force') }, (record) => {
     const jobs = selectInstalled(record, selection).map((one) => refreshJob(one, machine, selection));
@@ -26,7 +41,7 @@ function run(invocation: Invocation): number {
 export const update: Subcommand = {
   name: 'update',
   about: 'Bring what is installed up to this version, and add no client',
-  flags: { ...CHANGE_FLAGS, ...OPTION_FLAGS },
+  flags: { ...CHANGE_FLAGS, check: { about: 'Only ask npm whether there is a newer version' }, ...OPTION_FLAGS },
   example: 'npx tersel@latest update',
   run,
 };

@@ -8,6 +8,7 @@ export const search: Subcommand = {
   about: "Search one pack, or all of this project's",
   operands: '[<pack>] "query"',
   maxOperands: 2,
+  freeText: true,
   flags: { limit: { about: 'How many hits (10)', value: '<n>' } },
   example: 'tersel search "connection refused"',
   run: (invocation) => {
