@@ -3,7 +3,7 @@ import { DEFAULT_STYLE } from '../rules/style.ts';
 import { RULES, renderRules } from '../rules/text.ts';
 import { makeSandbox } from '../scripts/rig/sandbox.ts';
 import { loadSettings } from './state/settings.ts';
-import { installedRules, styleOf } from './style.ts';
+import { installedRules, styleOf, teamRules } from './style.ts';
 
 function configured(user, project = {}) {
   const box = makeSandbox();
@@ -36,6 +36,11 @@ test('a rule file for every project takes nothing from this project or this shel
   const machine = { ...box.machine, env: { ...box.env, TERSEL_PERSONA: 'ultra' } };
   expect(installedRules(machine)).toBe(RULES);
   expect(installedRules(machine, box.project)).toBe(renderRules({ ...DEFAULT_STYLE, lang: 'pt' }));
+});
+
+test("a team's rule file takes nothing from the user", () => {
+  const { machine } = configured({ persona: 'ultra', rules: { user: ['Mine.'] } }, { focus: 'adhd' });
+  expect(teamRules(machine)).toBe(renderRules({ ...DEFAULT_STYLE, focus: 'adhd' }));
 });
 
 test('a wrong value names the file, the key and the choices', () => {

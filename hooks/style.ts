@@ -1,14 +1,19 @@
 import type { Style } from '../rules/style.ts';
 import { renderRules } from '../rules/text.ts';
 import type { Machine } from './state/machine.ts';
-import type { Settings } from './state/schema.ts';
-import { lastingSettings } from './state/settings.ts';
+import type { SettingKey, Settings } from './state/schema.ts';
+import { lastingSettings, teamSettings } from './state/settings.ts';
 
 export interface StyleOptions {
   /** The user chose an output style in the client, to which the prose rules yield. */
   outputStyle?: boolean;
   /** The client cannot enforce the budgets, so the rules state them. */
   stateBudgets?: boolean;
+}
+
+/** Whether a change of this setting can change the rules. */
+export function shapesRules(key: SettingKey): boolean {
+  return /^(?:persona|focus|lang|rules\..*|budgets\.(?:readLines|searchResults))$/.test(key);
 }
 
 export function styleOf(settings: Settings, { outputStyle, stateBudgets }: StyleOptions = {}): Style {
@@ -30,4 +35,9 @@ export function styleOf(settings: Settings, { outputStyle, stateBudgets }: Style
  */
 export function installedRules(machine: Machine, project?: string): string {
   return renderRules(styleOf(lastingSettings(machine, project), { stateBudgets: true }));
+}
+
+/** The text of a rule file that is committed for a team, which holds nothing of one user's. */
+export function teamRules(machine: Machine): string {
+  return renderRules(styleOf(teamSettings(machine), { stateBudgets: true }));
 }

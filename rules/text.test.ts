@@ -26,8 +26,8 @@ test('the default texts stay within their token budgets', () => {
 
 test.each(STYLES)('$persona, focus $focus, $lang is within budget and has seven rungs', (style) => {
   const rules = renderRules({ ...style, readLines: 2000, searchResults: 1000 });
-  expect(countTokens(rules)).toBeLessThanOrEqual(900);
-  expect(countTokens(renderReminder(style))).toBeLessThanOrEqual(style.lang === 'en' ? 30 : 35);
+  expect(countTokens(rules)).toBeLessThanOrEqual(650);
+  expect(countTokens(renderReminder(style))).toBeLessThanOrEqual(30);
   expect(rules.startsWith(RULES_TITLE)).toBe(true);
   expect(rules.match(/^\d\./gm)).toHaveLength(7);
   expect(rules).toMatch(style.lang === 'en' ? /^[\n -~]+$/ : /^[\n -~À-ÿ]+$/);

@@ -14,7 +14,12 @@ export function userSettingsPath(machine: Machine): string {
   return ownPath(machine, 'config', 'config.json');
 }
 
-function readLayer(source: Layer['source'], path: string): Layer {
+export function settingsPath(machine: Machine, source: Layer['source']): string {
+  return source === 'user' ? userSettingsPath(machine) : join(projectRoot(machine), '.tersel', 'config.json');
+}
+
+export function readLayer(machine: Machine, source: Layer['source']): Layer {
+  const path = settingsPath(machine, source);
   const values = parseObject(path, readText(path) ?? '');
   if (Number(values.version ?? SETTINGS_VERSION) > SETTINGS_VERSION) {
     throw new Error(`${path} has version ${values.version}, which a newer tersel wrote. Run: npx tersel@latest`);
@@ -22,13 +27,9 @@ function readLayer(source: Layer['source'], path: string): Layer {
   return { source, path, values };
 }
 
-export function projectSettingsPath(machine: Machine): string {
-  return join(projectRoot(machine), '.tersel', 'config.json');
-}
-
 /** The settings files, strongest first. */
 export function readLayers(machine: Machine): Layer[] {
-  return [readLayer('project', projectSettingsPath(machine)), readLayer('user', userSettingsPath(machine))];
+  return [readLayer(machine, 'project'), readLayer(machine, 'user')];
 }
 
 function valueIn({ values }: Layer, key: string): unknown {
@@ -80,7 +81,12 @@ export function loadSettings(machine: Machine): Settings {
 /** What holds beyond this shell and this folder: the user's file, under that of `project` if one is given. */
 export function lastingSettings(machine: Machine, project?: string): Settings {
   if (project) return settingsFrom({}, readLayers({ ...machine, cwd: project }));
-  return settingsFrom({}, [readLayer('user', userSettingsPath(machine))]);
+  return settingsFrom({}, [readLayer(machine, 'user')]);
+}
+
+/** What a team shares: the project's file alone. */
+export function teamSettings(machine: Machine): Settings {
+  return settingsFrom({}, [readLayer(machine, 'project')]);
 }
 
 /** Keys that no setting has: typing mistakes, or settings of a newer version. */
