@@ -26,11 +26,20 @@ function patiently(transfer: () => number): number {
   }
 }
 
+/** Larger input is passed through. Memory that is never written to costs nothing, so the room is taken at once. */
+const MAX_INPUT_BYTES = 256 * 2 ** 20;
+
 function readInput(): string {
   let buffer = Buffer.allocUnsafe(65_536);
   for (let length = 0, read = 1; ; length += read) {
     if (read === 0) return buffer.toString('utf8', 0, length);
-    if (length === buffer.length) buffer = Buffer.concat([buffer], 2 * length);
+    if (length === MAX_INPUT_BYTES)
+      throw new Error(`the hook's input is over ${MAX_INPUT_BYTES / 2 ** 20} MB, its limit`);
+    if (length === buffer.length) {
+      const larger = Buffer.allocUnsafe(length < 2 ** 22 ? 2 ** 22 : MAX_INPUT_BYTES);
+      buffer.copy(larger);
+      buffer = larger;
+    }
     read = patiently(() => readSync(0, buffer, length, buffer.length - length, null));
   }
 }

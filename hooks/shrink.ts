@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import { compress } from './compress/compress.ts';
 import { BUILT_IN_FILTERS } from './compress/filters/built-in.ts';
-import { hashText } from './compress/hash.ts';
 import type { Options } from './compress/options.ts';
 import type { Context, Outcome, Replaced, ToolResult } from './compress/types.ts';
 import type { ToolCall } from './post-tool-use.ts';
@@ -9,6 +8,7 @@ import type { Conversation } from './state/conversation.ts';
 import { withDeadline } from './state/deadline.ts';
 import { attempt, logError } from './state/errors.ts';
 import { loadFilters } from './state/filters.ts';
+import { fingerprint } from './state/fingerprint.ts';
 import { type Booking, book } from './state/ledger.ts';
 import { readRecent, remember } from './state/recent.ts';
 import type { Settings } from './state/schema.ts';
@@ -34,7 +34,7 @@ export function optionsOf(settings: Settings): Options {
 function contextOf(conversation: Conversation, call: ToolCall, settings: Settings): Context {
   const { filters, problems } = loadFilters(conversation.machine);
   for (const problem of problems) logError(conversation.machine, conversation.client, problem);
-  const context: Context = { ...optionsOf(settings), ...call.options, filters };
+  const context: Context = { ...optionsOf(settings), ...call.options, filters, hash: fingerprint(call.result.output) };
   if (context.dedup) attempt(conversation, () => Object.assign(context, { recent: readRecent(conversation) }));
   return context;
 }
@@ -61,7 +61,7 @@ function ifAccepted({ accept }: ToolCall, outcome: Outcome): Outcome {
 function compressSafely(conversation: Conversation, call: ToolCall, context: Context): Outcome {
   const { machine } = conversation;
   const { result, spillFolder } = call;
-  const savedAt = spillPath(spillFolder ?? defaultSpillFolder(machine), result.output, hashText(result.output));
+  const savedAt = spillPath(spillFolder ?? defaultSpillFolder(machine), result.output, context.hash);
   const outcome = ifAccepted(call, compressInTime(conversation, result, { ...context, savedAt }));
   if (outcome.action === 'keep' || !outcome.savedAt) return outcome;
   const saved = attempt(conversation, () => saveOriginal(machine, savedAt, result.output));

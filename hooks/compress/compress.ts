@@ -54,7 +54,7 @@ export function compress(result: ToolResult, context: Context = {}): Outcome {
 
   const label = result.kind === 'shell' ? labelOf(command) : result.toolName;
   const seen: Seen = {
-    hash: hashText(result.output),
+    hash: options.hash ?? hashText(result.output),
     source: hashText(result.toolName + result.command),
     label,
     callId: result.callId,
@@ -70,7 +70,7 @@ export function compress(result: ToolResult, context: Context = {}): Outcome {
   // A hook can run twice for one call, which must not be taken for its own repeat.
   const others = (options.recent ?? []).filter(({ callId }) => callId === undefined || callId !== result.callId);
   const usable =
-    options.dedup && !options.lossless && !isAskingAgain(seen, others, source || /^@@ -\d/m.test(result.output));
+    options.dedup && !options.lossless && !isAskingAgain(seen, others, source || result.output.includes('\n@@ -'));
   options.recent = usable ? others : [];
 
   const copy = findExactRepeat(seen, options.recent);

@@ -2,6 +2,7 @@ import { fitBudget } from './budget/fit.ts';
 import { budgetFor, type Content } from './budget/size.ts';
 import type { Command } from './command/parse.ts';
 import { isSearch } from './command/view.ts';
+import { digest, HUGE_CHARS } from './digest.ts';
 import { adopt, type Draft, startDraft } from './draft.ts';
 import { selectFilters } from './filters/apply.ts';
 import { BUILT_IN_FILTERS } from './filters/built-in.ts';
@@ -14,7 +15,7 @@ import type { Job } from './reducers/reducer.ts';
 import { isTestRun } from './reducers/tests/detect.ts';
 import { pointToPassages } from './repeats/passages.ts';
 import { pointToRuns } from './repeats/runs.ts';
-import { sizeOf } from './shape.ts';
+import { plural, sizeOf } from './shape.ts';
 import { isErrorLine } from './signals.ts';
 import type { Context, Seen, ToolResult } from './types.ts';
 
@@ -67,10 +68,24 @@ function fitPart(
     : adopt(draft, 'budget', part.lines, fitBudget(part.lines, budget, ceiling, { options, words, search }));
 }
 
+/** A huge output gets a short summary, unless it is a diff or nothing may be dropped. Then it stays as it is. */
+function condenseHuge(subject: Subject, draft: Draft): Condensed {
+  const { result, options } = subject;
+  if (draft.lossless || result.output.includes('\n@@ -')) return { ...draft, lines: [result.output], known: [] };
+  const summary = digest(result.output);
+  const { budget, ceiling } = budgetFor(result, options, 'failing');
+  const { lines } = fitBudget(summary.lines, budget, ceiling, { options, words: wordsOf(subject), search: false });
+  const size = `${plural(summary.total, 'line')} (${(result.output.length / 1e6).toFixed(1)} million characters)`;
+  draft.steps.add('summary');
+  draft.dropped.set(`most of ${size}`, Number.POSITIVE_INFINITY);
+  return { ...draft, lines, known: lines };
+}
+
 /** Runs every step on one output: scrub, filters, reducers, repeats and, as the last resort, the budget. */
 export function condense(subject: Subject, lossless: boolean): Condensed {
   const { result, command, seen, options } = subject;
   const draft = startDraft(lossless);
+  if (result.output.length > HUGE_CHARS) return condenseHuge(subject, draft);
   const parts = splitParts(result.output, command, options.scrub);
   if (options.scrub && sizeOf(parts.flatMap(({ lines }) => lines)) < result.output.length) draft.steps.add('scrub');
   const text = parts.flatMap(({ kind, lines }) => (kind === 'text' ? lines : []));

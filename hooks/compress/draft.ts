@@ -1,3 +1,4 @@
+import { sizeOf } from './shape.ts';
 import { estimateTokens } from './tokens.ts';
 import type { Reduction } from './types.ts';
 
@@ -13,13 +14,21 @@ export function startDraft(lossless: boolean): Draft {
   return { lossless, steps: new Set(), dropped: new Map() };
 }
 
+/** These steps add words of their own. Where they save less than this share of the characters, tokens are counted. */
+const MAY_COST = new Set(['prefix', 'table', 'alike', 'listing', 'tree']);
+const CLEAR_GAIN = 0.1;
+const CHARS_PER_TOKEN = 3.5;
+const MAX_COUNTED_CHARS = 8000;
+
 /** Takes a step's result if it is smaller and allowed, and otherwise keeps `lines`. */
 export function adopt(draft: Draft, name: string, lines: string[], next: Reduction | undefined): string[] {
   if (!next || (draft.lossless && next.dropped)) return lines;
-  const [before, after] = [lines.join('\n'), next.lines.join('\n')];
-  const gain = after.length < before.length ? estimateTokens(before) - estimateTokens(after) : -1;
-  if (gain < 0) return lines;
+  const before = sizeOf(lines);
+  const gain = before - sizeOf(next.lines);
+  if (gain <= 0) return lines;
+  const doubtful = MAY_COST.has(name) && gain < CLEAR_GAIN * before && before < MAX_COUNTED_CHARS;
+  if (doubtful && estimateTokens(next.lines.join('\n')) > estimateTokens(lines.join('\n'))) return lines;
   draft.steps.add(name);
-  if (next.dropped) draft.dropped.set(next.dropped, (draft.dropped.get(next.dropped) ?? 0) + gain);
+  if (next.dropped) draft.dropped.set(next.dropped, (draft.dropped.get(next.dropped) ?? 0) + gain / CHARS_PER_TOKEN);
   return next.lines;
 }

@@ -17,14 +17,16 @@ const SOURCE_TOOL =
 
 /** Why this tool's results are never changed, if they are not. */
 export function toolExclusion({ kind, toolName }: ToolResult, tools: readonly string[]): string | undefined {
-  if (kind === 'read' || kind === 'edit' || SOURCE_TOOL.test(toolName)) return 'read and edit tools stay exact';
-  if (/(?:^|_)tersel[_-]/.test(toolName)) return "this is tersel's own output";
+  if (kind === 'read' || kind === 'edit' || (kind === 'mcp' && SOURCE_TOOL.test(toolName)))
+    return 'read and edit tools stay exact';
+  if (toolName.includes('tersel')) return "this is tersel's own output";
   const listed = tools.some((entry) => entry.toLowerCase() === kind || matchesWildcard(entry, toolName));
   return listed ? undefined : 'the tool is not on the allow-list';
 }
 
 /** The id of the saved original that a command or path names. Nothing is ever read on its strength. */
 export function originalNamed(command: string): string | undefined {
+  if (!command.includes('tersel') && !command.includes('spill')) return undefined;
   const match = /(?:tersel|spill)[\\/]+(\d{9})\.txt|\btersel(?:\.js)?["']? cat (\d{9})/.exec(command);
   return match?.[1] ?? match?.[2];
 }

@@ -16,7 +16,9 @@ const MIN_JSON_CHARS = 300;
 function splitJson(lines: string[], whole: boolean): Part[] {
   const parts: Part[] = [];
   let copied = 0;
-  for (const { start, end } of findJsonSpans(lines)) {
+  for (const { start, end } of lines.some((line) => line[0] === '{' || line[0] === '[' || whole)
+    ? findJsonSpans(lines)
+    : []) {
     const json = lines.slice(start, end);
     // Indented JSON belongs to a report, as the expected value of a test does.
     if (!whole && (sizeOf(json) < MIN_JSON_CHARS || /^\s/.test(json[0] ?? ''))) continue;
@@ -60,7 +62,8 @@ export function splitParts(output: string, command: Command, scrub: boolean): Pa
     if (lines.length > 0)
       parts.push(splitJson(scrub ? renderLines(lines) : lines, lines.length === raw.length && /^\s*[[{]/.test(output)));
   };
-  for (let at = 0; at < raw.length; ) {
+  const mayHoldDiff = ['@@ ', 'diff -', '\n< ', '\n> '].some((cue) => output.includes(cue));
+  for (let at = 0; mayHoldDiff && at < raw.length; ) {
     const end = endOfDiff(raw, at);
     if (end !== undefined) {
       addText(at);

@@ -29,7 +29,12 @@ function reduceText(draft: Draft, start: string[], { job, options, filters, redu
     options.scrub && !job.search ? adopt(draft, 'scrub', lines, { lines: foldRuns(lines, least) }) : lines;
   // Long runs go first, losslessly. Short ones wait, since a count would set them apart from the lines that are alike.
   lines = tidy(10);
-  for (const [name, reducer] of reducers) lines = adopt(draft, name, lines, reducer(lines, job));
+  let text = lines.join('\n');
+  for (const [name, reducer, cues] of reducers) {
+    if (cues && !(cues instanceof RegExp ? cues.test(text) : cues.some((cue) => text.includes(cue)))) continue;
+    const next = adopt(draft, name, lines, reducer(lines, job));
+    if (next !== lines) [lines, text] = [next, next.join('\n')];
+  }
   return tidy(3);
 }
 

@@ -36,7 +36,12 @@ function lastFrames(line: string): string[] {
 
 /** The lines as a terminal would show them. */
 export function renderLines(lines: readonly string[]): string[] {
-  return lines.flatMap((line) => (line.includes('\r') ? lastFrames(line) : line)).map((line) => line.trimEnd());
+  const out: string[] = [];
+  for (const line of lines) {
+    if (line.includes('\r')) for (const frame of lastFrames(line)) out.push(frame.trimEnd());
+    else out.push(line.trimEnd());
+  }
+  return out;
 }
 
 /** Blank runs become one blank line, and a run of one line becomes that line with its count. */

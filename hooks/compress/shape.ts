@@ -7,6 +7,13 @@ export function shapeOf(line: string): string {
   return line.slice(0, 400).replace(VARIABLE, '0');
 }
 
+/** The same for many lines, in one pass. */
+export function shapesOf(lines: readonly string[]): string[] {
+  const text = lines.map((line) => line.slice(0, 400)).join('\n');
+  // Without a run of hex digits that has a letter in it, numbers are all there is to mask.
+  return text.replace(/\d[a-f]|[a-f]\d|0x/i.test(text) ? VARIABLE : /\d+/g, '0').split('\n');
+}
+
 export function countBy<T>(items: Iterable<T>): Map<T, number> {
   const counts = new Map<T, number>();
   for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);

@@ -3,17 +3,14 @@
 /** A trouble word counts on its own or as part of a CONSTANT_NAME, but not inside a path or a package name. */
 const word = (words: string): string => `(?<![a-z/\\\\.@-])(?:${words})(?![a-z/\\\\]|[._-][a-z])`;
 
-const ERROR_WORDS = new RegExp(
-  word(
-    'errors?|err|fatal|fail(?:s|ed|ing|ures?)?|panic(?:ked)?|exception|traceback|crit(?:ical)?|severe|emerg|' +
-      'abort(?:ed|ing)?|crash(?:ed)?|killed|denied|refused|rejected|forbidden|unauthori[sz]ed|unreachable|' +
-      'timed out|segfault|segmentation fault|core dumped|out of memory|deadlock|corrupt(?:ed)?|conflict|' +
-      "not found|no such|not ok|cannot|can't|could not|couldn't|unable to|undefined reference|caused by|" +
-      'no space left|disk full|no rule to make|multiple definition|build stopped|request timeout|unhealthy|invalid (?:read|write|free)|erreur|échec|échoué|fehler|fehlgeschlagen|erro|falha|falhou|fallo|falló|' +
-      'errore|fout|mislukt|błąd|hata|chyba|virhe|hiba|lỗi|gagal|kesalahan',
-  ),
-  'i',
-);
+const TROUBLE =
+  'errors?|err|fatal|fail(?:s|ed|ing|ures?)?|panic(?:ked)?|exception|traceback|crit(?:ical)?|severe|emerg|' +
+  'abort(?:ed|ing)?|crash(?:ed)?|killed|denied|refused|rejected|forbidden|unauthori[sz]ed|unreachable|' +
+  'timed out|segfault|segmentation fault|core dumped|out of memory|deadlock|corrupt(?:ed)?|conflict|' +
+  "not found|no such|not ok|cannot|can't|could not|couldn't|unable to|undefined reference|caused by|" +
+  'no space left|disk full|no rule to make|multiple definition|build stopped|request timeout|unhealthy|invalid (?:read|write|free)|erreur|échec|échoué|fehler|fehlgeschlagen|erro|falha|falhou|fallo|falló|' +
+  'errore|fout|mislukt|błąd|hata|chyba|virhe|hiba|lỗi|gagal|kesalahan';
+const ERROR_WORDS = new RegExp(word(TROUBLE), 'i');
 const ERROR_CODES =
   /[a-z](?:Error|Exception)\b|(?<![A-Za-z])(?:ERROR|ERR|FATAL|FAIL(?:ED|URE)?|PANIC|CRITICAL)(?![A-Za-z])|\bE(?:ACCES|PERM|NOENT|CONN[A-Z]+|TIMEDOUT|NOSPC|NOMEM|ADDRINUSE|PIPE|NOTFOUND)\b|\bSIG(?:SEGV|ABRT|KILL|BUS)\b|OOMKilled|BackOff\b|^E:? +\S|[eE]xited \([1-9]|^[EF]\d{4} \d|[✗✘✕✖×❌] /;
 const ERROR_SCRIPTS =
@@ -31,6 +28,14 @@ export function isErrorLine(line: string): boolean {
   if (ERROR_SCRIPTS.test(line)) return true;
   const hasWord = (text: string): boolean => ERROR_WORDS.test(text) || ERROR_CODES.test(text);
   return hasWord(line) && hasWord(line.replace(NONE, ''));
+}
+
+const TROUBLE_ANYWHERE = new RegExp(TROUBLE, 'i');
+const CODES_ON_ANY_LINE = new RegExp(ERROR_CODES.source, 'm');
+
+/** False only if no line of the text is an error line. */
+export function mayHoldError(text: string): boolean {
+  return TROUBLE_ANYWHERE.test(text) || CODES_ON_ANY_LINE.test(text) || ERROR_SCRIPTS.test(text);
 }
 
 export function isWarningLine(line: string): boolean {

@@ -149,17 +149,27 @@ function scan(text: string): number {
   return tokens;
 }
 
-const SAMPLES = 128;
-const SAMPLE_LENGTH = 2048;
+const SAMPLES = 16;
+const PIECE = /[A-Za-z]+|\d{1,3}|[^\sA-Za-z\d]{1,2}|\n| {2,}/g;
+const MAX_COUNTED_CHARS = 65_536;
 
-/** Above 256 K characters, evenly spread samples stand for the whole. */
-export function estimateTokens(text: string): number {
-  if (text.length <= SAMPLES * SAMPLE_LENGTH) return Math.max(Math.round(scan(text)), text === '' ? 0 : 1);
-  const stride = text.length / SAMPLES;
-  let tokens = 0;
-  for (let index = 0; index < SAMPLES; index++) {
-    const start = Math.floor(index * stride);
-    tokens += scan(text.slice(start, start + SAMPLE_LENGTH));
-  }
-  return Math.round((tokens * stride) / SAMPLE_LENGTH);
+function spread(text: string, chars: number): string {
+  if (text.length <= chars) return text;
+  const starts = Array.from({ length: SAMPLES }, (_, index) => Math.floor((index * text.length) / SAMPLES));
+  return starts.map((start) => text.slice(start, start + chars / SAMPLES)).join('');
+}
+
+function countPieces(text: string): number {
+  const part = spread(text, MAX_COUNTED_CHARS);
+  return (((part.match(PIECE)?.length ?? 0) + 1) * text.length) / part.length;
+}
+
+/**
+ * Above `budget` characters, only that many are priced, taken from all through the text. They give the price of an
+ * average piece, and the pieces of the whole are counted, which is far quicker.
+ */
+export function estimateTokens(text: string, budget = 262_144): number {
+  const sample = spread(text, budget);
+  const scale = sample === text ? 1 : countPieces(text) / countPieces(sample);
+  return Math.max(Math.round(scan(sample) * scale), text === '' ? 0 : 1);
 }

@@ -65,6 +65,8 @@ export interface Context extends Partial<Options> {
   recent?: readonly Seen[];
   /** Where the caller will save the original if anything is dropped. The marker names it. */
   savedAt?: string;
+  /** A hash of the output, if the caller has one already. It must use the same kind for every call. */
+  hash?: string;
   /** The built-in ones, unless given. */
   filters?: readonly Filter[];
 }

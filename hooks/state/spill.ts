@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { hashText } from '../compress/hash.ts';
 import { removeIdleConversations } from './conversation.ts';
 import { ifPresent, listFolder, readBytes, writeAtomic, writePrivate } from './files.ts';
+import { fingerprint } from './fingerprint.ts';
 import { type Machine, ownPath } from './machine.ts';
 import type { Settings } from './schema.ts';
 
@@ -26,11 +27,13 @@ export function defaultSpillFolder(machine: Machine): string {
 }
 
 /** Where `text` would be saved. The id is decimal, since nine digits are three tokens and hex is five or six. */
-export function spillPath(folder: string, text: string, hash: string): string {
+export function spillPath(folder: string, text: string, hash = fingerprint(text)): string {
   for (let id = Number.parseInt(hash.slice(0, 9), 36); ; id++) {
     const path = join(folder, `${100_000_000 + (id % 900_000_000)}.txt`);
-    const taken = existsSync(path) ? readBytes(path) : undefined;
-    if (!taken || taken.equals(Buffer.from(text))) return path;
+    const size = existsSync(path) ? statSync(path).size : undefined;
+    if (size === undefined) return path;
+    // For a large file, the same id and the same size leave no doubt that is worth reading it for.
+    if (size === Buffer.byteLength(text) && (size > 2 ** 20 || readBytes(path)?.equals(Buffer.from(text)))) return path;
   }
 }
 

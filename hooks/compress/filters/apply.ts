@@ -65,14 +65,14 @@ export function applyFilter({ rules, keep = [] }: Filter, lines: readonly string
   const steps = rules.flatMap((rule) => ('dropBlock' in rule ? [] : [prepareStep(rule, lines)]));
   const result: (string | Fold)[] = [];
   lines.forEach((line, at) => {
-    if (isErrorLine(line)) {
+    const kept = line.length > MAX_LINE_LENGTH || keep.some((source) => match(source, line));
+    const hit = kept || blocks.has(at) ? undefined : findStep(steps, lines, at);
+    // Asking is slow, and the answer matters only to a line that a rule would take, or while a fold is open.
+    if ((hit || steps.some(({ folds }) => folds.size > 0)) && isErrorLine(line)) {
       // What happened after an error must not be listed before it.
       for (const { folds } of steps) folds.clear();
       result.push(line);
-    } else if (line.length > MAX_LINE_LENGTH || keep.some((source) => match(source, line))) {
-      result.push(line);
-    } else if (!blocks.has(at)) {
-      const hit = findStep(steps, lines, at);
+    } else if (kept || !blocks.has(at)) {
       const entry = hit ? runStep(...hit, at) : line;
       if (entry !== undefined) result.push(entry);
     }

@@ -22,12 +22,19 @@ function picksLines({ program, args }: Stage): boolean {
   return SEARCHES.has(program) && !args.some((arg) => /^(?:-[a-zA-Z]{0,4}v[a-zA-Z]{0,4}|--invert-match)$/.test(arg));
 }
 
+/** Compiling every shape would be much of a hook's time, so one that spells out words is tried only if one is there. */
+function sharesWord(shape: string, text: string): boolean {
+  const words = shape.replace(/\\.|\[[^\]]*\]|.[?*]/g, ' ').match(/[A-Za-z]{3,}/g);
+  return words?.some((word) => text.includes(word)) ?? true;
+}
+
 /** The filters that suit this output, in the order given. */
 export function selectFilters(filters: readonly Filter[], command: Command, lines: readonly string[]): Filter[] {
   const whole: Command = { ...command, pipelines: command.pipelines.filter((stages) => !stages.some(picksLines)) };
   if (whole.pipelines.length === 0 && command.pipelines.length > 0) return [];
   const sample = sampleLines(lines);
-  const appears = (shape: string): boolean => sample.some((line) => match(shape, line));
+  const text = sample.join('\n');
+  const appears = (shape: string): boolean => sharesWord(shape, text) && sample.some((line) => match(shape, line));
   return filters.filter(
     ({ commands, except = [], shapes = [] }) =>
       !runs(command, ...except) && (runs(whole, ...commands) || shapes.some(appears)),

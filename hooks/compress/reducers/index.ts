@@ -25,39 +25,43 @@ import { dropOutline, dropPassing } from './tests/passing.ts';
 import { reducePytest } from './tests/pytest.ts';
 import { redrawTree } from './tree.ts';
 
-export type Step = readonly [name: string, reducer: Reducer];
+/**
+ * With cues, a reducer runs only on text that holds one of them. Each hook is a fresh process, in which compiling a
+ * reducer's patterns costs more than running them.
+ */
+export type Step = readonly [name: string, reducer: Reducer, cues?: readonly string[] | RegExp];
 
 /** In order: each sees what those before it left, and passes over what it does not recognise. */
 const REDUCERS: readonly Step[] = [
-  ['html', htmlToText],
-  ['labels', hoistLabels],
-  ['tests', dropOutline],
+  ['html', htmlToText, ['<html', '<HTML', '<!DOCTYPE', '<!doctype']],
+  ['labels', hoistLabels, ['\n==', '-1 ', '-2 ', '\n#', 'Z ', ':build', ':test', ':lint', 'check:', ':dev']],
+  ['tests', dropOutline, [' example']],
   ['tests', dropPassing],
-  ['stack', dropLibraryFrames],
-  ['stack', foldRecursion],
-  ['build', foldCompileCommands],
-  ['tests', reducePytest],
+  ['stack', dropLibraryFrames, /\sat |❯ |File "|:in |: in |\.go:|\n#\d|node:/],
+  ['stack', foldRecursion, ['\n#5 ']],
+  ['build', foldCompileCommands, [' -c ']],
+  ['tests', reducePytest, ['= FAILURES =', '= ERRORS =']],
   ['tests', dropChatter],
-  ['tests', dropCovered],
-  ['tests', dropEarlyMentions],
-  ['diagnostics', foldTemplateNoise],
-  ['excerpts', trimExcerpts],
-  ['diagnostics', groupDiagnostics],
-  ['excerpts', dropUnderlines],
+  ['tests', dropCovered, [' 100 |', '100%']],
+  ['tests', dropEarlyMentions, ['× ', '✕ ', '✖ ', '... FAILED', ' s = ']],
+  ['diagnostics', foldTemplateNoise, [': error: ', ': warning: ', ': fatal error: ']],
+  ['excerpts', trimExcerpts, ['|', '│', '┃']],
+  ['diagnostics', groupDiagnostics, /[a-z][:(]\[?\d+[:,) -]|\n +\d+:\d+ | line \d+:/],
+  ['excerpts', dropUnderlines, ['^', '~~~']],
   ['tests', groupCauses],
-  ['git', reduceStatus],
-  ['git', reduceLog],
-  ['git', reduceStat],
+  ['git', reduceStatus, ['Changes ', 'Unmerged paths', 'Untracked files']],
+  ['git', reduceLog, ['\nAuthor: ']],
+  ['git', reduceStat, [' changed, ']],
   ['search', groupHits],
-  ['listing', groupLongListing],
-  ['listing', groupPaths],
-  ['listing', groupSizedPaths],
-  ['tree', redrawTree],
+  ['listing', groupLongListing, ['rw', 'r-']],
+  ['listing', groupPaths, ['/', '\\']],
+  ['listing', groupSizedPaths, ['/']],
+  ['tree', redrawTree, ['─ ', '┬ ', '+- ', '|-- ', '`-- ', '+--- ']],
   ['log', foldLog],
-  ['table', unpadTables],
+  ['table', unpadTables, ['  ', '|', '│']],
   ['alike', listAlike],
   ['rules', shortenRules],
-  ['prefix', namePrefix],
+  ['prefix', namePrefix, [' /', '(/', '\n/', '"/', "'/", '///']],
 ];
 
 /** For pages and for agents' reports, which are prose. */

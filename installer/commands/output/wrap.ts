@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { posixQuote } from '../../../clients/quote.ts';
-import { hashText } from '../../../hooks/compress/hash.ts';
+
 import type { ToolResult } from '../../../hooks/compress/types.ts';
 import { errorCode, errorText } from '../../../hooks/state/files.ts';
 import { defaultSpillFolder, saveOriginal, spillPath } from '../../../hooks/state/spill.ts';
@@ -69,7 +69,7 @@ async function present(
   };
   const outcome = has('raw') || has('full') ? undefined : await shrinkAlone(machine, { result });
   if (has('store') && !(outcome?.action === 'replace' && outcome.savedAt)) {
-    const path = spillPath(defaultSpillFolder(machine), output, hashText(output));
+    const path = spillPath(defaultSpillFolder(machine), output);
     saveOriginal(machine, path, output);
     console.error(`tersel: output saved as ${path}`);
   }

@@ -11,7 +11,8 @@ const NORMAL_HUNK = /^\d+(?:,\d+)?[acd]\d+(?:,\d+)?\r?$/;
 const SMALL_CHARS = 1500;
 
 function startsDiff(lines: readonly string[], at: number): boolean {
-  const [line = '', next = ''] = [lines[at], lines[at + 1]];
+  const line = lines[at] ?? '';
+  const next = lines[at + 1] ?? '';
   if (line.startsWith('--- ')) return next.startsWith('+++ ') && HUNK.test(lines[at + 2] ?? '');
   return (
     line.startsWith('diff --') ||

@@ -49,7 +49,10 @@ function splitErrors(lines: readonly string[], { shape, members }: Template): Te
 export const foldLog: Reducer = (lines, { search, tests }) => {
   if (lines.length < 12 || (search && !isSearchedLog(lines))) return undefined;
   const sample = ({ members }: Template): string => lines[members[0] ?? 0] ?? '';
-  const kinds = groupBy(findTemplates(lines), (one) => {
+  const found = findTemplates(lines);
+  const repeats = (one: Template): boolean => one.members.length >= LEAST_LOGGED && sample(one).length > 3;
+  if (lines.length < 4 * MANY_TEMPLATES && !found.some(repeats)) return undefined;
+  const kinds = groupBy(found, (one) => {
     const line = sample(one);
     // In a test run, alike lines without a time are likely to be the expected values of different failures.
     const reported =

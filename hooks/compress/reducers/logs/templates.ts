@@ -1,4 +1,4 @@
-import { countBy, shapeOf, VARIABLE } from '../../shape.ts';
+import { countBy, shapesOf, VARIABLE } from '../../shape.ts';
 import { groupBy } from '../reducer.ts';
 
 export const TIME =
@@ -11,8 +11,8 @@ export interface Template {
 }
 
 export function findTemplates(lines: readonly string[]): Template[] {
-  const groups = groupBy(lines.keys(), (at) => shapeOf(lines[at] ?? ''));
-  return [...groups].map(([shape, members]) => ({ shape, members }));
+  const shapes = shapesOf(lines);
+  return [...groupBy(lines.keys(), (at) => shapes[at] ?? '')].map(([shape, members]) => ({ shape, members }));
 }
 
 /** A word that takes more values than this at one place of a statement is an argument, such as a path or a user. */
@@ -41,11 +41,11 @@ export function joinByArguments(templates: Template[]): Template[] {
   });
 }
 
-const NUMBER = /(?<![\w.:/-])\d+(?:\.\d+)?(?![\d.:/-]|[a-z]{3})|(?<=": ?)\d+(?:\.\d+)?/g;
+const NUMBER = /(?<![\w.,:/+-])\d+(?:\.\d+)?(?![\d.:/-]|[a-z]{3})|(?<=": ?)\d+(?:\.\d+)?/g;
 
 /** The members with a number that stands out: a rare value where there are few (a status), or a far larger one (a time). */
 export function findOutliers(lines: readonly string[], members: readonly number[]): number[] {
-  const rows = members.map((at) => (lines[at] ?? '').slice(0, 400).replace(TIME, '').match(NUMBER) ?? []);
+  const rows = members.map((at) => (lines[at] ?? '').slice(0, 400).match(NUMBER) ?? []);
   const width = rows[rows.length >> 1]?.length ?? 0;
   const outliers = new Set<number>();
   // Counted from the end, because arguments with numbers in them (paths) tend to come first.

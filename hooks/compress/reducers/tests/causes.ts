@@ -73,7 +73,7 @@ function joinCases(mentions: string[]): string[] {
 
 /** Failures with one cause are shown once, then counted and named. */
 export const groupCauses: Reducer = (lines, { tests }) => {
-  if (!tests) return undefined;
+  if (!tests || lines.filter((line) => matchLine(TITLE, line)).length < 3) return undefined;
   const out: (string | string[])[] = [...lines];
   let grouped = false;
   for (const [first, ...others] of groupBy(findFailures(lines), causeOf).values()) {
