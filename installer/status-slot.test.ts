@@ -52,6 +52,6 @@ describe.skipIf(process.platform === 'win32').each([
     run();
     box.write(path, JSON.stringify({ statusLine: { ...slot(), command: 'echo new' } }));
     run('uninstall');
-    expect(slot()).toEqual({ type: 'command', command: 'echo new' });
+    expect(slot()).toMatchObject({ type: 'command', command: 'echo new' });
   });
 });

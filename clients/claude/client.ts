@@ -12,6 +12,9 @@ import { commandsIn, pluginFiles } from './plugin.ts';
 const PLUGIN = 'skills/tersel';
 const HOOKS_FILE = `${PLUGIN}/hooks/hooks.json`;
 
+/** In seconds. Otherwise the status line is redrawn only after a reply, and misses a switch or a cache gone cold. */
+const REDRAW = { refreshInterval: 10 };
+
 function plugin(target: Target): Artifact[] {
   const root = join(target.root, PLUGIN);
   const litter = ['.claude-plugin/types', 'tsconfig.json'].map(
@@ -57,7 +60,7 @@ export const claude: Client = {
     ...plugin(target),
     ...commandsIn(target.root),
     ...outputWindow(target),
-    ...statusLineIn(target),
+    ...statusLineIn(target, REDRAW),
   ],
   options: STATUS_LINE_OPTION,
   project: { file: (target) => ruleFile(target, PROJECT_RULES), alsoReads: memoryFiles },

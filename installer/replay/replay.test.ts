@@ -115,6 +115,12 @@ test('usage.json beside a file gives its sizes, and a wrong one is refused by na
   expect(box.tersel(['replay', 't.jsonl'])).toMatchObject({ status: 1, stderr: expect.stringContaining('usage.json') });
 });
 
+test('a record of an unknown role is left out with a warning', () => {
+  const box = makeSandbox();
+  box.write('app/t.jsonl', jsonl([reply(0), { role: 'Assistant', text: 'ok' }]));
+  expect(box.tersel(['replay', 't.jsonl'])).toMatchObject({ status: 0, stderr: expect.stringContaining('record 2') });
+});
+
 test.each([
   [['replay'], 'no conversation was found'],
   [['replay', 'gone.jsonl'], 'gone.jsonl is missing'],

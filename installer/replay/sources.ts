@@ -22,6 +22,8 @@ interface Source {
   open: () => Transcript;
 }
 
+const ROLES = ['user', 'assistant', 'tool', 'compact'];
+
 function named(machine: Machine, name: string): Source[] {
   const path = resolve(machine.cwd, name);
   if (!ifPresent(() => statSync(path))?.isDirectory())
@@ -67,6 +69,9 @@ export function* readRecordings(machine: Machine, { names, limit, warn }: Wanted
       const name = path ? basename(path) : `${transcript.client} ${transcript.id}`;
       if (transcript.skipped.length > 0)
         warn(`${name}: left out ${transcript.skipped.length} damaged line(s), from line ${transcript.skipped[0]}.`);
+      const stray = entries.findIndex(({ role }) => !ROLES.includes(role));
+      if (stray >= 0)
+        warn(`${name}: left out records whose role is none of ${ROLES.join(', ')}, from record ${stray + 1}.`);
       const usage = path && transcript.usage.length === 0 ? usageBeside(path, tables) : transcript.usage;
       recording = recordingOf(name, entries, usage);
     } catch (error) {
