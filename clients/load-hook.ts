@@ -39,6 +39,7 @@ function writeCache(path: string, stamp: string, script: Script): void {
 }
 
 const loaded = new Map<string, unknown>();
+const writers: (() => void)[] = [];
 
 function load(name: string): unknown {
   if (!name.startsWith('./')) return require(name);
@@ -49,8 +50,10 @@ function load(name: string): unknown {
   const cache = ownPath(currentMachine('.'), 'state', 'code-cache', `${name.slice(2, -3)}-${process.version}`);
   const cachedData = readCache(cache, stamp);
   const script = new Script(`(function(module,require,__dirname){${source}\n})`, { filename, cachedData });
-  // Written at the end, so that it holds the functions that were compiled as they ran.
-  if (!cachedData || script.cachedDataRejected) process.once('exit', () => writeCache(cache, stamp, script));
+  // Written at the end, so that it holds the functions that were compiled as they ran. A chunk that is new to the cache
+  // means a new path through the chunks before it, so theirs are written again too.
+  writers.push(() => writeCache(cache, stamp, script));
+  if (!cachedData || script.cachedDataRejected) for (const write of writers.splice(0)) process.once('exit', write);
   const chunk = { exports: {} };
   script.runInThisContext()(chunk, load, __dirname);
   loaded.set(name, chunk.exports);

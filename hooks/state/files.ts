@@ -3,6 +3,7 @@ import {
   chmodSync,
   chownSync,
   closeSync,
+  existsSync,
   fstatSync,
   lstatSync,
   mkdirSync,
@@ -37,9 +38,15 @@ export function ifPresent<T>(read: () => T): T | undefined {
   }
 }
 
+/** Unlike `existsSync`, this does not take a file that may not be looked at for one that is not there. */
+function isAbsent(path: string): boolean {
+  return ifPresent(() => statSync(path, { throwIfNoEntry: false })) === undefined;
+}
+
 export function readBytes(path: string): Buffer | undefined {
   try {
-    return ifPresent(() => readFileSync(path));
+    // Most files that a hook looks for are absent, and a thrown error is slow to build.
+    return isAbsent(path) ? undefined : ifPresent(() => readFileSync(path));
   } catch (error) {
     if (errorCode(error) !== 'EISDIR') throw error;
     throw new Error(`${path} is a folder, where a file is expected. Move it away and run again.`);
@@ -47,12 +54,12 @@ export function readBytes(path: string): Buffer | undefined {
 }
 
 export function listFolder(path: string): string[] {
-  return ifPresent(() => readdirSync(path)) ?? [];
+  return (isAbsent(path) ? undefined : ifPresent(() => readdirSync(path))) ?? [];
 }
 
 /** The records in the last `bytes` of a JSON Lines file. Torn and damaged lines are passed over. */
 export function readLastRecords<T>(path: string, bytes: number): T[] {
-  const file = ifPresent(() => openSync(path, 'r'));
+  const file = isAbsent(path) ? undefined : ifPresent(() => openSync(path, 'r'));
   if (file === undefined) return [];
   try {
     const { size } = fstatSync(file);
@@ -76,7 +83,7 @@ export function parseRecord<T>(line: string | undefined): T | undefined {
 }
 
 export function makePrivateFolder(path: string): void {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
+  if (!existsSync(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
 /** One write in append mode, which parallel hooks cannot interleave. */
@@ -87,8 +94,10 @@ export function appendRecord(path: string, record: object): void {
 
 /** Where a write must land for a symlink to stay one, even a symlink whose target is yet to be made. */
 export function followLinks(path: string): string {
+  const stat = ifPresent(() => lstatSync(path, { throwIfNoEntry: false }));
+  if (!stat?.isSymbolicLink()) return path;
   const real = ifPresent(() => realpathSync(path));
-  if (real || !ifPresent(() => lstatSync(path))?.isSymbolicLink()) return real ?? path;
+  if (real) return real;
   return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)));
 }
 
@@ -102,7 +111,7 @@ export function assertWritable(path: string): void {
 /** Replaces a file in one step. An existing file keeps its mode and owner; `mode` is for a new one. */
 export function writeAtomic(path: string, content: string | Buffer, mode = 0o600): void {
   const target = followLinks(path);
-  const old = ifPresent(() => statSync(target));
+  const old = ifPresent(() => statSync(target, { throwIfNoEntry: false }));
   const draft = `${target}.${process.pid}.tersel-tmp`;
   try {
     writeFileSync(draft, content, { mode: old ? 0o600 : mode });

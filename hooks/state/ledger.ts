@@ -48,8 +48,13 @@ export function book({ machine, client, id, agent }: Conversation, booking: Book
   } satisfies LedgerEntry);
 }
 
+const PROSE_CHARS_PER_TOKEN = 4.3;
+
 export function costOf(event: Cost, text: string): Booking {
-  return { event, charsBefore: 0, charsAfter: text.length, tokensBefore: 0, tokensAfter: estimateTokens(text) };
+  // tersel's own prose is booked on every prompt, and its length says enough.
+  const tokensAfter =
+    event === 'rules' || event === 'reminder' ? Math.ceil(text.length / PROSE_CHARS_PER_TOKEN) : estimateTokens(text);
+  return { event, charsBefore: 0, charsAfter: text.length, tokensBefore: 0, tokensAfter };
 }
 
 /** Visits every entry in bounded memory, and returns the number of lines that could not be read. */

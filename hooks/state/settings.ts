@@ -20,7 +20,8 @@ export function settingsPath(machine: Machine, source: Layer['source']): string 
 
 export function readLayer(machine: Machine, source: Layer['source']): Layer {
   const path = settingsPath(machine, source);
-  const values = parseObject(path, readText(path) ?? '');
+  const text = readText(path);
+  const values = text === undefined ? {} : parseObject(path, text);
   if (Number(values.version ?? SETTINGS_VERSION) > SETTINGS_VERSION) {
     throw new Error(`${path} has version ${values.version}, which a newer tersel wrote. Run: npx tersel@latest`);
   }
@@ -69,7 +70,8 @@ export function checkSetting(key: SettingKey, found: Found | undefined): unknown
 }
 
 function settingsFrom(env: Machine['env'], layers: Layer[]): Settings {
-  const entries = SETTING_KEYS.map((key) => [key, checkSetting(key, findSetting(key, env, layers))]);
+  const filled = layers.filter(({ values }) => Object.keys(values).length > 0);
+  const entries = SETTING_KEYS.map((key) => [key, checkSetting(key, findSetting(key, env, filled))]);
   return Object.fromEntries(entries) as Settings;
 }
 

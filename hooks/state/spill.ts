@@ -90,8 +90,8 @@ export function sweepIfDue(machine: Machine, settings: Settings): void {
   const stamp = ownPath(machine, 'state', 'swept');
   const tally = ownPath(machine, 'state', 'spill-tally');
   const tenth = (settings['spill.maxMegabytes'] * 2 ** 20) / 10;
-  const stale = Date.now() - (ifPresent(() => statSync(stamp).mtimeMs) ?? 0) > DAY_MS;
-  if (!stale && (ifPresent(() => statSync(tally).size) ?? 0) * TALLY_UNIT < tenth) return;
+  const stale = Date.now() - (statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) > DAY_MS;
+  if (!stale && (statSync(tally, { throwIfNoEntry: false })?.size ?? 0) * TALLY_UNIT < tenth) return;
   writePrivate(stamp, '');
   rmSync(tally, { force: true });
   sweep(machine, settings['spill.maxDays'] * DAY_MS, 9 * tenth);

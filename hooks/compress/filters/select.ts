@@ -24,7 +24,7 @@ function picksLines({ program, args }: Stage): boolean {
 
 /** Compiling every shape would be much of a hook's time, so one that spells out words is tried only if one is there. */
 function sharesWord(shape: string, text: string): boolean {
-  const words = shape.replace(/\\.|\[[^\]]*\]|.[?*]/g, ' ').match(/[A-Za-z]{3,}/g);
+  const words = shape.replace(/\\.|\[[^\]]*\]|.[?*]/g, '\n').match(/[A-Za-z][A-Za-z ]+[A-Za-z]/g);
   return words?.some((word) => text.includes(word)) ?? true;
 }
 

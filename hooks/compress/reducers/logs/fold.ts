@@ -1,6 +1,7 @@
 import { isErrorLine, isVerdictLine, isWarningLine } from '../../signals.ts';
 import { CODE_LINE, groupBy, type Reducer } from '../reducer.ts';
-import { findOutliers, findTemplates, idsIn, joinByArguments, type Template, TIME } from './templates.ts';
+import { findOutliers } from './outliers.ts';
+import { findTemplates, idsIn, joinByArguments, type Template, TIME } from './templates.ts';
 
 const LEVEL = /^\W{0,2}(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?)\b|\blevel"?[=:]/i;
 /** Lines with a time or a level are a log. Others may be the very data that was asked for, so it takes far more. */

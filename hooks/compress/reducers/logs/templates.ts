@@ -1,4 +1,4 @@
-import { countBy, shapesOf, VARIABLE } from '../../shape.ts';
+import { shapesOf, VARIABLE } from '../../shape.ts';
 import { groupBy } from '../reducer.ts';
 
 export const TIME =
@@ -39,31 +39,6 @@ export function joinByArguments(templates: Template[]): Template[] {
       ];
     });
   });
-}
-
-const NUMBER = /(?<![\w.,:/+-])\d+(?:\.\d+)?(?![\d.:/-]|[a-z]{3})|(?<=": ?)\d+(?:\.\d+)?/g;
-
-/** The members with a number that stands out: a rare value where there are few (a status), or a far larger one (a time). */
-export function findOutliers(lines: readonly string[], members: readonly number[]): number[] {
-  const rows = members.map((at) => (lines[at] ?? '').slice(0, 400).match(NUMBER) ?? []);
-  const width = rows[rows.length >> 1]?.length ?? 0;
-  const outliers = new Set<number>();
-  // Counted from the end, because arguments with numbers in them (paths) tend to come first.
-  for (let back = 1; back <= width; back++) {
-    const values = rows.map((row) => Number(row[row.length - back] ?? Number.NaN));
-    const counts = countBy(values);
-    const median = Float64Array.from(values).sort()[values.length >> 1] ?? 0;
-    const usual = Math.max(...[...counts.values()].slice(0, 20));
-    const categorical = counts.size <= 8 && usual > values.length / 2;
-    const odd = [...counts.keys()].filter((value) =>
-      categorical ? counts.get(value) !== usual : value > 10 * median && median > 0,
-    );
-    for (const value of odd.sort((a, b) => b - a).slice(0, categorical ? 8 : 3)) {
-      const holders = members.filter((_, at) => values[at] === value);
-      for (const at of holders.length <= 5 ? holders : [holders[0] ?? 0, holders.at(-1) ?? 0]) outliers.add(at);
-    }
-  }
-  return [...outliers];
 }
 
 /** Ids that are long enough to tie a line to an error. */
