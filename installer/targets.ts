@@ -4,15 +4,21 @@ import { hasRules } from '../clients/project-rules.ts';
 import type { Artifact, Block, Client, OwnFile, Target } from '../clients/types.ts';
 import { followLinks } from '../hooks/state/files.ts';
 import type { Machine } from '../hooks/state/machine.ts';
-import { RULES } from '../rules/text.ts';
+import { installedRules } from '../hooks/style.ts';
+import { RULES_TITLE } from '../rules/text.ts';
 import type { Place } from './plan/types.ts';
 import { hookCommand, readAsset, VERSION } from './program.ts';
 
 /** `planned` lists the files that other clients get the rules in during this run. */
-export function targetOf(machine: Machine, { client, root, options = [] }: Place, planned: string[] = []): Target {
+export function targetOf(
+  machine: Machine,
+  { client, root, project, options = [] }: Place,
+  planned: string[] = [],
+): Target {
   const holdsRules = (path: string): boolean => planned.map(followLinks).includes(followLinks(path)) || hasRules(path);
   const hook = hookCommand(machine, client);
-  return { machine, root, options, holdsRules, hook, rules: RULES, version: VERSION, asset: readAsset };
+  const rules = installedRules(machine, project ? root : undefined);
+  return { machine, root, options, holdsRules, hook, rules, version: VERSION, asset: readAsset };
 }
 
 /** The one file in a repository that gives a client the rules: a shared file that has them anyway, or its own. */
@@ -33,7 +39,9 @@ export function artifactsOf(client: Client, target: Target, inProject: boolean):
 /** The files that would hold the rules. A failure is left for the job that owns it to report. */
 export function rulePaths(artifacts: () => Artifact[]): string[] {
   try {
-    return artifacts().flatMap((one) => ('content' in one && one.content.includes(RULES) ? [one.path] : []));
+    return artifacts().flatMap((one) =>
+      'content' in one && one.content.includes(`${RULES_TITLE}\n\n## `) ? [one.path] : [],
+    );
   } catch {
     return [];
   }

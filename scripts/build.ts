@@ -51,6 +51,7 @@ async function main(): Promise<void> {
   // The installed copy must not take its module type from a package.json that the user's home happens to hold.
   writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
   chmodSync('dist/tersel.js', 0o755);
+  copyFileSync('rules/generated/config.schema.json', 'dist/config.schema.json');
   copyFileSync('clients/hermes/shim.py', 'dist/hermes-shim.py');
   writeNativeFiles();
 }

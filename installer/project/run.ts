@@ -3,6 +3,7 @@ import { CLIENTS, GENERIC_CLIENT } from '../../clients/registry.ts';
 import type { Client, Target } from '../../clients/types.ts';
 import { errorText, followLinks } from '../../hooks/state/files.ts';
 import { findUp } from '../../hooks/state/machine.ts';
+import { teamRules } from '../../hooks/style.ts';
 import { writeChange } from '../apply.ts';
 import type { Flag, Invocation } from '../command.ts';
 import { detect } from '../detect.ts';
@@ -27,7 +28,7 @@ function repository({ machine, has }: Invocation, planned?: string[]): Target {
     throw new UsageError(`--${stray} does not go with --project, which touches nothing outside the repository.`);
   const root = findUp(machine.cwd, '.git');
   if (!root) throw new Error(`--project needs a git repository, and ${machine.cwd} is not in one. Run it inside one.`);
-  return targetOf(machine, { client: PROGRAM_ID, root }, planned);
+  return { ...targetOf(machine, { client: PROGRAM_ID, root }, planned), rules: teamRules(machine) };
 }
 
 function foldersBelow(root: string, path: string): string[] {

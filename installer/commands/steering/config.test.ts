@@ -113,3 +113,21 @@ test('the JSON Schema has every setting, nested and with its dot', () => {
   expect(properties.persona.enum).toEqual(['off', 'lite', 'full', 'ultra']);
   expect(properties['compress.maxChars']).toMatchObject({ type: 'integer', minimum: 200 });
 });
+
+test('a persona setting refreshes the installed rule files, and a project reaches only its own', () => {
+  const box = makeSandbox();
+  box.tersel(['--only', 'codex,kiro']);
+  const files = () => ['.codex/AGENTS.md', 'app/.kiro/steering/tersel.md'].map(box.read);
+  const before = files();
+  expect(box.tersel(['config', 'set', 'persona', 'ultra']).stdout).toContain('Refreshed ~/.codex/AGENTS.md');
+  box.tersel(['config', 'set', '--project', 'rules.project', 'Use tabs.']);
+  box.tersel(['update']);
+  expect(files().map((text) => [text.includes('Fragments are fine'), text.includes('Use tabs.')])).toEqual([
+    [true, false],
+    [true, true],
+  ]);
+  box.tersel(['config', 'reset']);
+  box.tersel(['config', 'reset', '--project']);
+  expect(files()).toEqual(before);
+  expect(box.read('.local/share/tersel/program/config.schema.json')).toContain('"persona"');
+});
