@@ -38,26 +38,42 @@ function writeCache(path: string, stamp: string, script: Script): void {
   }
 }
 
-const loaded = new Map<string, unknown>();
-const writers: (() => void)[] = [];
+/** V8 compiles a function when it is first called, which would leave most of them out of the cache. */
+function compileWhole(code: string, filename: string): Script {
+  const { setFlagsFromString } = require('node:v8') as typeof import('node:v8');
+  setFlagsFromString('--no-lazy');
+  try {
+    return new Script(code, { filename });
+  } finally {
+    setFlagsFromString('--lazy');
+  }
+}
 
-function load(name: string): unknown {
-  if (!name.startsWith('./')) return require(name);
-  if (loaded.has(name)) return loaded.get(name);
+function compile(name: string): Script {
   const filename = join(__dirname, name);
   const source = readFileSync(filename, 'utf8');
+  const code = `(function(module,require,__dirname){${source}\n})`;
   const stamp = source.slice(0, STAMP_CHARS);
   const cache = ownPath(currentMachine('.'), 'state', 'code-cache', `${name.slice(2, -3)}-${process.version}`);
   const cachedData = readCache(cache, stamp);
-  const script = new Script(`(function(module,require,__dirname){${source}\n})`, { filename, cachedData });
-  // Written at the end, so that it holds the functions that were compiled as they ran. A chunk that is new to the cache
-  // means a new path through the chunks before it, so theirs are written again too.
-  writers.push(() => writeCache(cache, stamp, script));
-  if (!cachedData || script.cachedDataRejected) for (const write of writers.splice(0)) process.once('exit', write);
-  const chunk = { exports: {} };
-  script.runInThisContext()(chunk, load, __dirname);
-  loaded.set(name, chunk.exports);
-  return chunk.exports;
+  // Under a name of its own, or V8 would answer the second compilation with the first.
+  const cached = cachedData && new Script(code, { filename: name, cachedData });
+  if (cached && !cached.cachedDataRejected) return cached;
+  const script = compileWhole(code, filename);
+  writeCache(cache, stamp, script);
+  return script;
+}
+
+const loaded = new Map<string, unknown>();
+
+function load(name: string): unknown {
+  if (!name.startsWith('./')) return require(name);
+  if (!loaded.has(name)) {
+    const chunk = { exports: {} };
+    compile(name).runInThisContext()(chunk, load, __dirname);
+    loaded.set(name, chunk.exports);
+  }
+  return loaded.get(name);
 }
 
 load(FIRST_CHUNK);

@@ -2,7 +2,6 @@ import { fitBudget } from './budget/fit.ts';
 import { budgetFor, type Content } from './budget/size.ts';
 import type { Command } from './command/parse.ts';
 import { isSearch } from './command/view.ts';
-import { digest, HUGE_CHARS } from './digest.ts';
 import { adopt, type Draft, startDraft } from './draft.ts';
 import { selectFilters } from './filters/apply.ts';
 import { BUILT_IN_FILTERS } from './filters/built-in.ts';
@@ -15,8 +14,9 @@ import type { Job } from './reducers/reducer.ts';
 import { isTestRun } from './reducers/tests/detect.ts';
 import { pointToPassages } from './repeats/passages.ts';
 import { pointToRuns } from './repeats/runs.ts';
-import { plural, sizeOf } from './shape.ts';
+import { sizeOf } from './shape.ts';
 import { isErrorLine } from './signals.ts';
+import { HUGE_CHARS, summarise } from './summary.ts';
 import type { Context, Seen, ToolResult } from './types.ts';
 
 export interface Subject {
@@ -68,36 +68,28 @@ function fitPart(
     : adopt(draft, 'budget', part.lines, fitBudget(part.lines, budget, ceiling, { options, words, search }));
 }
 
-/** A huge output gets a short summary, unless it is a diff or nothing may be dropped. Then it stays as it is. */
-function condenseHuge(subject: Subject, draft: Draft): Condensed {
-  const { result, options } = subject;
-  if (draft.lossless || result.output.includes('\n@@ -')) return { ...draft, lines: [result.output], known: [] };
-  const summary = digest(result.output);
-  const { budget, ceiling } = budgetFor(result, options, 'failing');
-  const { lines } = fitBudget(summary.lines, budget, ceiling, { options, words: wordsOf(subject), search: false });
-  const size = `${plural(summary.total, 'line')} (${(result.output.length / 1e6).toFixed(1)} million characters)`;
-  draft.steps.add('summary');
-  draft.dropped.set(`most of ${size}`, Number.POSITIVE_INFINITY);
-  return { ...draft, lines, known: lines };
-}
-
 /** Runs every step on one output: scrub, filters, reducers, repeats and, as the last resort, the budget. */
 export function condense(subject: Subject, lossless: boolean): Condensed {
   const { result, command, seen, options } = subject;
   const draft = startDraft(lossless);
-  if (result.output.length > HUGE_CHARS) return condenseHuge(subject, draft);
+  const [words, searches] = [wordsOf(subject), result.kind === 'search' || isSearch(command)];
+  const summary = lossless ? undefined : summarise(result, command, { options, words, search: searches });
+  if (summary || result.output.length > HUGE_CHARS) {
+    const lines = adopt(draft, 'summary', [result.output], summary);
+    return { ...draft, lines, known: lines };
+  }
   const parts = splitParts(result.output, command, options.scrub);
   if (options.scrub && sizeOf(parts.flatMap(({ lines }) => lines)) < result.output.length) draft.steps.add('scrub');
   const text = parts.flatMap(({ kind, lines }) => (kind === 'text' ? lines : []));
-  const tests = result.kind !== 'search' && isTestRun(command, isSearch(command) ? [] : text);
-  const search = !tests && (result.kind === 'search' || isSearch(command));
+  const tests = result.kind !== 'search' && isTestRun(command, searches ? [] : text);
+  const search = searches && !tests;
   const budget = (content: Content): number =>
     lossless ? Number.POSITIVE_INFINITY : budgetFor(result, options, content).budget;
   const job = {
     command,
     search,
     tests,
-    words: wordsOf(subject),
+    words,
     budget: budget('failing'),
     wideBudget: budget('quiet'),
   };

@@ -1,36 +1,52 @@
 import { stripCodes } from './scrub.ts';
 import { isErrorLine, mayHoldError } from './signals.ts';
 
-/** Above this many characters an output is summarised in one pass, and never split into lines as a whole. */
-export const HUGE_CHARS = 2 * 2 ** 20;
+/** Summarises a large output in one pass, without ever holding all of its lines. */
 
 const END_LINES = 100;
 const MAX_KINDS = 3000;
 const MAX_ERRORS = 3000;
+/** Errors of one kind differ in their ids, so this many are kept before they are only counted. */
+const WHOLE_ERRORS = 50;
 const SHAPE_CHARS = 400;
 const BLOCK_CHARS = 4096;
-
-/** A hash of the line without its numbers. A word with a digit in it counts as a number, which covers ids. */
-function shapeHash(text: string, start: number, end: number): number {
-  let hash = 0;
-  let word = 0;
-  let numeric = false;
-  for (let at = start; at < end; at++) {
-    const code = text.charCodeAt(at);
-    if (code >= 48 && code <= 57) numeric = true;
-    else if (code > 64) word = (word * 31 + code) | 0;
-    else {
-      hash = (Math.imul(hash, 1_000_003) + (numeric ? 1 : word) + code) | 0;
-      word = 0;
-      numeric = false;
-    }
-  }
-  return (Math.imul(hash, 1_000_003) + (numeric ? 1 : word)) >> 2;
-}
+const ODD_PER_KIND = 4;
 
 interface Entry {
-  line: string;
+  start: number;
+  /** How many more lines it stands for. */
   alike: number;
+}
+
+interface Kind extends Entry {
+  /** It has an error word, so that its numbers decide whether a line is an error ("failed=2"). */
+  suspect: boolean;
+  /** For each class of number, the first line that had one. */
+  numbers: Map<number, Entry>;
+}
+
+/**
+ * A hash of the line in which a word with a digit in it counts as a number, which covers ids. `classes` gets one value
+ * for each long number: its place, its length, and for three digits its hundred, which tells a 502 from a 200.
+ */
+function readShape(text: string, start: number, end: number, classes: number[]): number {
+  let hash = 0;
+  let word = 0;
+  let digits = 0;
+  let place = 0;
+  for (let at = start; at <= end; at++) {
+    const code = at < end ? text.charCodeAt(at) : 10;
+    if (code >= 48 && code <= 57) digits++;
+    else if (code > 64 && code !== 95) word = (word * 31 + code) | 0;
+    else {
+      if (digits >= 3 && word === 0)
+        classes.push(place * 4096 + (digits === 3 ? text.charCodeAt(at - 3) : digits + 64));
+      hash = (Math.imul(hash, 1_000_003) + (digits > 0 ? 1 : word) + code) | 0;
+      place++;
+      word = digits = 0;
+    }
+  }
+  return hash >> 2;
 }
 
 function startOfTail(text: string): number {
@@ -39,38 +55,84 @@ function startOfTail(text: string): number {
   return at + 1;
 }
 
-/** Both ends, the first line of each kind with a count of the others, and the errors. */
-export function digest(text: string): { lines: string[]; total: number } {
-  const entries: Entry[] = [];
-  const kinds = new Map<number, Entry>();
+/** Searching a block at a time is far quicker than asking each line. Lines must be asked about in order. */
+function errorFinder(text: string): (start: number, end: number) => boolean {
+  let [blockEnd, suspect] = [-1, false];
+  return (start, end) => {
+    if (start > blockEnd) {
+      blockEnd = Math.max(end, text.lastIndexOf('\n', start + BLOCK_CHARS));
+      suspect = mayHoldError(text.slice(start, blockEnd));
+    }
+    return suspect && isErrorLine(text.slice(start, end));
+  };
+}
+
+function oddOnes({ numbers, alike }: Kind): number[] {
+  const rare = [...numbers.values()].filter((one) => one.alike < alike / 100);
+  return rare
+    .sort((a, b) => a.alike - b.alike)
+    .slice(0, ODD_PER_KIND)
+    .map(({ start }) => start);
+}
+
+function write(text: string, kinds: Kind[], singles: Map<number, Kind | undefined>): string[] {
+  for (const kind of kinds) for (const start of oddOnes(kind)) singles.set(start, kind);
+  for (const kind of kinds) singles.delete(kind.start);
+  for (const kind of singles.values()) if (kind) kind.alike--;
+  const entries = [...kinds, ...[...singles.keys()].map((start) => ({ start, alike: 0 }))].sort(
+    (a, b) => a.start - b.start,
+  );
+  return entries.map(({ start, alike }) => {
+    const end = text.indexOf('\n', start);
+    const line = text.slice(start, end < 0 ? undefined : end).trimEnd();
+    return stripCodes(line.slice(line.lastIndexOf('\r') + 1)) + (alike > 0 ? ` [+${alike} alike]` : '');
+  });
+}
+
+export interface Digest {
+  lines: string[];
+  total: number;
+  /** Lines that are neither among `lines` nor counted in one of them. */
+  unlisted: number;
+}
+
+/** The first line of each kind with a count of the others, lines with odd numbers, the errors, and the last line. */
+export function digest(text: string): Digest {
+  const kinds = new Map<number, Kind>();
+  const singles = new Map<number, Kind | undefined>();
+  const isError = errorFinder(text);
   const tail = startOfTail(text);
-  let [total, errors, unlisted, clearUntil, suspectUntil] = [0, 0, 0, 0, 0];
-  for (let start = 0, end = 0; start < text.length; start = end + 1, total++) {
+  const classes: number[] = [];
+  let [total, errors, unlisted, previous] = [0, 0, 0, 0];
+  let previousKind: Kind | undefined;
+  for (let start = 0, end = 0; start < text.length; previous = start, start = end + 1, total++) {
     end = text.indexOf('\n', start);
     if (end < 0) end = text.length;
-    // Searching a block at a time is far quicker than asking each line.
-    if (start >= clearUntil && start >= suspectUntil) {
-      const blockEnd = Math.max(end, text.lastIndexOf('\n', start + BLOCK_CHARS));
-      if (mayHoldError(text.slice(start, blockEnd))) suspectUntil = blockEnd;
-      else clearUntil = blockEnd;
-    }
-    const trouble = start < suspectUntil && errors < MAX_ERRORS && isErrorLine(text.slice(start, end));
-    const hash = shapeHash(text, start, Math.min(end, start + SHAPE_CHARS)) ^ Number(trouble);
-    const kind = kinds.get(hash);
-    const atAnEnd = total < END_LINES || start >= tail;
-    // Errors of one kind differ in their ids, so a few more of them are kept.
-    if (kind && !(start >= tail && end >= text.length - 1) && !(trouble && errors < 50)) kind.alike++;
-    else if (atAnEnd || trouble || kinds.size < MAX_KINDS) {
-      const entry = { line: text.slice(start, end), alike: 0 };
-      entries.push(entry);
-      kinds.set(hash, entry);
+
+    const shape = readShape(text, start, Math.min(end, start + SHAPE_CHARS), classes);
+    let kind = kinds.get(shape);
+    const trouble = (!kind || kind.suspect || end - start > SHAPE_CHARS) && errors < MAX_ERRORS && isError(start, end);
+    if (trouble) kind = kinds.get(~shape);
+    if (kind) kind.alike++;
+    else if (trouble || kinds.size < MAX_KINDS || start >= tail) {
+      kind = {
+        start,
+        alike: 0,
+        suspect: mayHoldError(text.slice(start, Math.min(end, start + SHAPE_CHARS))),
+        numbers: new Map(),
+      };
+      kinds.set(trouble ? ~shape : shape, kind);
       errors += Number(trouble);
     } else unlisted++;
+    if (trouble && singles.size < 2 * WHOLE_ERRORS)
+      singles.set(start, kind).set(previous, start > 0 ? previousKind : kind);
+    if (end >= text.length - 1) singles.set(start, kind);
+    for (let value = classes.pop(); value !== undefined; value = classes.pop()) {
+      const known = kind?.numbers.get(value);
+      if (known) known.alike++;
+      else kind?.numbers.set(value, { start, alike: 0 });
+    }
+    previousKind = kind;
   }
-  const lines = entries.map(({ line, alike }) => {
-    const shown = stripCodes(line.slice(line.trimEnd().lastIndexOf('\r') + 1)).trimEnd();
-    return alike > 0 ? `${shown} [+${alike} alike]` : shown;
-  });
-  if (unlisted > 0) lines.splice(END_LINES, 0, `[… ${unlisted} more lines, spread through the output]`);
-  return { lines, total };
+  return { lines: write(text, [...kinds.values()], singles), total, unlisted };
 }

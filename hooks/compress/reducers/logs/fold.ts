@@ -52,7 +52,8 @@ export const foldLog: Reducer = (lines, { search, tests }) => {
   const sample = ({ members }: Template): string => lines[members[0] ?? 0] ?? '';
   const found = findTemplates(lines);
   const repeats = (one: Template): boolean => one.members.length >= LEAST_LOGGED && sample(one).length > 3;
-  if (lines.length < 4 * MANY_TEMPLATES && !found.some(repeats)) return undefined;
+  const timed = (): boolean => lines.filter((line) => /\d:\d\d:\d/.test(line)).length > MANY_TEMPLATES;
+  if (lines.length < 4 * MANY_TEMPLATES && !found.some(repeats) && !timed()) return undefined;
   const kinds = groupBy(found, (one) => {
     const line = sample(one);
     // In a test run, alike lines without a time are likely to be the expected values of different failures.
