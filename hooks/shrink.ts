@@ -1,12 +1,15 @@
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { compress } from './compress/compress.ts';
 import { BUILT_IN_FILTERS } from './compress/filters/built-in.ts';
 import type { Options } from './compress/options.ts';
+import { sourceOf } from './compress/repeats/exact.ts';
 import type { Context, Outcome, Replaced, ToolResult } from './compress/types.ts';
 import type { ToolCall } from './post-tool-use.ts';
 import type { Conversation } from './state/conversation.ts';
 import { withDeadline } from './state/deadline.ts';
 import { attempt, logError } from './state/errors.ts';
+import { readBytes } from './state/files.ts';
 import { loadFilters } from './state/filters.ts';
 import { fingerprint } from './state/fingerprint.ts';
 import { type Booking, book } from './state/ledger.ts';
@@ -15,6 +18,7 @@ import type { Settings } from './state/schema.ts';
 import { defaultSpillFolder, saveOriginal, spillPath, sweepIfDue } from './state/spill.ts';
 
 const FILTER_MS = 1000;
+const MAX_COMPARED_CHARS = 2 ** 19;
 
 export function optionsOf(settings: Settings): Options {
   return {
@@ -30,12 +34,23 @@ export function optionsOf(settings: Settings): Options {
   };
 }
 
+function recall(conversation: Conversation, result: ToolResult): Pick<Context, 'recent' | 'lastRun'> {
+  const recent = readRecent(conversation);
+  const source = sourceOf(result);
+  const path = recent.findLast((one) => one.source === source && !(one.pointer && !one.text))?.savedAt;
+  const comparable =
+    path !== undefined &&
+    result.output.length < MAX_COMPARED_CHARS &&
+    (statSync(path, { throwIfNoEntry: false })?.size ?? 0) < 2 * MAX_COMPARED_CHARS;
+  return { recent, lastRun: comparable ? readBytes(path)?.toString() : undefined };
+}
+
 /** A filter that cannot be used is left out, and `doctor` says why. */
 function contextOf(conversation: Conversation, call: ToolCall, settings: Settings): Context {
   const { filters, problems } = loadFilters(conversation.machine);
   for (const problem of problems) logError(conversation.machine, conversation.client, problem);
   const context: Context = { ...optionsOf(settings), ...call.options, filters, hash: fingerprint(call.result.output) };
-  if (context.dedup) attempt(conversation, () => Object.assign(context, { recent: readRecent(conversation) }));
+  if (context.dedup) attempt(conversation, () => Object.assign(context, recall(conversation, call.result)));
   return context;
 }
 

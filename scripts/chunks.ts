@@ -24,7 +24,11 @@ async function buildChunk(source: string, name: string): Promise<void> {
     write: false,
     plugins: [lazyChunks],
   });
-  const code = outputFiles[0]?.text ?? '';
+  // esbuild leaves regular expressions unescaped. Pure ASCII is read and kept at one byte a character.
+  const code = (outputFiles[0]?.text ?? '').replace(
+    /[^\0-\x7f]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
   writeFileSync(`dist/${name}`, `//${createHash('sha256').update(code).digest('hex').slice(0, 16)}\n${code}`);
 }
 

@@ -189,6 +189,14 @@ describe('repeats', () => {
     for (const fact of ['\na new line\n', `- ${REPORT[20]}`, `- ${REPORT[30]}`]) expect(text).toContain(fact);
   });
 
+  test('a changed line is shown even where it looks like all the others', () => {
+    const log = noisyLog(9000);
+    const next = log.replace('batch 40 in 580', 'batch 40 in 581');
+    expect(shown('make', next, {}, { ...after('make', log), lastRun: log })).toMatch(
+      /changed since the last run:\]\n.* batch 40 in 581 ms\n\[tersel/,
+    );
+  });
+
   test("a run from another command's output is pointed to, but an error in it is shown again", () => {
     const lines = REPORT.with(20, BURIED_ERROR);
     const text = shown('./other', ['first', ...lines].join('\n'), {}, after('git log', lines.join('\n')));

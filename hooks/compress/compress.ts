@@ -7,7 +7,8 @@ import { revealsFailure, weigh } from './gate.ts';
 import { hashText } from './hash.ts';
 import { cutMarker, repeatMarker } from './marker.ts';
 import { DEFAULT_OPTIONS, MIN_CHARS, type Options } from './options.ts';
-import { findExactRepeat, isAskingAgain } from './repeats/exact.ts';
+import { hiddenChanges } from './repeats/changes.ts';
+import { findExactRepeat, isAskingAgain, sourceOf } from './repeats/exact.ts';
 import { estimateTokens } from './tokens.ts';
 import type { Context, Outcome, Seen, ToolResult } from './types.ts';
 
@@ -31,11 +32,12 @@ function exclusion(result: ToolResult, command: Command, { tools, bypass }: Opti
 
 /** The smallest text that is worth its risk: with what can be dropped left out, or else only restated. */
 function bestText(subject: Subject): Condensed & { text: string } {
-  const { lossless, savedAt } = subject.options;
+  const { lossless, savedAt, lastRun, recent } = subject.options;
   const first = condense(subject, lossless);
   if (first.dropped.size === 0) return { ...first, text: first.lines.join('\n') };
   const marker = cutMarker([...first.dropped.keys()], savedAt);
-  const lossy = { ...first, text: [...first.lines, marker].join('\n') };
+  const changes = lastRun && recent?.length ? hiddenChanges(subject.result.output, lastRun, first.lines) : [];
+  const lossy = { ...first, text: [...first.lines, ...changes, marker].join('\n') };
   const cost = estimateTokens(marker) + MIN_DROP_GAIN;
   // A step that drops also restates, so its gain is only an upper bound on what dropping brought.
   if ([...first.dropped.values()].reduce((sum, gain) => sum + gain) > 4 * cost) return lossy;
@@ -55,7 +57,7 @@ export function compress(result: ToolResult, context: Context = {}): Outcome {
   const label = result.kind === 'shell' ? labelOf(command) : result.toolName;
   const seen: Seen = {
     hash: options.hash ?? hashText(result.output),
-    source: hashText(result.toolName + result.command),
+    source: sourceOf(result),
     label,
     callId: result.callId,
   };
@@ -93,7 +95,7 @@ export function compress(result: ToolResult, context: Context = {}): Outcome {
   const { text, steps, dropped, known } = bestText({ result, command, seen, options });
   const { wins, ...tokens } = weigh(result, text);
   if (!wins && (isSearch(command) || !revealsFailure(result, text, options.maxChars))) return keep('no net gain');
-  const shown = { ...withText(known.join('\n')), pointer: steps.has('repeat') || undefined };
   const savedAt = dropped.size > 0 ? options.savedAt : undefined;
+  const shown = { ...withText(known.join('\n')), pointer: steps.has('repeat') || undefined, savedAt };
   return { action: 'replace', text, steps: [...steps], dropped: [...dropped.keys()], savedAt, ...tokens, seen: shown };
 }

@@ -34,6 +34,8 @@ export interface Seen {
   pointer?: boolean;
   /** The lines that the model got. */
   text?: string;
+  /** Where the original is, if something was dropped from it. */
+  savedAt?: string;
 }
 
 export interface Kept {
@@ -65,6 +67,8 @@ export interface Context extends Partial<Options> {
   recent?: readonly Seen[];
   /** Where the caller will save the original if anything is dropped. The marker names it. */
   savedAt?: string;
+  /** The whole output of the last run of the same command, if that was cut and is among `recent`. */
+  lastRun?: string;
   /** A hash of the output, if the caller has one already. It must use the same kind for every call. */
   hash?: string;
   /** The built-in ones, unless given. */

@@ -1,7 +1,7 @@
 import { groupBy, matchLine, type Reducer, rewriteRuns } from './reducer.ts';
 
 const ROW =
-  /^([-dlbcps][-rwxsStT]{9}[@+.]?) +\d+ +(\S+) +(\S+) +([\d.,]+[BKMGT]?) +(\w{3} +\d+ +[\d:]+|\d+ \w{3} +[\d:]+|[\d-]{10} [\d:]{5}) (.+)$/;
+  /^([-dlbcps][-rwxsStT]{9}[@+.]?) +(\d+) +(\S+) +(\S+) +([\d.,]+[BKMGT]?) +(\w{3} +\d+ +[\d:]+|\d+ \w{3} +[\d:]+|[\d-]{10} [\d:]{5}) (.+)$/;
 
 interface Entry {
   owner: string;
@@ -10,10 +10,14 @@ interface Entry {
 }
 
 function readEntry(line: string): Entry | undefined {
-  const [whole, mode, user, group, size, date = '', name] = matchLine(ROW, line) ?? [];
+  const [whole, mode = '', links, user, group, size, date = '', name] = matchLine(ROW, line) ?? [];
   return whole === undefined
     ? undefined
-    : { owner: `${mode} ${user} ${group}`, date: date.replace(/ +/g, ' '), text: `${name} ${size}` };
+    : {
+        owner: `${mode} ${user} ${group}`,
+        date: date.replace(/ +/g, ' '),
+        text: `${name} ${size}${links === '1' || mode[0] === 'd' ? '' : ` (${links} links)`}`,
+      };
 }
 
 function describe(entries: Entry[], ordered: boolean): string[] {

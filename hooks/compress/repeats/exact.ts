@@ -1,4 +1,10 @@
-import type { Seen } from '../types.ts';
+import { hashText } from '../hash.ts';
+import type { Seen, ToolResult } from '../types.ts';
+
+/** The same for every run of one command. */
+export function sourceOf({ toolName, command }: ToolResult): string {
+  return hashText(toolName + command);
+}
 
 /** Asking again after a pointer means that the earlier copy is out of the model's reach, so that brings the text. */
 export function isAskingAgain(seen: Seen, recent: readonly Seen[], isSource: boolean): boolean {

@@ -20,12 +20,16 @@ function describe(group: Diagnostic[], root: string): string[] {
   return [`${place(first).join('')}: ${first.message}`, ...first.details, ...also];
 }
 
-export function describeAll(diagnostics: Diagnostic[]): string[] {
-  const kinds = [...groupBy(diagnostics, (one) => wordingOf(one).replace(QUOTED, '…')).values()].flatMap((kind) => {
+function kindsOf(diagnostics: Diagnostic[]): Diagnostic[][] {
+  return [...groupBy(diagnostics, (one) => wordingOf(one).replace(QUOTED, '…')).values()].flatMap((kind) => {
     const wordings = [...groupBy(kind, wordingOf).values()];
     if (wordings.length < MANY_WORDINGS) return wordings;
     return [kind];
   });
+}
+
+export function describeAll(diagnostics: Diagnostic[]): string[] {
+  const kinds = kindsOf(diagnostics);
   const folder = commonFolder(diagnostics.map(({ file }) => file));
   const root = folder.length * kinds.length > 40 ? folder : '';
   return [...(root ? [`[under ${root}]`] : []), ...kinds.flatMap((kind) => describe(kind, root))];
@@ -52,6 +56,10 @@ export const groupDiagnostics: Reducer = (lines, { search, tests }) => {
   const quotes = diagnostics.some(({ details, notes }) => details.length > notes.length);
   return {
     lines: [rest.slice(0, first), describeAll(diagnostics), rest.slice(first)].flat(),
-    dropped: quotes ? 'source context' : undefined,
+    dropped: quotes
+      ? 'source context'
+      : kindsOf(diagnostics).length < new Set(diagnostics.map(wordingOf)).size
+        ? 'repeated wording'
+        : undefined,
   };
 };

@@ -7,15 +7,16 @@ const LEVEL = /^\W{0,2}(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?)\b|\blevel"?[=:]/
 /** Lines with a time or a level are a log. Others may be the very data that was asked for, so it takes far more. */
 const [LEAST_LOGGED, LEAST_OTHER] = [5, 20];
 const MANY_TEMPLATES = 30;
-/** A place in a file, a row of numbers or the inside of a failure report: here the numbers are the news. */
-const DATA = /\.\w{1,5}[:(]\d+|^[^\p{L}]*$|^\s*[-+>|│]|\t.*\t|^(?:[^,]*,){3}|\S {2,}\S.* {2,}\S|\|.*\|/u;
+/** A place in a file, or a row of numbers or of a table: here the numbers are the news. */
+const DATA = /\.\w{1,5}[:(]\d|^[^A-Za-z\u00c0-\uffff]*$|\t.*\t|^(?:[^, ]*,){3}|\S {2,}\S.* {2,}\S|[|│].*[|│]/;
+/** Code, lists and tallies are rarely noise, so it takes this many. */
+const LEAST_UNLIKELY = 100;
 
 function leastFor(line: string): number {
   if (TIME.test(line.slice(0, 80)) || LEVEL.test(line))
     return /^[-dl][-rwx]{9}|\|.*\|/.test(line) ? Number.POSITIVE_INFINITY : LEAST_LOGGED;
-  return CODE_LINE.test(line) || DATA.test(line.slice(0, 400)) || isVerdictLine(line)
-    ? Number.POSITIVE_INFINITY
-    : LEAST_OTHER;
+  if (DATA.test(line.slice(0, 400))) return Number.POSITIVE_INFINITY;
+  return CODE_LINE.test(line) || /^\s*[-+>]/.test(line) || isVerdictLine(line) ? LEAST_UNLIKELY : LEAST_OTHER;
 }
 
 /** Hits were asked for one by one, so they fold only when they are many, and plainly come from a log. */
@@ -58,7 +59,7 @@ export const foldLog: Reducer = (lines, { search, tests }) => {
     const line = sample(one);
     // In a test run, alike lines without a time are likely to be the expected values of different failures.
     const reported =
-      tests && leastFor(line) === LEAST_OTHER && /^\s|expect|actual|received|got|want|assert/i.test(line);
+      tests && leastFor(line) !== LEAST_LOGGED && /^[\s+-]|expect|actual|received|got|want|assert/i.test(line);
     if (reported || leastFor(line) === Number.POSITIVE_INFINITY) return 'data';
     // Whether "errors=0" is trouble depends on the number.
     const counted =
