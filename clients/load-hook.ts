@@ -14,10 +14,17 @@ declare const FIRST_CHUNK: string;
 /** The build starts each bundle with a comment of this length that holds its hash. V8 itself compares only lengths. */
 const STAMP_CHARS = 18;
 
+/**
+ * V8 keeps no checksum of a cache, and a damaged one crashes the process. So the file holds it twice: comparing the
+ * two takes far less than loading anything that could hash it.
+ */
 function readCache(path: string, stamp: string): Buffer | undefined {
   try {
     const bytes = readFileSync(path);
-    return bytes.toString('latin1', 0, STAMP_CHARS) === stamp ? bytes.subarray(STAMP_CHARS) : undefined;
+    const middle = (STAMP_CHARS + bytes.length) >> 1;
+    const data = bytes.subarray(STAMP_CHARS, middle);
+    const intact = bytes.toString('latin1', 0, STAMP_CHARS) === stamp && data.equals(bytes.subarray(middle));
+    return intact ? data : undefined;
   } catch {
     return undefined;
   }
@@ -28,7 +35,8 @@ function writeCache(path: string, stamp: string, script: Script): void {
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     try {
-      writeFileSync(draft, Buffer.concat([Buffer.from(stamp), script.createCachedData()]), { mode: 0o600 });
+      const data = script.createCachedData();
+      writeFileSync(draft, Buffer.concat([Buffer.from(stamp), data, data]), { mode: 0o600 });
       renameSync(draft, path);
     } finally {
       rmSync(draft, { force: true });
