@@ -96,3 +96,17 @@ test('Cursor has MCP output alone replaced, and hears of the switch with the nex
   expect(event('beforeSubmitPrompt', { prompt: '/toggle off' }).continue).toBe(false);
   expect([tool('MCP:report'), tool('MCP:report')]).toEqual([{ additional_context: OFF_NOTICE }, {}]);
 });
+
+test('Cursor works in the first workspace root, and Copilot CLI leaves a result with a picture alone', () => {
+  const { box, send } = open('cursor');
+  const tool_output = JSON.stringify({ content: [{ type: 'text', text: LOG }] });
+  const call = { conversation_id: 's', hook_event_name: 'postToolUse', tool_name: 'MCP:report', tool_output };
+  send({ ...call, cwd: box.home, workspace_roots: [box.project] });
+  expect(box.read('.local/state/tersel/ledger.jsonl')).toContain('"project":"app"');
+  const withPictures = (binaryResultsForLlm) =>
+    open('copilot-cli').send(
+      { sessionId: 's', toolName: 'ci-log', toolResult: { textResultForLlm: LOG, binaryResultsForLlm } },
+      'postToolUse',
+    ).modifiedResult;
+  expect([withPictures([]), withPictures([{ type: 'image' }])]).toEqual([expect.any(Object), undefined]);
+});

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
+import { lstatSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, isAbsolute } from 'node:path';
 import type { ToolKind } from '../../hooks/compress/types.ts';
 import { ifPresent } from '../../hooks/state/files.ts';
 import { valueAt } from '../../hooks/state/jsonc/parse.ts';
@@ -24,12 +24,21 @@ const TRAILER = /\n<shellId: [^\n<>]* completed with exit code (-?\d+)>$/;
 const STUB =
   /^Output too large to read at once \([^)\n]*\)\. Saved to: ([^\n]*[\\/]\d+-copilot-tool-output-[\w-]+\.txt)\n/;
 
+/** Nor a link or a file that a repository could have put under such a name. */
+function readSaved(path: string): string | undefined {
+  const { tmpdir } = require('node:os') as typeof import('node:os');
+  const isClients =
+    isAbsolute(path) && lstatSync(path).isFile() && realpathSync(dirname(path)) === realpathSync(tmpdir());
+  return isClients ? readFileSync(path, 'utf8') : undefined;
+}
+
 export function openResult(payload: Payload): Framed | undefined {
   const toolName = textOf(payload.toolName) ?? '';
   // An MCP tool is `server-tool`. No built-in one has a hyphen.
   const kind = KINDS.get(toolName) ?? (toolName.includes('-') ? 'mcp' : undefined);
   const text = textOf(valueAt(payload.toolResult, ['textResultForLlm']));
-  if (!kind || text === undefined || valueAt(payload.toolResult, ['binaryResultsForLlm', '0'])) return undefined;
+  const pictures = valueAt(payload.toolResult, ['binaryResultsForLlm']);
+  if (!kind || text === undefined || (Array.isArray(pictures) && pictures.length > 0)) return undefined;
   const [after = '', code] = (kind === 'shell' && TRAILER.exec(text.slice(-200))) || [];
   if (kind === 'shell' && !after) return undefined;
   const call = { kind, toolName, command: commandOf(payload.toolArgs), exitCode: code ? Number(code) : undefined };
@@ -37,6 +46,6 @@ export function openResult(payload: Payload): Framed | undefined {
   const saved = kind === 'read' ? undefined : STUB.exec(sent)?.[1];
   if (saved === undefined) return { result: { ...call, output: sent }, after };
   // Above 20 KB the model would get only this stub, so that is the size to beat.
-  const output = isAbsolute(saved) ? ifPresent(() => readFileSync(saved, 'utf8')) : undefined;
+  const output = ifPresent(() => readSaved(saved));
   return output === undefined ? undefined : { result: { ...call, output, baseline: sent }, after };
 }

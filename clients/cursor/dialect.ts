@@ -4,7 +4,6 @@ import { catchUp } from '../../hooks/prompt-submit.ts';
 import { sessionStart } from '../../hooks/session-start.ts';
 import type { Conversation } from '../../hooks/state/conversation.ts';
 import { parseRecord } from '../../hooks/state/files.ts';
-import { valueAt } from '../../hooks/state/jsonc/parse.ts';
 import { anyIsUsers } from '../answers.ts';
 import { AGENTS, repositoryHasRules } from '../project-rules.ts';
 import { commandOf, NO_REPEATS, replacementOf, textOfBlocks } from '../results.ts';
@@ -37,7 +36,7 @@ export const answer: Dialect = async (payload, anywhere) => {
   const [id, transcript] = [payload.conversation_id, payload.transcript_path].map(textOf);
   if (id === undefined) return undefined;
   // A hook of the user's own runs in Cursor's folder, not in the project.
-  const root = textOf(valueAt(payload.workspace_roots, ['0']))?.replace(/^\/(?=[a-z]:)/i, '');
+  const root = textOf([payload.workspace_roots].flat()[0])?.replace(/^\/(?=[a-z]:)/i, '');
   const machine = { ...anywhere, cwd: root ?? anywhere.cwd };
   const conversation: Conversation = { machine, client: 'cursor', id, transcript, standingRules: true };
   const hasRules = (): boolean => repositoryHasRules(machine.cwd, () => [RULE_FILE, AGENTS]);
