@@ -25,6 +25,17 @@ export function readHeader(bytes: Uint8Array): PackHeader | undefined {
   return frame?.kind === FRAME.header ? JSON.parse(decode(frame.payload)) : undefined;
 }
 
+/** In order and once each, also where a resumed copy has written a stretch of the file twice. */
+function blocksIn(frames: Frame[]): Frame[] {
+  const sorted = frames.filter(({ kind }) => kind === FRAME.records).sort((a, b) => a.first - b.first);
+  let next = 0;
+  return sorted.filter(({ first, count }) => {
+    if (first < next) return false;
+    next = first + count;
+    return true;
+  });
+}
+
 function findGaps(blocks: Frame[], total: number): string[] {
   let next = 0;
   return [...blocks, { first: total, count: 0 }].flatMap(({ first, count }) => {
@@ -63,7 +74,7 @@ export function openPack(name: string, bytes: Uint8Array, inflate: (bytes: Uint8
   if (frames.length === 0)
     throw new Error(`${name} is ${signed ? 'damaged throughout' : 'not a pack'}. Run: tersel pack <transcript>`);
   const header = readHeader(bytes);
-  const blocks = frames.filter(({ kind }) => kind === FRAME.records);
+  const blocks = blocksIn(frames);
   const usage = frames.find(({ kind }) => kind === FRAME.usage);
   const count = header?.records ?? blocks.reduce((end, block) => Math.max(end, block.first + block.count), 0);
   const parts = Object.entries({ 'the signature': signed, 'the header': header, 'the usage figures': usage });

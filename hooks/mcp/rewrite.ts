@@ -11,8 +11,12 @@ export function noteRequest(calls: OpenCalls, line: Buffer): void {
   const { id, method, params } = asFields(parseLine(line));
   const { name, arguments: input, requestId } = asFields(params);
   if (method === 'notifications/cancelled') calls.delete(requestId);
-  if (method === 'tools/call' && id !== undefined)
+  if (method !== 'tools/call' || id === undefined) return;
+  try {
     calls.set(id, { toolName: asText(name), command: JSON.stringify(input ?? {}) });
+  } catch {
+    // Nested too deeply to be written out. The call goes on, and its result is left as it is.
+  }
 }
 
 function member(node: Node | undefined, key: string): Node | undefined {

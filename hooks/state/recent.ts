@@ -21,6 +21,7 @@ function recentPath(conversation: Conversation): string {
 export function readRecent(conversation: Conversation): Seen[] {
   return readLastRecords<Stored>(recentPath(conversation), WINDOW_BYTES)
     .filter(({ version, time }) => version === 1 && Date.now() - time < WINDOW_MS)
+    .filter(({ hash, source, label, text = '' }) => [hash, source, label, text].every((one) => typeof one === 'string'))
     .slice(-WINDOW_OUTPUTS);
 }
 
