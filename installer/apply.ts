@@ -1,13 +1,14 @@
 import { mkdirSync, rmSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
-import { followLinks, readBytes, writeAtomic, writePrivate } from '../hooks/state/files.ts';
+import { dirname } from 'node:path';
+import { followLinks, readBytes, writeAtomic } from '../hooks/state/files.ts';
 import { sameValue } from '../hooks/state/jsonc/edit.ts';
 import type { Machine } from '../hooks/state/machine.ts';
+import { backUp, dropUnusedBackups } from './backups.ts';
 import { missingFolders, removeEmptyFolders } from './folders.ts';
 import { sameBytes, samePlace } from './plan/plan.ts';
 import type { Change, Plan } from './plan/types.ts';
 import { VERSION } from './program.ts';
-import { backupPath, type Entry, hashBytes, type InstallRecord, writeRecord } from './record.ts';
+import { type Entry, type InstallRecord, writeRecord } from './record.ts';
 
 /** A file was written by someone else between planning and applying. The caller plans again. */
 export class StalePlan extends Error {}
@@ -29,30 +30,16 @@ function bothEntries(old: Entry[], next: Entry[]): Entry[] {
   return both;
 }
 
-function backUp(machine: Machine, record: InstallRecord, entry: Entry): void {
-  if (entry.kind === 'litter' || entry.path in record.originals) return;
-  const bytes = entry.kind === 'file' && entry.program ? undefined : readBytes(entry.path);
-  const name = `${hashBytes(entry.path).slice(0, 12)}-${basename(entry.path)}.bak`;
-  if (bytes) writePrivate(backupPath(machine, name), bytes);
-  record.originals[entry.path] = bytes ? name : null;
-}
-
-function dropUnusedBackups(machine: Machine, record: InstallRecord): void {
-  const used = new Set(record.installations.flatMap(({ entries }) => entries.map(({ path }) => path)));
-  for (const [path, name] of Object.entries(record.originals)) {
-    if (used.has(path)) continue;
-    if (name) rmSync(backupPath(machine, name), { force: true });
-    delete record.originals[path];
-  }
-}
-
 export function writeChange({ path, before, after, executable }: Change): void {
-  if (!sameBytes(readBytes(path), before))
-    throw new StalePlan(`${path} keeps changing. Close the client and run again.`);
+  const assertFresh = (): void => {
+    if (!sameBytes(readBytes(path), before))
+      throw new StalePlan(`${path} keeps changing. Close the client and run again.`);
+  };
   if (after) {
     mkdirSync(dirname(path), { recursive: true, mode: 0o755 });
-    writeAtomic(path, after, executable ? 0o755 : 0o644);
+    writeAtomic(path, after, executable ? 0o755 : 0o644, assertFresh);
   } else {
+    assertFresh();
     // A symlink is the user's even when the file behind it is tersel's.
     rmSync(followLinks(path), { force: true });
   }
@@ -61,7 +48,9 @@ export function writeChange({ path, before, after, executable }: Change): void {
 /** The record is written first, so that a run which is killed halfway can be finished or undone by the next. */
 export function applyPlan(machine: Machine, record: InstallRecord, plan: Plan): void {
   const old = record.installations.find((one) => samePlace(one, plan))?.entries ?? [];
-  for (const entry of plan.entries) backUp(machine, record, entry);
+  // A backup that no entry stands for may have been named and never made.
+  dropUnusedBackups(machine, record);
+  backUp(machine, record, plan.entries);
   if (plan.changes.length > 0) {
     const needed = plan.changes.flatMap(({ path, after }) => (after ? missingFolders(dirname(path)) : []));
     record.folders = [...new Set([...record.folders, ...needed])];
@@ -70,8 +59,9 @@ export function applyPlan(machine: Machine, record: InstallRecord, plan: Plan): 
   }
   for (const change of plan.changes) writeChange(change);
   for (const path of plan.litter) rmSync(path, { recursive: true, force: true });
+  if (plan.entries.length === 0 || plan.changes.some(({ after }) => !after))
+    record.folders = removeEmptyFolders(record.folders);
   setEntries(record, plan, plan.entries);
   dropUnusedBackups(machine, record);
-  if (plan.changes.some(({ after }) => !after)) record.folders = removeEmptyFolders(record.folders);
   writeRecord(machine, record);
 }

@@ -1,5 +1,26 @@
+import { errorCode, errorText } from '../hooks/state/files.ts';
+
 /** A mistake in the command line: exit status 2. */
 export class UsageError extends Error {}
+
+const FULL = 'the disk is full. Free some space';
+const FORBIDDEN = 'permission is denied. Check its owner and mode, close any program that holds it';
+const DISK_FAULTS = new Map([
+  ['ENOSPC', FULL],
+  ['EDQUOT', FULL],
+  ['EROFS', 'the disk is read-only. Make it writable'],
+  ['EACCES', FORBIDDEN],
+  ['EPERM', FORBIDDEN],
+  ['EBUSY', 'it is in use, or mounted by itself. Close the client, or mount its folder instead'],
+  ['ELOOP', 'its links go in a circle. Mend them'],
+]);
+
+/** The error's text, with the file and the fix for a fault of the disk, of which Node gives little but the code. */
+export function explain(error: unknown): string {
+  const cause = DISK_FAULTS.get(errorCode(error) ?? '');
+  const path = cause && (error as NodeJS.ErrnoException).path;
+  return cause ? `${path ? `${path}: ` : ''}${cause}, and run again (${errorCode(error)}).` : errorText(error);
+}
 
 function editDistance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, at) => at);

@@ -1,5 +1,7 @@
 import { existsSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { followLinks } from '../hooks/state/files.ts';
+import { removeDrafts } from '../hooks/state/leftovers.ts';
 
 /** The folder and its parents, as far as they do not exist. */
 export function missingFolders(folder: string): string[] {
@@ -16,4 +18,18 @@ export function removeEmptyFolders(folders: readonly string[]): string[] {
     }
   }
   return folders.filter((folder) => existsSync(folder));
+}
+
+/** Removes the drafts that a killed run left beside these files. */
+export function removeDraftsBeside(paths: readonly string[]): void {
+  const swept = new Set<string>();
+  for (const path of paths) {
+    try {
+      const folder = dirname(followLinks(path));
+      if (!swept.has(folder)) removeDrafts(folder);
+      swept.add(folder);
+    } catch {
+      // The job that needs this file says what is wrong with it, and the others go on.
+    }
+  }
 }

@@ -1,39 +1,46 @@
-import { rmSync, statSync, writeFileSync } from 'node:fs';
-import { errorCode, ifPresent, readBytes } from '../hooks/state/files.ts';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { errorCode, makePrivateFolder } from '../hooks/state/files.ts';
+import { removeLeftovers } from '../hooks/state/leftovers.ts';
 
 const WAIT_MS = 20_000;
-/** No install takes this long, so an older lock was left by a process whose id has been given to another. */
-const ABANDONED_MS = 120_000;
 
-function isHeld(path: string): boolean {
-  const age = Date.now() - (ifPresent(() => statSync(path).mtimeMs) ?? Date.now());
-  const pid = Number(readBytes(path)?.toString());
-  // The holder may have made the file and not yet written its id.
-  if (!pid) return age < 1000;
+/** False when an uninstall that was just ending took the folder away. */
+function claim(path: string): boolean {
   try {
-    return age < ABANDONED_MS && process.kill(pid, 0);
+    mkdirSync(dirname(dirname(path)), { recursive: true, mode: 0o755 });
+    makePrivateFolder(dirname(path));
+    writeFileSync(path, '', { mode: 0o600 });
+    return true;
   } catch (error) {
-    return errorCode(error) === 'EPERM';
+    if (errorCode(error) === 'ENOENT') return false;
+    throw error;
   }
 }
 
-/** Runs `work` while no other tersel process does the same. `prepare` makes the lock's folder. */
-export function withLock<T>(path: string, prepare: () => void, work: () => T): T {
+/**
+ * Runs `work` while no other tersel process does the same. Each makes a file under its own id, and goes ahead if it
+ * then sees no other. With one shared file, two that found it abandoned could each delete the other's new one.
+ */
+export function withLock<T>(folder: string, work: () => T): T {
+  const own = join(folder, `install.${process.pid}.lock`);
+  const others = new RegExp(`^install\\.(?!${process.pid}\\.)(\\d+)\\.lock$`);
   for (const start = Date.now(); ; ) {
+    let rival: string | undefined;
     try {
-      prepare();
-      writeFileSync(path, String(process.pid), { flag: 'wx', mode: 0o600 });
-      break;
-    } catch (error) {
-      if (errorCode(error) !== 'EEXIST') throw error;
+      const claimed = claim(own);
+      [rival] = removeLeftovers(folder, others);
+      if (claimed && !rival) return work();
+    } finally {
+      rmSync(own, { force: true });
     }
-    if (Date.now() - start > WAIT_MS) throw new Error(`another tersel is installing. If none is, delete ${path}.`);
-    if (isHeld(path)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
-    else rmSync(path, { force: true });
-  }
-  try {
-    return work();
-  } finally {
-    rmSync(path, { force: true });
+    if (Date.now() - start > WAIT_MS)
+      throw new Error(
+        rival
+          ? `another tersel is installing. If none is, delete ${rival}.`
+          : `${folder} cannot be made. Is it, or a folder above it, a link to nowhere?`,
+      );
+    // At random, so that two which saw each other do not meet again.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 + Math.random() * 80);
   }
 }

@@ -1,7 +1,7 @@
-import { errorCode, errorText } from '../hooks/state/files.ts';
+import { errorCode } from '../hooks/state/files.ts';
 import { currentMachine } from '../hooks/state/machine.ts';
 import { parseArgs } from './args.ts';
-import { UsageError } from './errors.ts';
+import { explain, UsageError } from './errors.ts';
 import { mainHelp, subcommandHelp } from './help.ts';
 import { updateNotice } from './newer-version.ts';
 import { VERSION } from './program.ts';
@@ -45,7 +45,7 @@ main(process.argv.slice(2)).then(
     process.exitCode = status;
   },
   (error) => {
-    console.error(`tersel: ${errorText(error)}`);
+    console.error(`tersel: ${explain(error)}`);
     process.exitCode = error instanceof UsageError ? 2 : 1;
   },
 );

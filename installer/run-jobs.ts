@@ -1,15 +1,15 @@
-import { mkdirSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
 import type { Artifact } from '../clients/types.ts';
-import { errorText, makePrivateFolder } from '../hooks/state/files.ts';
 import { type Machine, ownPath, xdgFolder } from '../hooks/state/machine.ts';
 import { applyPlan, StalePlan } from './apply.ts';
-import { missingFolders, removeEmptyFolders } from './folders.ts';
+import { dropUnusedBackups } from './backups.ts';
+import { explain } from './errors.ts';
+import { missingFolders, removeDraftsBeside, removeEmptyFolders } from './folders.ts';
 import { withLock } from './lock.ts';
 import { makePlan, samePlace } from './plan/plan.ts';
 import type { Change, Place } from './plan/types.ts';
 import { PROGRAM_ID } from './program.ts';
-import { type InstallRecord, readRecord, recordPath } from './record.ts';
+import { backupPath, type InstallRecord, readRecord, recordPath } from './record.ts';
 
 export interface Job extends Place {
   /** `planned` lists the files that will hold the rules after this run. */
@@ -49,7 +49,7 @@ function runJob(machine: Machine, record: InstallRecord, job: Job, { dryRun, for
       return { ...blank, status, changes: plan.changes, notes: plan.notes };
     } catch (error) {
       if (!(error instanceof StalePlan) || attempt === ATTEMPTS)
-        return { ...blank, status: 'failed', reason: errorText(error) };
+        return { ...blank, status: 'failed', reason: explain(error) };
     }
   }
 }
@@ -70,26 +70,27 @@ function runAll(machine: Machine, record: InstallRecord, jobs: Job[], options: R
 export function runJobs(machine: Machine, options: RunOptions, choose: (record: InstallRecord) => Job[]): JobResult[] {
   const preview = readRecord(machine, options.force);
   const jobs = choose(preview);
-  if (options.dryRun || jobs.every(({ skip }) => skip)) return runAll(machine, preview, jobs, options);
   const data = ownPath(machine, 'data');
+  // With nothing to do there may still be something that a killed run left.
+  const idle = jobs.every(({ skip }) => skip) && !existsSync(data);
+  if (options.dryRun || idle) return runAll(machine, preview, jobs, options);
+  const backups = ownPath(machine, 'data', 'backups');
   // Hooks make the last two when they need them.
-  let folders = [
-    ownPath(machine, 'data', 'backups'),
-    xdgFolder(machine, 'state'),
-    xdgFolder(machine, 'config'),
-  ].flatMap(missingFolders);
-  const prepare = (): void => {
-    mkdirSync(dirname(data), { recursive: true, mode: 0o755 });
-    makePrivateFolder(data);
-  };
+  let folders = [backups, xdgFolder(machine, 'state'), xdgFolder(machine, 'config')].flatMap(missingFolders);
   let emptied = false;
-  const results = withLock(ownPath(machine, 'data', 'install.lock'), prepare, () => {
+  const results = withLock(data, () => {
     const record = readRecord(machine, options.force);
+    removeDraftsBeside([recordPath(machine), backupPath(machine, 'any'), ...Object.keys(record.originals)]);
     folders = [...new Set([...record.folders, ...folders])];
     record.folders = folders;
     const done = runAll(machine, record, choose(record), options);
     emptied = record.installations.length === 0;
-    if (emptied) rmSync(recordPath(machine), { force: true });
+    if (emptied) {
+      dropUnusedBackups(machine, record);
+      // While the record still lists them. Those that hold the record itself follow below.
+      removeEmptyFolders([...folders, backups]);
+      rmSync(recordPath(machine), { force: true });
+    }
     return done;
   });
   if (emptied) removeEmptyFolders([...folders, data]);

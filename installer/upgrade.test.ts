@@ -1,27 +1,11 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { version } from '../package.json';
+import { installOlder } from '../scripts/rig/older.ts';
 import { makeSandbox } from '../scripts/rig/sandbox.ts';
 
 const RULE_FILE = 'app/.kiro/steering/tersel.md';
-
-/** Installs a build with another version, other rules and one more file, then deletes it as npx would. */
-function installOlder(box, args) {
-  const folder = join(box.root, 'older');
-  cpSync('dist', folder, { recursive: true });
-  for (const path of readdirSync(folder)
-    .filter((name) => name.endsWith('.js'))
-    .map((name) => join(folder, name))) {
-    writeFileSync(
-      path,
-      readFileSync(path, 'utf8').replaceAll(`"${version}"`, '"0.0.1"').replaceAll('Lead with', 'OLD RULE'),
-    );
-  }
-  writeFileSync(join(folder, 'old-only.js'), '');
-  expect(box.run(['node', join(folder, 'tersel.js'), ...args]).status).toBe(0);
-  rmSync(folder, { recursive: true });
-}
 
 test.each([[[]], [['--update']]])('%j upgrades what an older version installed', (args) => {
   const box = makeSandbox();

@@ -22,6 +22,7 @@ test.each([
   ['an empty env', '{ "env": {} }\n'],
   ['an empty object', '{}'],
   ['no text', ''],
+  ['nothing but a comment', '// { "model": "x" }'],
 ])('settings with %s gain one value and get their bytes back', (_, content) => {
   const box = makeSandbox();
   const path = box.write(SETTINGS, content, 0o600);
@@ -116,4 +117,14 @@ test('a start marker without its end is refused', () => {
   const path = box.write('.codex/AGENTS.md', text);
   expect(box.tersel()).toMatchObject({ status: 1, stdout: expect.stringContaining(`${path} cannot be used (line 2`) });
   expect(box.read(path)).toBe(text);
+});
+
+test('a file that two installations reach through a linked folder stays until both are gone', () => {
+  const box = makeSandbox();
+  box.write('dotfiles/codex/AGENTS.md', 'mine\n');
+  symlinkSync('dotfiles/codex', join(box.home, '.codex'));
+  symlinkSync('../.codex/AGENTS.md', join(box.project, 'AGENTS.md'));
+  box.tersel(['--only', 'codex,agents-md']);
+  box.tersel(['-u', '--only', 'agents-md']);
+  expect(box.read('.codex/AGENTS.md')).toContain('# tersel rules');
 });

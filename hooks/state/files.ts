@@ -92,12 +92,14 @@ export function appendRecord(path: string, record: object): void {
   appendFileSync(path, `${JSON.stringify(record)}\n`, { mode: 0o600 });
 }
 
+function isLink(path: string): boolean {
+  return ifPresent(() => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink() ?? false;
+}
+
 /** Where a write must land for a symlink to stay one, even a symlink whose target is yet to be made. */
 export function followLinks(path: string): string {
-  const stat = ifPresent(() => lstatSync(path, { throwIfNoEntry: false }));
-  if (!stat?.isSymbolicLink()) return path;
   const real = ifPresent(() => realpathSync(path));
-  if (real) return real;
+  if (real || !isLink(path)) return real ?? path;
   return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)));
 }
 
@@ -108,17 +110,23 @@ export function assertWritable(path: string): void {
   }
 }
 
-/** Replaces a file in one step. An existing file keeps its mode and owner; `mode` is for a new one. */
-export function writeAtomic(path: string, content: string | Buffer, mode = 0o600): void {
-  const target = followLinks(path);
+/**
+ * Replaces a file in one step. An existing file keeps its mode and owner; `mode` is for a new one. `lastLook` runs
+ * just before that step, and can throw to call it off.
+ */
+export function writeAtomic(path: string, content: string | Buffer, mode = 0o600, lastLook?: () => void): void {
+  const target = isLink(path) ? followLinks(path) : path;
   const old = ifPresent(() => statSync(target, { throwIfNoEntry: false }));
   const draft = `${target}.${process.pid}.tersel-tmp`;
   try {
     writeFileSync(draft, content, { mode: old ? 0o600 : mode });
     if (old) chmodSync(draft, old.mode & 0o7777);
     if (old && process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);
+    lastLook?.();
     renameSync(draft, target);
   } catch (error) {
+    // The error names the draft, or on a full disk no file at all.
+    if (errorCode(error)) (error as NodeJS.ErrnoException).path = target;
     rmSync(draft, { force: true });
     throw error;
   }

@@ -4,6 +4,7 @@ import { renderMemory } from '../history/map.ts';
 import { readHeader } from '../history/read-pack.ts';
 import type { PackHeader } from '../history/write-pack.ts';
 import { ifPresent, listFolder } from './files.ts';
+import { removeDrafts } from './leftovers.ts';
 import { type Machine, ownPath, projectRoot } from './machine.ts';
 
 export interface Listed {
@@ -74,11 +75,7 @@ export function findPack(machine: Machine, name: string): string {
 export function expirePacks(machine: Machine, maxDays: number): void {
   for (const { file, header } of listPacks(machine))
     if (header?.automatic && Date.now() - header.packed > maxDays * DAY_MS) rmSync(file, { force: true });
-  const folder = ownPath(machine, 'data', 'packs');
-  for (const path of listFolder(folder).map((name) => join(folder, name))) {
-    const time = path.endsWith('.tersel-tmp') ? ifPresent(() => statSync(path).mtimeMs) : undefined;
-    if (time !== undefined && Date.now() - time > DAY_MS) rmSync(path, { force: true });
-  }
+  removeDrafts(ownPath(machine, 'data', 'packs'));
 }
 
 /** At most 100 tokens on this project's last packed conversation other than `current`. Inflates nothing. */

@@ -1,7 +1,7 @@
 import type { Block, JsonEntry, TomlEntry } from '../../clients/types.ts';
 import { decodeText } from '../../hooks/state/encoding.ts';
 import { parseRecord } from '../../hooks/state/files.ts';
-import { isBare, sameValue } from '../../hooks/state/jsonc/edit.ts';
+import { sameValue } from '../../hooks/state/jsonc/edit.ts';
 import { inFile } from '../../hooks/state/jsonc/parse.ts';
 import { readBlock, removeBlock, setBlock } from '../edits/block.ts';
 import { addEntry, holdsEntry, removeEntry } from '../edits/json.ts';
@@ -9,18 +9,17 @@ import { addKey, removeKey } from '../edits/toml.ts';
 import type { RecordedJson, RecordedToml } from '../record.ts';
 import type { PathPlan, PathState } from './types.ts';
 
-/** Applies a text edit in the file's own encoding. A file that tersel made goes once nothing is left in it. */
-function edit(
-  state: PathState,
-  change: (text: string) => string,
-  isEmpty: (text: string) => boolean,
-): Buffer | undefined {
+/**
+ * Applies a text edit in the file's own encoding. A file that tersel made goes once nothing is left in it, and one
+ * that held only space or comments gets those back. `shell` is what an edit adds to such a file and does not take out.
+ */
+function edit(state: PathState, change: (text: string) => string, shell?: RegExp): Buffer | undefined {
   const { text, encode } = decodeText(state.current ?? Buffer.alloc(0));
   const next = inFile(state.path, () => change(text));
   if (next === text) return state.current;
-  if (!isEmpty(next)) return encode(next);
-  const wasBlank = !state.original || decodeText(state.original).text.trim() === '';
-  return wasBlank ? state.original : encode(next);
+  const original = state.original ? decodeText(state.original).text : '';
+  const restored = shell ? next.replace(shell, '').trim() === original.trim() : next === '' && original.trim() === '';
+  return restored ? state.original : encode(next);
 }
 
 export function planBlock(state: PathState, wanted: Block | undefined): PathPlan {
@@ -29,11 +28,7 @@ export function planBlock(state: PathState, wanted: Block | undefined): PathPlan
     const earlier = readBlock(text) !== undefined && state.original && readBlock(decodeText(state.original).text);
     return earlier ? setBlock(text, earlier) : removeBlock(text);
   };
-  const after = edit(
-    state,
-    (text) => (wanted ? setBlock(text, wanted.content) : restore(text)),
-    (text) => text === '',
-  );
+  const after = edit(state, (text) => (wanted ? setBlock(text, wanted.content) : restore(text)));
   return { after, entries: wanted ? [{ kind: 'block', path: state.path }] : [] };
 }
 
@@ -54,7 +49,7 @@ export function planToml(state: PathState, wanted: TomlEntry[], had: RecordedTom
     }
     return text;
   };
-  return { after: edit(state, change, (text) => text === ''), entries, notes };
+  return { after: edit(state, change), entries, notes };
 }
 
 export function planJson(state: PathState, wanted: JsonEntry[], had: RecordedJson[]): PathPlan {
@@ -80,5 +75,5 @@ export function planJson(state: PathState, wanted: JsonEntry[], had: RecordedJso
     }
     return text;
   };
-  return { after: edit(state, change, (text) => isBare(text, []) && /^\s*\{\s*\}\s*$/.test(text)), entries, notes };
+  return { after: edit(state, change, /\{\s*\}\s*$/), entries, notes };
 }

@@ -1,14 +1,14 @@
 import { dirname } from 'node:path';
 import { CLIENTS, GENERIC_CLIENT } from '../../clients/registry.ts';
 import type { Client, Target } from '../../clients/types.ts';
-import { errorText, followLinks } from '../../hooks/state/files.ts';
+import { followLinks } from '../../hooks/state/files.ts';
 import { findUp } from '../../hooks/state/machine.ts';
 import { teamRules } from '../../hooks/style.ts';
 import { writeChange } from '../apply.ts';
 import type { Flag, Invocation } from '../command.ts';
 import { detect } from '../detect.ts';
-import { UsageError } from '../errors.ts';
-import { removeEmptyFolders } from '../folders.ts';
+import { explain, UsageError } from '../errors.ts';
+import { removeDraftsBeside, removeEmptyFolders } from '../folders.ts';
 import type { Change } from '../plan/types.ts';
 import { PROGRAM_ID } from '../program.ts';
 import { reportJobs } from '../report.ts';
@@ -61,12 +61,13 @@ function runEach(
         };
       }
       if (!has('dry-run')) {
+        removeDraftsBeside(changes.map(({ path }) => path));
         for (const change of changes) writeChange(change);
         removeEmptyFolders(changes.flatMap(({ path, after }) => (after ? [] : foldersBelow(root, path))));
       }
       return { ...blank, changes, status: changes.some(({ before }) => before) ? 'updated' : 'installed' };
     } catch (error) {
-      return { ...blank, status: 'failed', reason: errorText(error) };
+      return { ...blank, status: 'failed', reason: explain(error) };
     }
   });
 }
