@@ -3,13 +3,14 @@ import { dirname, join } from 'node:path';
 import { readText } from '../hooks/state/encoding.ts';
 import { ifPresent } from '../hooks/state/files.ts';
 import { filterBundle } from './bundle-filters.ts';
+import { commandsPage } from './generated/commands.ts';
 import { docSections } from './generated/docs.ts';
 import { RULE_FILES, ruleFiles } from './generated/rule-files.ts';
 import { settingsSchemaFile } from './generated/settings-schema.ts';
 
 /** Writes every generated file. With `--check` it writes nothing, and fails if one has drifted from its source. */
 
-const files = new Map([...ruleFiles(), filterBundle(), settingsSchemaFile(), ...docSections()]);
+const files = new Map([...ruleFiles(), filterBundle(), settingsSchemaFile(), commandsPage(), ...docSections()]);
 const present = (ifPresent(() => readdirSync(RULE_FILES, { recursive: true, encoding: 'utf8' })) ?? []).map((name) =>
   join(RULE_FILES, name),
 );

@@ -32,7 +32,7 @@ function clientsTable(): string {
 }
 
 /** The page with new text between `<!-- generated: name -->` and `<!-- end -->`. */
-function withSection(path: string, name: string, text: string): [string, string] {
+export function withSection(path: string, name: string, text: string): [string, string] {
   const page = readFileSync(path, 'utf8');
   const opener = `<!-- generated: ${name} -->\n`;
   const start = page.indexOf(opener);
