@@ -69,6 +69,7 @@ export function parseCommand(text: string): Command {
 
 /** Whether the stage is `pattern`: a program, then words that its arguments hold in that order (`git diff`). */
 export function stageIs(stage: Stage, pattern: string): boolean {
+  if (!pattern.toLowerCase().includes(stage.program)) return false;
   const [program = '', ...words] = pattern.split(' ');
   if (stage.program !== programName(program)) return false;
   let found = 0;

@@ -5,7 +5,11 @@ const JSON_LINE = /^\s*(?:"[^"]{0,200}": |[[\]{}]+,?$|"[^"]*",?$)/;
 /** Pretty-printed JSON that does not parse, because `head` or the client has cut it. */
 export function isBrokenJson(lines: readonly string[]): boolean {
   const sample = lines.slice(0, 200);
-  return sample.length >= 12 && sample.filter((line) => JSON_LINE.test(line)).length > 0.85 * sample.length;
+  return (
+    sample.length >= 12 &&
+    sample.some((line) => line.includes('": ')) &&
+    sample.filter((line) => JSON_LINE.test(line)).length > 0.85 * sample.length
+  );
 }
 
 /** Takes out the indentation, and the line breaks inside each innermost object. */

@@ -3,7 +3,12 @@ import { matchLine, type Reducer, restated, rewriteRuns } from '../reducer.ts';
 const BLAME = /^(\^?[0-9a-f]{7,40})((?: \S+)? +\(.*? \d{4}-\d\d-\d\d(?: [\d:]{8} [+-]\d{4})?) +(\d+)\)(?: (.*))?$/;
 
 export function isBlameLine(line: string | undefined): boolean {
-  return matchLine(BLAME, line) !== undefined;
+  return (
+    line?.includes(')') === true &&
+    line.includes('-') &&
+    /^\^?[0-9a-f]{7}/.test(line) &&
+    matchLine(BLAME, line) !== undefined
+  );
 }
 
 /** A commit heads its lines, with its author and date the first time. The source stays as it is. */

@@ -1,3 +1,4 @@
+import { countBy } from '../../shape.ts';
 import { isVerdictLine } from '../../signals.ts';
 import { anyOf, groupBy, indentOf, matchLine, type Reducer } from '../reducer.ts';
 
@@ -73,7 +74,9 @@ function joinCases(mentions: string[]): string[] {
 
 /** Failures with one cause are shown once, then counted and named. */
 export const groupCauses: Reducer = (lines, { tests }) => {
-  if (!tests || lines.filter((line) => matchLine(TITLE, line)).length < 3) return undefined;
+  // Failures with one cause say the same, so some line must be there three times.
+  const counts = tests ? countBy(lines.map((line) => (line.includes('0x') ? '0x' : line.trim())).filter(Boolean)) : [];
+  if (![...counts].some(([, count]) => count >= 3)) return undefined;
   const out: (string | string[])[] = [...lines];
   let grouped = false;
   for (const [first, ...others] of groupBy(findFailures(lines), causeOf).values()) {
