@@ -84,7 +84,7 @@ describe('budgets', () => {
     many(count, (at) => `${word(at)} went to ${word(at + 5000)} by ${word(at + 9000)}`).join('\n');
 
   test('are wider without an error, and tighter in a full context', () => {
-    expect(run('./x', prose(400)).action).toBe('keep');
+    expect(run('./x', `${prose(400)}\nThis cannot fail.`).action).toBe('keep');
     expect(shown('./x', `${prose(400)}\nerror: no`).length).toBeLessThan(8200);
     expect(shown('./x', prose(400), { contextUsed: 0.85 }).length).toBeLessThan(8200);
   });

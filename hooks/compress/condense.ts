@@ -15,7 +15,7 @@ import { isTestRun } from './reducers/tests/detect.ts';
 import { pointToPassages } from './repeats/passages.ts';
 import { pointToRuns } from './repeats/runs.ts';
 import { sizeOf } from './shape.ts';
-import { isErrorLine } from './signals.ts';
+import { isErrorLine, isLoudError } from './signals.ts';
 import { HUGE_CHARS, summarise } from './summary.ts';
 import type { Context, Seen, ToolResult } from './types.ts';
 
@@ -43,14 +43,11 @@ function wordsOf({ result, command }: Subject): string[] {
   return [...new Set(text.toLowerCase().match(/[\p{L}\d_]{4,}/gu))].slice(0, 12);
 }
 
-function contentOf({ kind, lines }: Part, search: boolean): Content {
+function contentOf({ kind, lines }: Part, { exitCode }: ToolResult, search: boolean): Content {
   const half = sizeOf(lines) / 2;
   // JSON that does not parse, because something cut it or wrote into it, is data all the same.
   if (kind === 'json' || lines.some((line) => line.length > half && /^\[?\{"/.test(line))) return 'data';
-  // An error word in the middle of a paragraph is talk about errors.
-  return !search && !isBrokenJson(lines) && lines.some((line) => line.length < 300 && isErrorLine(line))
-    ? 'failing'
-    : 'quiet';
+  return !search && !isBrokenJson(lines) && lines.some(exitCode ? isErrorLine : isLoudError) ? 'failing' : 'quiet';
 }
 
 /** Cuts a part that is over its budget. The changed lines of a diff are never cut. */
@@ -62,7 +59,7 @@ function fitPart(
 ): string[] {
   const size = sizeOf(part.lines);
   if (part.kind === 'diff' || size <= least) return part.lines;
-  const { budget, ceiling } = budgetFor(result, options, contentOf(part, search));
+  const { budget, ceiling } = budgetFor(result, options, contentOf(part, result, search));
   return size <= budget
     ? part.lines
     : adopt(draft, 'budget', part.lines, fitBudget(part.lines, budget, ceiling, { options, words, search }));

@@ -49,3 +49,11 @@ const VERDICT =
 export function isVerdictLine(line: string): boolean {
   return VERDICT.test(line);
 }
+
+const LOUD =
+  /\b(?:ERROR|FATAL|FAIL(?:ED)?|ERR!)|\b(?:error|fatal|panic)(?:\[\w+\]| \w+\d)?: |^\s*[\w.]*(?:Error|Exception): /;
+
+/** A line that reports an error, where `isErrorLine` also takes source and prose that only speak of one. */
+export function isLoudError(line: string): boolean {
+  return line.length < 500 && (LOUD.test(line) || ERROR_SCRIPTS.test(line));
+}

@@ -200,6 +200,13 @@ describe('logs', () => {
     expect(reduce(foldLog, many(60, line))).toBeUndefined();
   });
 
+  test('do not fold a short output, or the records of a tool that prints no log', () => {
+    const record = (at) => `Modify: 2026-01-02 10:00:${10 + (at % 50)}.000000000 +0000`;
+    expect(reduce(foldLog, many(15, record))).toBeUndefined();
+    expect(reduce(foldLog, many(90, record), { command: parseCommand('stat *') })).toBeUndefined();
+    expect(reduce(foldLog, many(90, record))).toHaveLength(2);
+  });
+
   test("a container's label is stated once", () => {
     expect(
       reduce(

@@ -50,7 +50,8 @@ function splitAligned(lines: string[]): string[][] | undefined {
   const starts = [0];
   for (let at = 1, seen = !isBlank(0); at < width; at++) {
     if (isBlank(at)) continue;
-    const padded = seen && isBlank(at - 1) && lines.some((line) => line[at - 2] === ' ' || line[at] === ' ');
+    const isPadded = (line: string): boolean => line[at - 2] === ' ' || line[at] === ' ';
+    const padded = seen && isBlank(at - 1) && lines.filter(isPadded).length >= lines.length / 3;
     if (padded) starts.push(at);
     seen = true;
   }
@@ -75,7 +76,9 @@ function unpad(lines: string[]): string[] | undefined {
   );
   // A first column that is sometimes blank is indentation, which carries meaning.
   if (!rows || rows.slice(1).some(([first]) => first === '')) return undefined;
-  return writeRows(rows, '\t');
+  // Text that only happens to line up leaves holes.
+  const holes = rows.filter((row) => row.slice(0, row.findLastIndex(Boolean)).includes('')).length;
+  return rows.length < 8 && holes > rows.length / 3 ? undefined : writeRows(rows, '\t');
 }
 
 /** Takes the rules and the padding out of tables. Every cell stays. */

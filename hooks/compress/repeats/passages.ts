@@ -1,7 +1,7 @@
-import { isErrorLine } from '../signals.ts';
+import { isLoudError } from '../signals.ts';
 import type { Reduction, Seen } from '../types.ts';
 
-const LEAST_CHARS = 240;
+const LEAST_CHARS = 180;
 /** Enough of its start for the model to find the passage by. */
 const LEAD_CHARS = 60;
 
@@ -23,7 +23,7 @@ export function pointToPassages(lines: readonly string[], recent: readonly Seen[
     let [out, copied] = ['', 0];
     for (const passage of passagesOf(line)) {
       const label = shownBy.get(passage);
-      if (label === undefined || isErrorLine(passage.slice(0, LEAST_CHARS))) continue;
+      if (label === undefined || isLoudError(passage.slice(0, LEAST_CHARS))) continue;
       const at = line.indexOf(passage, copied);
       const lead = [...passage.slice(0, 2 * LEAD_CHARS)].slice(0, LEAD_CHARS).join('');
       out += `${line.slice(copied, at)}${lead}[… as in the earlier ${label} output]${passage === line ? '' : '"'}`;

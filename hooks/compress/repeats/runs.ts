@@ -3,7 +3,7 @@ import { isErrorLine, isVerdictLine } from '../signals.ts';
 import type { Reduction, Seen } from '../types.ts';
 
 /** A run is worth a pointer from this size on. Against the last run of the same command, a shorter one is clear too. */
-const LEAST = { lines: 6, chars: 300 };
+const LEAST = { lines: 4, chars: 200 };
 const LEAST_RERUN = { lines: 3, chars: 120 };
 /** Bounds the work on output that is one line over and over. */
 const MAX_PLACES = 8;

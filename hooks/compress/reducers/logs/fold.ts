@@ -1,3 +1,4 @@
+import { sizeOf } from '../../shape.ts';
 import { isErrorLine, isVerdictLine, isWarningLine } from '../../signals.ts';
 import { CODE_LINE, groupBy, type Reducer } from '../reducer.ts';
 import { findOutliers } from './outliers.ts';
@@ -6,6 +7,10 @@ import { findTemplates, idsIn, joinByArguments, type Template, TIME } from './te
 const LEVEL = /^\W{0,2}(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?)\b|\blevel"?[=:]/i;
 /** Lines with a time or a level are a log. Others may be the very data that was asked for, so it takes far more. */
 const [LEAST_LOGGED, LEAST_OTHER] = [5, 20];
+/** A shorter output was likely printed to be read line by line. */
+const LEAST_CHARS = 2000;
+/** These print records with times in them, which are no log. */
+const RECORD_PRINTERS = ['git', 'stat', 'ls', 'find', 'ps', 'last', 'psql', 'mysql', 'sqlite3', 'duckdb'];
 const MANY_TEMPLATES = 30;
 /** A place in a file, or a row of numbers or of a table: here the numbers are the news. */
 const DATA = /\.\w{1,5}[:(]\d|^[^A-Za-z\u00c0-\uffff]*$|\t.*\t|^(?:[^, ]*,){3}|\S {2,}\S.* {2,}\S|[|│].*[|│]/;
@@ -48,8 +53,13 @@ function splitErrors(lines: readonly string[], { shape, members }: Template): Te
 }
 
 /** Lines that differ only by time, id or number become the first of them and a count. The last and the odd ones stay. */
-export const foldLog: Reducer = (lines, { search, tests }) => {
-  if (lines.length < 12 || (search && !isSearchedLog(lines))) return undefined;
+export const foldLog: Reducer = (lines, { search, tests, command }) => {
+  if (lines.length < 12 || sizeOf(lines) < LEAST_CHARS || (search && !isSearchedLog(lines))) return undefined;
+  if (
+    command.pipelines.length > 0 &&
+    command.pipelines.every(([first]) => RECORD_PRINTERS.includes(first?.program ?? ''))
+  )
+    return undefined;
   const sample = ({ members }: Template): string => lines[members[0] ?? 0] ?? '';
   const found = findTemplates(lines);
   const repeats = (one: Template): boolean => one.members.length >= LEAST_LOGGED && sample(one).length > 3;
