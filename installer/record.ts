@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { Block, JsonEntry, Litter, TomlEntry } from '../clients/types.ts';
 import { readText } from '../hooks/state/encoding.ts';
-import { parseRecord, writePrivate } from '../hooks/state/files.ts';
+import { writePrivate } from '../hooks/state/files.ts';
+import { parseJsonc, valueAt } from '../hooks/state/jsonc/parse.ts';
 import { type Machine, ownPath } from '../hooks/state/machine.ts';
+import { faultIn } from './record-shape.ts';
 
 export interface FileEntry {
   kind: 'file';
@@ -68,14 +70,20 @@ export function readRecord(machine: Machine, force = false): InstallRecord {
   const path = recordPath(machine);
   const text = readText(path);
   if (text === undefined) return emptyRecord();
-  const record = parseRecord<InstallRecord>(text.trim());
-  if (record && record.version > 1) throw new Error(`${path} was written by a newer tersel. Run: npx tersel@latest`);
-  const whole =
-    Array.isArray(record?.installations) && record.installations.every((one) => Array.isArray(one?.entries));
-  if (whole && record.originals && Array.isArray(record.folders)) return record;
+  let cause: string | undefined;
+  try {
+    const value = parseJsonc(text)?.value;
+    if (Number(valueAt(value, ['version'])) > 1)
+      throw new Error(`${path} was written by a newer tersel. Run: npx tersel@latest`);
+    cause = value ? faultIn(value) : 'it is empty';
+    if (!cause) return value as InstallRecord;
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    cause = error.message;
+  }
   if (force) return emptyRecord();
   throw new Error(
-    `the install record ${path} is damaged, so nothing was changed. "tersel install --force" writes a new one.`,
+    `the install record ${path} is damaged (${cause}), so nothing was changed. Mend it, or write a new one with: tersel install --force`,
   );
 }
 

@@ -37,7 +37,7 @@ export const list: Kind<string[]> = {
   read: (value) => {
     const items: unknown = typeof value === 'string' ? value.split(',') : value;
     if (!Array.isArray(items) || items.some((item) => typeof item !== 'string')) return undefined;
-    return items.map((item: string) => item.trim()).filter(Boolean);
+    return items.map((item: string) => item.replace(/\s+/g, ' ').trim()).filter(Boolean);
   },
 };
 
@@ -70,6 +70,6 @@ export const sentences: Kind<string[]> = {
   expects: `a list of sentences, at most ${MAX_RULE_CHARS} characters in all`,
   read: (value) => {
     const rules = list.read(typeof value === 'string' ? value.split('\n') : value);
-    return rules && rules.join('').length <= MAX_RULE_CHARS ? rules.map((one) => one.replace(/\s+/g, ' ')) : undefined;
+    return rules && rules.join('').length <= MAX_RULE_CHARS ? rules : undefined;
   },
 };

@@ -79,11 +79,11 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** The top-level object, or `undefined` for a text of nothing but space and comments. */
-export function parseJsonc(text: string): Node | undefined {
+/** The top-level object (with `arrays`, or array), or `undefined` for a text of nothing but space and comments. */
+export function parseJsonc(text: string, { arrays = false } = {}): Node | undefined {
   const start = skipGap(text, 0);
   if (start === text.length) return undefined;
-  if (text[start] !== '{') fail(text, start, '"{"');
+  if (text[start] !== '{' && !(arrays && text[start] === '[')) fail(text, start, '"{"');
   const root = readNode(text, start, 0);
   const end = skipGap(text, root.end);
   return end === text.length ? root : fail(text, end, 'the end of the file');

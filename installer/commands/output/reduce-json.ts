@@ -2,12 +2,13 @@ import { posixQuote } from '../../../clients/quote.ts';
 import { kindOfTool } from '../../../hooks/compress/kinds.ts';
 import { DEFAULT_OPTIONS, type Options } from '../../../hooks/compress/options.ts';
 import { decodeText } from '../../../hooks/state/encoding.ts';
-import { errorText, parseRecord } from '../../../hooks/state/files.ts';
+import { errorText } from '../../../hooks/state/files.ts';
 import { isObject } from '../../../hooks/state/jsonc/parse.ts';
 import { SCHEMA, type SettingKey } from '../../../hooks/state/schema.ts';
 import type { Invocation, Subcommand } from '../../command.ts';
 import { nearest } from '../../errors.ts';
 import { readInput } from './input.ts';
+import { readValues } from './json-values.ts';
 import { describeOutcome, type Request, shrinkAlone } from './shrink-alone.ts';
 
 function readOptions(given: unknown): Partial<Options> & { raw?: boolean } {
@@ -29,6 +30,7 @@ function readOptions(given: unknown): Partial<Options> & { raw?: boolean } {
 }
 
 function readRequest(value: unknown): Request {
+  if (value instanceof Error) throw value;
   if (!isObject(value)) throw new Error('it is not a JSON object');
   const call = isObject(value.input) ? { session: value.session, ...value.input } : value;
   const {
@@ -60,17 +62,6 @@ function readRequest(value: unknown): Request {
     session: session === undefined || session === null ? undefined : String(session),
     options: raw ? { bypass: ['*'] } : options,
   };
-}
-
-/** Each value with its line number: one document over any number of lines, or else one on each line. */
-function readValues(text: string): [number, unknown][] {
-  try {
-    return [JSON.parse(text)].flat().map((value) => [1, value]);
-  } catch {
-    return text
-      .split('\n')
-      .flatMap((line, at): [number, unknown][] => (line.trim() ? [[at + 1, parseRecord(line.trim())]] : []));
-  }
 }
 
 async function run(invocation: Invocation): Promise<number> {
