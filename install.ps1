@@ -54,6 +54,7 @@ function Install-Tersel([string] $Here, [string[]] $Words) {
   }
 }
 
-Install-Tersel $PSScriptRoot $args
+# PowerShell reads "a,b" as a list, which tersel wants as it was typed.
+Install-Tersel $PSScriptRoot @($args | ForEach-Object { $_ -join ',' })
 # When piped, "exit" would close the user's own shell.
 if ($PSCommandPath) { exit $LASTEXITCODE }

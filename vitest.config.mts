@@ -1,18 +1,22 @@
 import { defineConfig } from 'vitest/config';
 
 const exclude = ['**/node_modules', '.clients', '.cache', 'dist'];
+const slow = { exclude, testTimeout: 240_000, hookTimeout: 240_000 };
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', exclude: [...exclude, '**/*.client.test.ts'], testTimeout: 60_000 } },
+      { test: { name: 'unit', exclude: [...exclude, '**/*.{client,dist}.test.ts'], testTimeout: 60_000 } },
+      { test: { name: 'clients', include: ['**/*.client.test.ts'], ...slow } },
       {
         test: {
-          name: 'clients',
-          include: ['**/*.client.test.ts'],
-          exclude,
-          testTimeout: 240_000,
-          hookTimeout: 240_000,
+          name: 'dist',
+          // The unit project runs a sample of the fault tests' cases, and this one all of them.
+          include: ['**/*.{dist,faults}.test.ts'],
+          env: { FAULTS: 'all' },
+          globalSetup: 'scripts/distribution/prepare.ts',
+          ...slow,
+          testTimeout: 600_000,
         },
       },
     ],

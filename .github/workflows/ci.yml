@@ -1,0 +1,51 @@
+name: CI
+
+on:
+  pull_request:
+  workflow_call:
+
+permissions:
+  contents: read
+
+jobs:
+  # Everything: the unit tests, the lint, the real clients, and the distribution and fault checks.
+  linux:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Allow the network namespace that cuts the real clients off
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: bash .ci/run
+
+  # The tests that start the program use a POSIX sandbox (sh, symlinks, file modes) and are known to pass on Linux
+  # only. These systems get the tests that start nothing, and an install through their own script.
+  others:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+          cache: npm
+      - run: npm ci
+      - run: npm run types
+      - run: npx vitest run --project unit hooks/compress/json hooks/history hooks/state/jsonc installer/edits installer/args
+      - if: runner.os == 'macOS'
+        run: sh install.sh --only claude --only codex
+      - if: runner.os == 'Windows'
+        shell: powershell
+        run: ./install.ps1 --only claude --only codex
+      - name: Run the registered hooks
+        run: node dist/tersel.js doctor
+      - run: node dist/tersel.js uninstall --purge

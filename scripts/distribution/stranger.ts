@@ -1,0 +1,53 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, inject } from 'vitest';
+import { LOG, openHook } from '../faults/hook-rig.ts';
+import type { Finished, RunOptions, Sandbox } from '../rig/sandbox.ts';
+import { type NodeMajor, nodeFolder } from './places.ts';
+
+const SETTINGS = '{\r\n    "model": "mine"\r\n}';
+
+/** Someone with a Node, an npm, git and Claude Code's folder, and nothing of this checkout. */
+export interface Stranger {
+  box: Sandbox;
+  /** With npm's registry settings. It fails the test unless the command succeeds. */
+  succeed: (argv: string[], options?: RunOptions) => Promise<Finished>;
+  /** Installs by `install`, has the registered hook shrink a log, and uninstalls. */
+  doMainJob: (install: () => Promise<unknown>) => Promise<void>;
+}
+
+export function meetStranger(major: NodeMajor): Stranger {
+  const { box, command, assertSafe } = openHook('claude');
+  const node = join(nodeFolder(major), 'node');
+  const PATH = `${nodeFolder(major)}:/usr/bin:/bin`;
+  const quiet = { npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_update_notifier: 'false' };
+  const succeed: Stranger['succeed'] = async (argv, options) => {
+    const env = { ...inject('release').npmEnv, ...quiet, PATH, ...options?.env };
+    const run = await box.start(argv, { ...options, env });
+    expect(run.status, `${argv.join(' ')}\n${run.stdout}${run.stderr}`).toBe(0);
+    return run;
+  };
+  const doMainJob: Stranger['doMainJob'] = async (install) => {
+    expect(box.run([node, '--version']).stdout).toContain(`v${major}.`);
+    box.write('.claude/settings.json', SETTINGS);
+    await install();
+    expect(box.read('.local/share/tersel/hook')).toContain(node);
+    // What is installed must outlive the place that it came from.
+    for (const path of [
+      'clone',
+      'app/node_modules',
+      ...readdirSync(box.env.TMPDIR ?? '').map((name) => `../tmp/${name}`),
+    ])
+      rmSync(join(box.home, path), { recursive: true, force: true });
+    const [{ command: program, args }] = JSON.parse(box.read('.claude/skills/tersel/hooks/hooks.json')).hooks
+      .PostToolUse[0].hooks;
+    const answer = box.run([program, ...args], command('tool')[1]);
+    expect([assertSafe(answer), answer.stdout.length < LOG.length / 2]).toEqual([expect.any(String), true]);
+    const launcher = join(box.home, '.local/bin/tersel');
+    await succeed([launcher, 'doctor']);
+    await succeed([launcher, 'uninstall', '--purge']);
+    const left = Object.keys(box.snapshot()).filter((path) => /tersel|^\.claude\/.*[^/]$/.test(path));
+    expect([left, box.read('.claude/settings.json')]).toEqual([['.claude/settings.json'], SETTINGS]);
+  };
+  return { box, succeed, doMainJob };
+}
