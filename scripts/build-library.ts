@@ -2,25 +2,15 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import { readBuiltInFilters } from './bundle-filters.ts';
+import { COMMON_JS } from './chunks.ts';
 
 /** What the package exports, with its types, and the filters with their examples for `tersel verify`. */
 
 const ENTRY = 'hooks/compress/index.ts';
 
-for (const [format, outfile] of [
-  ['cjs', 'dist/lib/index.js'],
-  ['esm', 'dist/lib/index.mjs'],
-] as const) {
-  buildSync({
-    entryPoints: [ENTRY],
-    bundle: true,
-    platform: 'neutral',
-    target: 'node18',
-    format,
-    outfile,
-    logLevel: 'warning',
-  });
-}
+// For Node, esbuild lists the exports in the form by which an ES module can import them from CommonJS.
+buildSync({ ...COMMON_JS, entryPoints: [ENTRY], outfile: 'dist/lib/index.js', minify: true });
+writeFileSync('dist/lib/index.mjs', "export * from './index.js';\n");
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'scripts/tsconfig.library.json'], {
   stdio: 'inherit',
 });

@@ -37,7 +37,12 @@ async function main(): Promise<void> {
     }),
   );
   await Promise.all([
-    build({ ...commonJs, entryPoints: { tersel: 'installer/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+    build({
+      ...commonJs,
+      entryPoints: { tersel: 'installer/main.ts' },
+      banner: { js: '#!/usr/bin/env node' },
+      minify: true,
+    }),
     ...hooks,
     build({
       ...shared,
