@@ -16,21 +16,26 @@ test('the tarball is under 500 KB, and has no source, test or corpus', () => {
   expect(statSync(tarball).size).toBeLessThan(500_000);
 });
 
-describe.each(NODES)('on Node %s the main job runs', (major) => {
+/** At once, because a build from git spends most of its time waiting for the registry. */
+async function onEveryNode(job) {
+  const outcomes = await Promise.allSettled(NODES.map((major) => job(meetStranger(major))));
+  expect(outcomes.flatMap(({ reason }, at) => (reason ? `Node ${NODES[at]}: ${reason.stack}` : []))).toEqual([]);
+}
+
+describe(`on Node ${NODES.join(', ')} the main job runs`, () => {
   test.each([
     ['the tarball', tarball],
     ['a git URL', GIT_URL],
-  ])('after npm install of %s', async (_, source) => {
-    const { box, succeed, doMainJob } = meetStranger(major);
-    box.write('app/package.json', '{}');
-    await succeed(['npm', 'install', source]);
-    await doMainJob(() => succeed(['node_modules/.bin/tersel', ...ONLY]));
-  });
+  ])('after npm install of %s', (_, source) =>
+    onEveryNode(async ({ box, succeed, doMainJob }) => {
+      box.write('app/package.json', '{}');
+      await succeed(['npm', 'install', source]);
+      await doMainJob(() => succeed(['node_modules/.bin/tersel', ...ONLY]));
+    }),
+  );
 
-  test('through npx of a git URL', async () => {
-    const { succeed, doMainJob } = meetStranger(major);
-    await doMainJob(() => succeed(['npx', '--yes', GIT_URL, ...ONLY]));
-  });
+  test('through npx of a git URL', () =>
+    onEveryNode(({ succeed, doMainJob }) => doMainJob(() => succeed(['npx', '--yes', GIT_URL, ...ONLY]))));
 });
 
 const USE = `const outcome: tersel.Outcome = tersel.compress({ kind: 'shell', toolName: 'sh', command: 'x', output: 'y' });
@@ -39,17 +44,16 @@ export const text: string = outcome.action === 'replace' ? outcome.text : outcom
 export const wrong: string = tersel.estimateTokens(text);
 `;
 
-test.each([
-  ['nodenext', 'nodenext'],
-  ['preserve', 'bundler'],
-])('a consumer with module %s can check its types, import it and require it', async (module, moduleResolution) => {
+test('a consumer can check its types, import it and require it', async () => {
   const { box, succeed } = meetStranger('18');
   box.write('app/package.json', '{}');
   await succeed(['npm', 'install', tarball]);
   box.write('app/esm.mts', `import * as tersel from 'tersel';\n${USE}`);
   box.write('app/cjs.cts', `import tersel = require('tersel');\n${USE}`);
-  const compilerOptions = { module, moduleResolution, target: 'es2022', lib: ['es2022'], types: [], strict: true };
+  const compilerOptions = { target: 'es2022', lib: ['es2022'], types: [], strict: true };
   box.write('app/tsconfig.json', JSON.stringify({ compilerOptions }));
-  await succeed([process.execPath, resolve('node_modules/typescript/bin/tsc')]);
+  const tsc = [process.execPath, resolve('node_modules/typescript/bin/tsc')];
+  await succeed([...tsc, '--module', 'preserve', '--moduleResolution', 'bundler', '--noEmit']);
+  await succeed([...tsc, '--module', 'nodenext']);
   for (const file of ['esm.mjs', 'cjs.cjs']) await succeed(['node', file]);
 });

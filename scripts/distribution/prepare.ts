@@ -10,6 +10,8 @@ export interface Release {
   /** A git repository of the working tree, with nothing built or installed. */
   repository: string;
   tarball: string;
+  /** npm's store of downloads. */
+  downloads: string;
   /** All that npm needs of the real environment in order to reach its registry. */
   npmEnv: Record<string, string | undefined>;
 }
@@ -65,9 +67,11 @@ export default function prepare(project: TestProject): () => void {
   mkdirSync(repository);
   copyWorkingTree(repository);
   const npmEnv = Object.fromEntries([
-    ...['userconfig', 'cache'].map((key) => [`npm_config_${key}`, output('npm', ['config', 'get', key])]),
+    ['npm_config_userconfig', output('npm', ['config', 'get', 'userconfig'])],
     ...NETWORK_VARIABLES.map((name) => [name, process.env[name]]),
   ]);
-  project.provide('release', { repository, tarball: pack(repository, root), npmEnv });
+  const downloads = join(output('npm', ['config', 'get', 'cache']), '_cacache');
+  mkdirSync(downloads, { recursive: true });
+  project.provide('release', { repository, downloads, tarball: pack(repository, root), npmEnv });
   return () => rmSync(root, { recursive: true, force: true });
 }

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject } from 'vitest';
 import { LOG, openHook } from '../faults/hook-rig.ts';
@@ -20,6 +20,9 @@ export function meetStranger(major: NodeMajor): Stranger {
   const { box, command, assertSafe } = openHook('claude');
   const node = join(nodeFolder(major), 'node');
   const PATH = `${nodeFolder(major)}:/usr/bin:/bin`;
+  // Only the downloads are shared. What npx builds stays here, or the next test would find it built.
+  mkdirSync(join(box.home, '.npm'));
+  symlinkSync(inject('release').downloads, join(box.home, '.npm/_cacache'));
   const quiet = { npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_update_notifier: 'false' };
   const succeed: Stranger['succeed'] = async (argv, options) => {
     const env = { ...inject('release').npmEnv, ...quiet, PATH, ...options?.env };
@@ -33,11 +36,7 @@ export function meetStranger(major: NodeMajor): Stranger {
     await install();
     expect(box.read('.local/share/tersel/hook')).toContain(node);
     // What is installed must outlive the place that it came from.
-    for (const path of [
-      'clone',
-      'app/node_modules',
-      ...readdirSync(box.env.TMPDIR ?? '').map((name) => `../tmp/${name}`),
-    ])
+    for (const path of ['clone', 'app/node_modules', '.npm/_npx'])
       rmSync(join(box.home, path), { recursive: true, force: true });
     const [{ command: program, args }] = JSON.parse(box.read('.claude/skills/tersel/hooks/hooks.json')).hooks
       .PostToolUse[0].hooks;
