@@ -30,8 +30,9 @@ export function readBlock(text: string): string | undefined {
 
 /** Adds or refreshes the block. */
 export function setBlock(text: string, content: string): string {
-  const block = [START, ...content.trimEnd().split('\n'), END].join(lineEnding(text));
   const found = findBlock(text);
+  // In a file of mixed line endings a block keeps its own, or it would count as stale at every run.
+  const block = [START, ...content.trimEnd().split('\n'), END].join(lineEnding(text.slice(found?.start, found?.end)));
   return found ? text.slice(0, found.start) + block + text.slice(found.end) : appendParagraph(text, block);
 }
 

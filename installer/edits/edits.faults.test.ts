@@ -48,7 +48,10 @@ const FORMATS = {
     edit: (text) => {
       const next = setBlock(text, 'rules');
       // A block that was there already is refreshed, and so does not come back.
-      return [readBlock(next) === 'rules', readBlock(text) === undefined ? removeBlock(next) : text];
+      return [
+        readBlock(next) === 'rules' && setBlock(next, 'rules') === next,
+        readBlock(text) === undefined ? removeBlock(next) : text,
+      ];
     },
   },
 };
