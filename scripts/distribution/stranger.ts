@@ -26,7 +26,7 @@ export function meetStranger(major: NodeMajor): Stranger {
   const quiet = { npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_update_notifier: 'false' };
   const succeed: Stranger['succeed'] = async (argv, options) => {
     const env = { ...inject('release').npmEnv, ...quiet, PATH, ...options?.env };
-    const run = await box.start(argv, { ...options, env });
+    const run = await box.start(argv, { ...options, env, timeout: 500_000 });
     expect(run.status, `${argv.join(' ')}\n${run.stdout}${run.stderr}`).toBe(0);
     return run;
   };

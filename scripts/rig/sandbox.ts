@@ -28,6 +28,8 @@ export interface RunOptions {
   env?: Record<string, string | undefined>;
   cwd?: string;
   input?: string | Buffer;
+  /** For `start`: the milliseconds after which the program is killed. */
+  timeout?: number;
 }
 
 /** A throw-away home with a git project in it, an emptied environment and a PATH that holds no client. */
@@ -62,9 +64,12 @@ function snapshot(folder: string, prefix = ''): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
-function start([program = '', ...args]: string[], { env, cwd, input }: RunOptions): Promise<Finished> {
+function start(
+  [program = '', ...args]: string[],
+  { env, cwd, input, timeout = 150_000 }: RunOptions,
+): Promise<Finished> {
   return new Promise((done, fail) => {
-    const child = spawn(program, args, { env, cwd, timeout: 150_000, killSignal: 'SIGKILL' });
+    const child = spawn(program, args, { env, cwd, timeout, killSignal: 'SIGKILL' });
     const text = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr'] as const) {
       child[name].setEncoding('utf8').on('data', (chunk: string) => {
