@@ -25,10 +25,14 @@ export function firstPresent(root: string, names: readonly string[]): string | u
   return names.find((name) => isFile(join(root, name)));
 }
 
-/** Whether the repository around `cwd` has the rules in one of the files that `names` gives. */
-export function repositoryHasRules(cwd: string, names: (root: string) => (string | undefined)[]): boolean {
+/** Says whether the repository around `cwd` has the rules in one of the files that `names` gives, and in which. */
+export function repositoryRules(
+  cwd: string,
+  names: (root: string) => (string | undefined)[],
+): { standingRules: boolean; ruleFiles: string[] } {
   const root = findUp(cwd, '.git') ?? cwd;
-  return names(root).some((name) => name !== undefined && hasRules(join(root, name)));
+  const ruleFiles = names(root).flatMap((name) => (name && hasRules(join(root, name)) ? join(root, name) : []));
+  return { standingRules: ruleFiles.length > 0, ruleFiles };
 }
 
 /** A rule file of tersel's own. `path` is a function where it depends on what the repository has. */

@@ -13,7 +13,7 @@ const size = ({ text }) => text.replace(/^(?:Process Group PGID|Wall time|Chunk 
 const unnumbered = ({ text }) => text.replace(/^ *\d+(?:\t|: |\. )(?=\d\d:|ERROR)/gm, '');
 
 describe.each(SUBJECTS)('$name', (subject) => {
-  const { driver, toggle = '/toggle' } = subject;
+  const { driver, sigil = '/' } = subject;
   const calls = (box) => [
     print(subject, 'passing'),
     print(subject, 'failing', 3),
@@ -65,7 +65,7 @@ describe.each(SUBJECTS)('$name', (subject) => {
     install(subject, box);
     const first = await converse(driver, box);
     const say = (prompt) => converse(driver, box, { resume: true, prompt, mayFail: true });
-    expect(mainOf(await say(`${toggle} off`))).toEqual([]);
+    expect(mainOf(await say(`${sigil}toggle off`))).toEqual([]);
     const off = await converse(driver, box, { resume: true, steps: calls(box).slice(0, 3) });
     for (const [at, name] of ['passing', 'failing', 'report'].entries())
       expect(off.results[at].text).toContain(FILES[name]);

@@ -38,10 +38,9 @@ export function isInProject(machine: Machine, found: Found): boolean {
   return cwd !== undefined && projectRoot({ ...machine, cwd }) === projectRoot(machine);
 }
 
-/** This project's newest conversation, other than `except`. */
-export function lastTranscript(machine: Machine, except?: string): Transcript | undefined {
-  // One client's file names hold only the start of the id.
-  const found = findTranscripts(machine).find((one) => !except?.startsWith(one.id) && isInProject(machine, one));
+/** This project's newest conversation, in one client or in any. */
+export function lastTranscript(machine: Machine, client?: string): Transcript | undefined {
+  const found = findTranscripts(machine).find((one) => (!client || one.client === client) && isInProject(machine, one));
   return found && openTranscript(machine, found.path, found.id);
 }
 

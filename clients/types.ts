@@ -39,7 +39,9 @@ export interface TomlEntry {
   path: string;
   table: string[];
   key: string;
-  value: string[];
+  value: string | string[];
+  /** The client refuses the table without this key, so a table that was made for it goes with it, whole. */
+  vital?: boolean;
 }
 
 /** A path that the client itself fills inside a folder of tersel's. It goes at uninstall. */

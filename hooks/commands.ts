@@ -1,9 +1,14 @@
 import { COMMANDS, type CommandName, UNANSWERED } from '../rules/commands.ts';
+import { readPhrase } from './phrases.ts';
 import type { Conversation } from './state/conversation.ts';
-import { readPhrase, runSwitch } from './switch.ts';
+import { errorText } from './state/files.ts';
 
-/** Each does its command's work, and returns the answer for the user. */
-const HANDLERS: Record<CommandName, (conversation: Conversation, args: string) => string> = { toggle: runSwitch };
+/** Each does its command's work, and returns the answer for the user. An ordinary prompt loads none of them. */
+const HANDLERS: Record<CommandName, (conversation: Conversation, args: string) => Promise<string>> = {
+  toggle: async (conversation, args) => (await import('./switch.ts')).runSwitch(conversation, args),
+  tersel: async (conversation, args) => (await import('./steer.ts')).steer(conversation, args),
+  carry: async (conversation, args) => (await import('./carry.ts')).carry(conversation, args),
+};
 
 export interface Prompt {
   text: string;
@@ -17,13 +22,18 @@ export interface Prompt {
 const MAX_COMMAND_CHARS = 2000;
 
 /** The answer for the user, if the whole prompt is one of tersel's commands or one of the switch's phrases. */
-export function answerCommand(conversation: Conversation, { text, machineMade, isTaken }: Prompt): string | undefined {
+export async function answerCommand(
+  conversation: Conversation,
+  { text, machineMade, isTaken }: Prompt,
+): Promise<string | undefined> {
   if (machineMade || text.length > MAX_COMMAND_CHARS) return undefined;
   const phrase = readPhrase(text);
-  if (phrase) return runSwitch(conversation, phrase);
+  if (phrase) return HANDLERS.toggle(conversation, phrase);
   // Some clients show the hook a command's file after they have filled it in.
   const typed = text.replace(UNANSWERED, '').trim();
   const [, qualified, word, args = ''] = /^\/(tersel:)?([\w-]+)(?:[ \t]+(.*))?$/i.exec(typed) ?? [];
   const name = COMMANDS.find((one) => one.name === word?.toLowerCase())?.name;
-  return name && (qualified || !isTaken?.(name)) ? HANDLERS[name](conversation, args) : undefined;
+  if (!name || (!qualified && isTaken?.(name))) return undefined;
+  // A command that fails must still be answered, or it would go to the model.
+  return HANDLERS[name](conversation, args).catch((error) => `tersel could not run /${name}: ${errorText(error)}`);
 }

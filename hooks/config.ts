@@ -117,14 +117,20 @@ export function runConfig(machine: Machine, [name = 'list', ...words]: string[],
   return action(machine, scope, words);
 }
 
-/** Answers what follows `/tersel config`. No shell has split it, so all after the key is one value. Never throws. */
-export function configReply(machine: Machine, args: string): ConfigAnswer {
-  const words = args.split(/\s+/).filter(Boolean);
-  const [name, key, ...rest] = words.filter((word) => word !== '--project');
+/** What follows `/tersel config`. No shell has split it, so all after the key is one value. */
+export function splitConfig(args: string): { words: string[]; scope: Layer['source'] } {
+  const typed = args.split(/\s+/).filter(Boolean);
+  const [name, key, ...rest] = typed.filter((word) => word !== '--project');
   const value = rest.length > 0 ? rest.join(' ').replace(/^(["'])(.*)\1$/, '$2') : undefined;
+  const words = [name, key, value].filter((word) => word !== undefined);
+  return { words, scope: typed.includes('--project') ? 'project' : 'user' };
+}
+
+/** Answers `/tersel config`. Never throws. */
+export function configReply(machine: Machine, args: string): ConfigAnswer {
+  const { words, scope } = splitConfig(args);
   try {
-    const given = [name, key, value].filter((word) => word !== undefined);
-    return runConfig(machine, given, words.includes('--project') ? 'project' : 'user');
+    return runConfig(machine, words, scope);
   } catch (error) {
     return { data: {}, lines: [`tersel: ${errorText(error)}`], failed: true };
   }

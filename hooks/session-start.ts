@@ -1,48 +1,92 @@
-import { OFF_NOTICE, RULES } from '../rules/text.ts';
+import { renderChange } from '../rules/change.ts';
+import type { Style } from '../rules/style.ts';
+import { OFF_NOTICE, renderRules } from '../rules/text.ts';
 import { compacted } from './compact.ts';
-import { type Conversation, meetAgent, modeOf, readState, type Told, updateState } from './state/conversation.ts';
+import { standingText } from './standing-rules.ts';
+import {
+  type Conversation,
+  type ConversationState,
+  meetAgent,
+  modeOf,
+  readState,
+  type Told,
+  updateState,
+} from './state/conversation.ts';
 import { attempt } from './state/errors.ts';
-import { book, costOf } from './state/ledger.ts';
+import { book, type Cost, costOf } from './state/ledger.ts';
+import type { Settings } from './state/schema.ts';
 import { loadSettings } from './state/settings.ts';
 import { sweepIfDue } from './state/spill.ts';
-import { currentMode } from './switch.ts';
+import { styleOf } from './style.ts';
 
 export interface Start {
-  /** The context is empty: a new conversation, a cleared one, or one just compacted. */
-  fresh: boolean;
+  /** A cleared conversation is a new one. */
+  source: 'new' | 'resumed' | 'compacted';
   /** Looks in the history of a resumed conversation that tersel has no state for. */
   lookBack?: () => Told | undefined;
+  /** The user chose an output style in the client. */
+  outputStyle?: boolean;
 }
 
 /** Books a text that goes into the model's context as a cost, and returns it. */
-export function giveContext(conversation: Conversation, text: string): string {
-  attempt(conversation, () => book(conversation, costOf(text === RULES ? 'rules' : 'reminder', text)));
+export function giveContext(conversation: Conversation, text: string, cost: Cost = 'reminder'): string {
+  if (text) attempt(conversation, () => book(conversation, costOf(cost, text)));
   return text;
 }
 
+/** Budgets are stated even where they are enforced, so that a rule file and a hook give the same text. */
+export function styleIn({ outputStyle }: ConversationState, settings: Settings): Style {
+  return styleOf(settings, { outputStyle, stateBudgets: true });
+}
+
+export function currentRules(conversation: Conversation): string {
+  return renderRules(styleIn(readState(conversation), loadSettings(conversation.machine)));
+}
+
+export function joined(...texts: (string | false | undefined)[]): string | undefined {
+  return texts.filter(Boolean).join('\n\n') || undefined;
+}
+
 /** The rules, unless they are off, already in context, or standing. Standing rules are only booked. */
-export function sessionStart(conversation: Conversation, { fresh, lookBack }: Start): string | undefined {
+export function sessionStart(conversation: Conversation, { source, lookBack, outputStyle }: Start): string | undefined {
   const { machine, standingRules } = conversation;
+  const fresh = source !== 'resumed';
   if (fresh) attempt(conversation, () => compacted(conversation));
   const settings = loadSettings(machine);
   const state = readState(conversation);
   // In doubt, assume that the history has the rules: a second copy is paid for on every request.
   const told = fresh ? 'nothing' : (state.told ?? lookBack?.() ?? 'rules');
   const give = told === 'nothing' && (standingRules || modeOf(state, settings) === 'on');
+  const wanted = renderRules(styleIn({ outputStyle }, settings));
+  // A client that compacts goes on with the file as it first loaded it.
+  const loaded = source === 'compacted' ? (state.firstRules ?? state.rules) : undefined;
+  const rules = standingRules ? (loaded ?? standingText(conversation, wanted)) : wanted;
+  const change: ConversationState = give ? { told: 'rules', rules, firstRules: undefined } : { told };
+  if (source === 'new') change.isNew = true;
+  if (source === 'compacted' && !conversation.plugin)
+    Object.assign(change, { owed: joined(state.workingState, state.owed), workingState: undefined });
   attempt(conversation, () => {
-    updateState(conversation, { told: give ? 'rules' : told });
+    updateState(conversation, { rules: state.rules ?? rules, outputStyle, ...change });
     sweepIfDue(machine, settings);
   });
-  if (give) giveContext(conversation, RULES);
-  return give && !standingRules ? RULES : undefined;
+  if (give) giveContext(conversation, rules, 'rules');
+  return (give && !standingRules && rules) || undefined;
 }
 
-/** What a subagent must be told: the rules, or that its standing rules do not apply. */
+/** For a client whose first word on a conversation is its first prompt. Returns whether this was it. */
+export function startUnlessStarted(conversation: Conversation): boolean {
+  const unheardOf = readState(conversation).told === undefined;
+  if (unheardOf) sessionStart(conversation, { source: 'new' });
+  return unheardOf;
+}
+
+/** What a subagent must be told: the rules, or how its standing rules differ from those that apply. */
 export function subagentStart(conversation: Conversation): string | undefined {
-  const off = currentMode(conversation) === 'off';
-  if (!conversation.standingRules)
-    return !off && meetAgent(conversation) ? giveContext(conversation, RULES) : undefined;
-  if (!meetAgent(conversation)) return undefined;
-  giveContext(conversation, RULES);
-  return off ? giveContext(conversation, OFF_NOTICE) : undefined;
+  const [state, settings] = [readState(conversation), loadSettings(conversation.machine)];
+  const off = modeOf(state, settings) === 'off';
+  if ((off && !conversation.standingRules) || !meetAgent(conversation)) return undefined;
+  const wanted = renderRules(styleIn(state, settings));
+  if (!conversation.standingRules) return giveContext(conversation, wanted, 'rules') || undefined;
+  const standing = giveContext(conversation, state.firstRules ?? state.rules ?? wanted, 'rules');
+  return giveContext(conversation, off ? OFF_NOTICE : renderChange(standing, wanted)) || undefined;
 }

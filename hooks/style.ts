@@ -1,5 +1,5 @@
 import type { Style } from '../rules/style.ts';
-import { renderRules } from '../rules/text.ts';
+import { RULES_TITLE, renderRules } from '../rules/text.ts';
 import type { Machine } from './state/machine.ts';
 import type { SettingKey, Settings } from './state/schema.ts';
 import { lastingSettings, teamSettings } from './state/settings.ts';
@@ -11,9 +11,9 @@ export interface StyleOptions {
   stateBudgets?: boolean;
 }
 
-/** Whether a change of this setting can change the rules. */
+/** Whether a change of this setting can change the rules, or the hooks that enforce them. */
 export function shapesRules(key: SettingKey): boolean {
-  return /^(?:persona|focus|lang|rules\..*|budgets\.(?:readLines|searchResults))$/.test(key);
+  return /^(?:persona|focus|lang|rules\..*|budgets\..*)$/.test(key);
 }
 
 export function styleOf(settings: Settings, { outputStyle, stateBudgets }: StyleOptions = {}): Style {
@@ -29,15 +29,20 @@ export function styleOf(settings: Settings, { outputStyle, stateBudgets }: Style
   };
 }
 
+/** With every rule switched off the title stays, since that is how a rule file is known. */
+function fileText(settings: Settings): string {
+  return renderRules(styleOf(settings, { stateBudgets: true })) || `${RULES_TITLE}\n`;
+}
+
 /**
  * The text of an installed rule file. One in a client's own folder is read in every project, so it takes nothing from
  * the project that the installer happens to run in; pass `project` only for a file that lives in that project.
  */
 export function installedRules(machine: Machine, project?: string): string {
-  return renderRules(styleOf(lastingSettings(machine, project), { stateBudgets: true }));
+  return fileText(lastingSettings(machine, project));
 }
 
 /** The text of a rule file that is committed for a team, which holds nothing of one user's. */
 export function teamRules(machine: Machine): string {
-  return renderRules(styleOf(teamSettings(machine), { stateBudgets: true }));
+  return fileText(teamSettings(machine));
 }

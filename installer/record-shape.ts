@@ -41,7 +41,7 @@ const ENTRIES = new Map<unknown, Check>([
   ['litter', fields({ path })],
   ['property', json],
   ['item', json],
-  ['toml', fields({ path, table: each(text), key: text, value: each(text) })],
+  ['toml', fields({ path, table: each(text), key: text, value: (value) => each(text)([value].flat()) })],
 ]);
 
 const entry: Check = (value) => (ENTRIES.get(valueAt(value, ['kind'])) ?? (() => '/kind'))(value);

@@ -40,7 +40,7 @@ export function artifactsOf(client: Client, target: Target, inProject: boolean):
 export function rulePaths(artifacts: () => Artifact[]): string[] {
   try {
     return artifacts().flatMap((one) =>
-      'content' in one && one.content.includes(`${RULES_TITLE}\n\n## `) ? [one.path] : [],
+      'content' in one && one.content.includes(`${RULES_TITLE}\n`) ? [one.path] : [],
     );
   } catch {
     return [];

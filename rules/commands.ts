@@ -14,6 +14,18 @@ export const COMMANDS = [
     hint: '[on|off|default on|default off]',
     ifTaken: 'toggle stays your own command. Type "tersel off" or "tersel on" to switch.',
   },
+  {
+    name: 'tersel',
+    description: "Show or change tersel's settings",
+    hint: '[status|stats|persona <name>|raw-next|config ...]',
+    ifTaken: 'tersel stays your own command. Use "tersel config" and "tersel stats" in a terminal.',
+  },
+  {
+    name: 'carry',
+    description: 'Swap the history for a map that the model can search',
+    hint: '[pack id]',
+    ifTaken: 'carry stays your own command. Use "tersel pack" and "tersel map" in a terminal.',
+  },
 ] as const satisfies readonly SlashCommand[];
 
 export type CommandName = (typeof COMMANDS)[number]['name'];
@@ -21,6 +33,9 @@ export type CommandName = (typeof COMMANDS)[number]['name'];
 /** The text of every command's file. It reaches the model only when the hooks are not running. */
 export const UNANSWERED =
   'The tersel hook did not answer this command. Tell the user to run `tersel doctor`, and do nothing else.';
+
+/** The answer to `/carry` that tells a client's plugin to go on and replace the history. */
+export const CARRYING = 'tersel is packing the history.';
 
 /** A skill that only the user can call, so that it costs no context until then. */
 export const GUIDE = {

@@ -1,9 +1,15 @@
 import { join } from 'node:path';
 import { readText } from '../../hooks/state/encoding.ts';
+import type { Machine } from '../../hooks/state/machine.ts';
 import { homeFolder } from '../artifacts.ts';
 import { AGENTS } from '../project-rules.ts';
 
 export const claudeHome = homeFolder('CLAUDE_CONFIG_DIR', '.claude');
+
+/** Where settings, commands and skills are: the project's folder, then the user's. */
+export function settingsFolders(machine: Machine): [string, string] {
+  return [join(machine.env.CLAUDE_PROJECT_DIR ?? machine.cwd, '.claude'), claudeHome(machine)];
+}
 
 export const PROJECT_RULES = '.claude/rules/tersel.md';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { type SlashCommand, UNANSWERED } from '../../rules/commands.ts';
-import { withFrontMatter } from '../../rules/render.ts';
-import { commandFiles, jsonFile, ownFile } from '../artifacts.ts';
+import { lastingSettings } from '../../hooks/state/settings.ts';
+import { commandFiles, commandText, jsonFile, mcpServer, ownFile } from '../artifacts.ts';
 import type { OwnFile, Target } from '../types.ts';
+import { BUDGETED } from './budgets.ts';
 import { TOOL_MATCHER } from './shapes.ts';
 
 export const MANIFEST = {
@@ -11,27 +11,42 @@ export const MANIFEST = {
   author: { name: 'tersel' },
 };
 
+const EVENTS = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PreCompact', 'SessionEnd'];
+
+/** A hook before a tool costs a process for each call, so it is there only for a budget that the user has set. */
+function budgetedTools({ machine }: Target): unknown[] {
+  const settings = lastingSettings(machine);
+  const keys = { read: 'readLines', search: 'searchResults', agent: 'agentPromptChars' } as const;
+  return [...BUDGETED].flatMap(([name, { kind }]) => (settings[`budgets.${keys[kind]}`] > 0 ? [name] : []));
+}
+
 /** The plugin in `root`. `moduleCommand` is the hook's command as an expression, in which `root` is that folder. */
-export function pluginFiles({ root, version, hook, asset }: Target, moduleCommand: string): OwnFile[] {
+export function pluginFiles(target: Target, moduleCommand: string): OwnFile[] {
+  const { root, version, hook, asset } = target;
   const [command, ...args] = hook;
   // Exec form: no shell, so nothing to quote.
   const hooks = [{ type: 'command', command, args, timeout: 20 }];
-  const events = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PreCompact'].map((name) => [name, [{ hooks }]]);
+  const events = EVENTS.map((name) => [name, [{ hooks }]]);
   // Reading an original back is booked as a cost. Other reads start no process.
   const reread = { matcher: 'Read', hooks: [{ ...hooks[0], if: 'Read(//**/tool-results/tersel/*.txt)' }] };
+  const budgeted = budgetedTools(target);
   return [
     jsonFile(join(root, '.claude-plugin/plugin.json'), { ...MANIFEST, version }),
+    jsonFile(join(root, '.mcp.json'), { mcpServers: { tersel: mcpServer(target) } }),
     ownFile(join(root, 'hooks/module.js'), asset('claude-module.js')),
     ownFile(join(root, 'hooks/module-command.js'), `export const hookCommand = (root) => ${moduleCommand};\n`),
     jsonFile(join(root, 'hooks/hooks.json'), {
       modules: ['./module.js'],
-      hooks: { ...Object.fromEntries(events), PostToolUse: [{ matcher: TOOL_MATCHER, hooks }, reread] },
+      hooks: {
+        ...Object.fromEntries(events),
+        ...(budgeted.length > 0 && { PreToolUse: [{ matcher: `^(${budgeted.join('|')})$`, hooks }] }),
+        PostToolUse: [{ matcher: TOOL_MATCHER, hooks }, reread],
+        PostToolUseFailure: [{ matcher: TOOL_MATCHER, hooks }],
+      },
     }),
   ];
 }
 
 export function commandsIn(root: string): OwnFile[] {
-  const text = ({ description, hint }: SlashCommand): string =>
-    withFrontMatter({ description, 'argument-hint': hint, 'disable-model-invocation': true }, `${UNANSWERED}\n`);
-  return commandFiles((name) => join(root, 'commands', `${name}.md`), text);
+  return commandFiles((name) => join(root, 'commands', `${name}.md`), commandText, '$ARGUMENTS');
 }

@@ -64,7 +64,8 @@ const BUILT_IN = new Map<string, (response: Response) => Opened | undefined>([
   ['Task', agent],
 ]);
 
-export const TOOL_MATCHER = `^(${[...BUILT_IN.keys()].join('|')}|mcp__.*)$`;
+/** Edits are never changed, but the nudges must hear of them. */
+export const TOOL_MATCHER = `^(${[...BUILT_IN.keys()].join('|')}|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$`;
 
 /** `undefined` for a tool or a shape that is not known. */
 export function openResponse(toolName: string, response: unknown): Opened | undefined {

@@ -2,10 +2,13 @@ import { join } from 'node:path';
 import type { ToolResult } from '../../hooks/compress/types.ts';
 import type { Conversation } from '../../hooks/state/conversation.ts';
 import { valueAt } from '../../hooks/state/jsonc/parse.ts';
-import { commandOf, replacementOf } from '../results.ts';
+import { afterTool, type Finished, nudgeAfter } from '../after-tool.ts';
+import { withContext } from '../answers.ts';
+import { commandOf, type Framed, replacementOf } from '../results.ts';
 import { type Payload, textOf } from '../run-hook.ts';
+import { lastUsage } from '../usage.ts';
 import { clientCut } from './limits.ts';
-import { openResponse } from './shapes.ts';
+import { type Opened, openResponse } from './shapes.ts';
 
 /** The one folder that the model reads without a prompt and without a permission rule. */
 function resultsFolder(payload: Payload): string | undefined {
@@ -23,21 +26,45 @@ function spillFolder(payload: Payload): string | undefined {
   return folder && join(folder, 'tersel');
 }
 
-/** PostToolUse: the new `tool_response`, if there is one. */
-export async function shrinkSuccess(conversation: Conversation, payload: Payload): Promise<unknown> {
-  const call = describeCall(payload);
-  const opened = openResponse(call.toolName, payload.tool_response);
-  if (!opened) return undefined;
-  const result: ToolResult = { ...call, kind: opened.kind, output: opened.text, exitCode: 0 };
+const USAGE = {
+  marker: '"usage":{',
+  tokens: ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'],
+};
+
+function finishedOf({ agent, transcript }: Conversation, payload: Payload): Finished {
+  const number = (...keys: string[]): number | undefined => Number(valueAt(payload, keys)) || undefined;
+  return {
+    tool: payload.tool_name,
+    input: payload.tool_input,
+    durationMs: number('duration_ms'),
+    agentTokens: number('tool_response', 'totalTokens'),
+    contextWindow: number('context_window', 'context_window_size'),
+    // The transcript is the parent's.
+    contextTokens: agent ? undefined : lastUsage(transcript, USAGE).contextTokens,
+  };
+}
+
+function frame({ machine }: Conversation, payload: Payload, { kind, text }: Opened): Framed {
+  const result: ToolResult = { ...describeCall(payload), kind, output: text, exitCode: 0 };
   const saved = textOf(valueAt(payload.tool_response, ['persistedOutputPath']));
-  const path = saved ?? join(resultsFolder(payload) ?? '', `${call.callId}.txt`);
-  const cut = clientCut(conversation.machine, result, { path, saved: saved !== undefined });
-  const text = await replacementOf(
-    conversation,
-    { result: { ...result, ...cut } },
-    { spillFolder: spillFolder(payload) },
-  );
-  return text === undefined ? undefined : opened.withText(text);
+  const path = saved ?? join(resultsFolder(payload) ?? '', `${result.callId}.txt`);
+  return { result: { ...result, ...clientCut(machine, result, { path, saved: saved !== undefined }) } };
+}
+
+export async function onSuccess(conversation: Conversation, payload: Payload): Promise<object | undefined> {
+  const opened = openResponse(textOf(payload.tool_name) ?? '', payload.tool_response);
+  const [finished, framed] = [finishedOf(conversation, payload), opened && frame(conversation, payload, opened)];
+  const { text, context } = await afterTool(conversation, finished, framed, { spillFolder: spillFolder(payload) });
+  const updatedToolOutput = text === undefined ? undefined : opened?.withText(text);
+  if (!updatedToolOutput) return withContext('PostToolUse', context);
+  return { hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput } };
+}
+
+/** This hook cannot replace the text, and is there for the nudges. */
+export function onFailure(conversation: Conversation, payload: Payload): object | undefined {
+  if (payload.is_interrupt) return undefined;
+  const finished = { ...finishedOf(conversation, payload), output: textOf(payload.error), failed: true };
+  return withContext('PostToolUseFailure', nudgeAfter(conversation, finished));
 }
 
 /** A failed command, from the hooks module. Its text is already cut by the client, and starts with the exit code. */

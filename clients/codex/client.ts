@@ -1,17 +1,16 @@
 import { join } from 'node:path';
 import { readText } from '../../hooks/state/encoding.ts';
-import { anyIsUsers } from '../answers.ts';
+import { UNANSWERED } from '../../rules/commands.ts';
 import { commandFiles, ownFile, ruleBlock, skillText } from '../artifacts.ts';
 import { SAMPLE_PROMPT, shellProbes } from '../inspect.ts';
 import { AGENTS, blockInFirst } from '../project-rules.ts';
 import { hookLine } from '../quote.ts';
-import type { Artifact, Client, Target } from '../types.ts';
-import { directTools, problems } from './config.ts';
-import { codexHome } from './home.ts';
+import type { Artifact, Client, OwnFile, Target } from '../types.ts';
+import { directTools, mcpEntries, problems } from './config.ts';
+import { codexHome, OVERRIDE } from './home.ts';
 
-const OVERRIDE = 'AGENTS.override.md';
 const DIRECT_TOOLS = 'codex-direct-tools';
-const EVENTS = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PreCompact', 'PostToolUse'];
+const EVENTS = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PreCompact', 'PostToolUse', 'SessionEnd'];
 
 /** The user's approval is tied to an entry's text and position, so entries are appended and must never change. */
 function hooks({ root, machine, hook }: Target): Artifact[] {
@@ -20,16 +19,22 @@ function hooks({ root, machine, hook }: Target): Artifact[] {
     kind: 'item',
     path: join(root, 'hooks.json'),
     keys: ['hooks', event],
-    value: event === 'PostToolUse' ? { matcher: '^(Bash|mcp__.*)$', hooks: handlers } : { hooks: handlers },
+    value: event === 'PostToolUse' ? { matcher: '^(Bash|apply_patch|mcp__.*)$', hooks: handlers } : { hooks: handlers },
     strict: true,
   }));
+}
+
+/** tersel's own skill is known by its text, or by the name and description that it starts with. */
+function isUsers({ path, content }: OwnFile): boolean {
+  const text = readText(path);
+  return text !== undefined && !text.includes(UNANSWERED) && !text.startsWith(content.split('\n', 3).join('\n'));
 }
 
 /** In Codex's own folder, since other clients load `~/.agents/skills` too. The policy keeps a skill out of the prompt. */
 function skills({ root }: Target): Artifact[] {
   return commandFiles((name) => join(root, 'skills', name, 'SKILL.md'), skillText).flatMap((skill) => {
     const policy = ownFile(join(skill.path, '../agents/openai.yaml'), 'policy:\n  allow_implicit_invocation: false\n');
-    return anyIsUsers([skill.path]) ? [skill] : [skill, policy];
+    return isUsers(skill) ? [skill] : [skill, policy];
   });
 }
 
@@ -43,6 +48,7 @@ export const codex: Client = {
     ruleBlock(target, readText(join(target.root, OVERRIDE))?.trim() ? OVERRIDE : AGENTS),
     ...hooks(target),
     ...skills(target),
+    ...mcpEntries(target),
     ...(target.options.includes(DIRECT_TOOLS) ? [directTools(target)] : []),
   ],
   project: blockInFirst(OVERRIDE, AGENTS),

@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../hooks/state/encoding.ts';
 import { inFile, isObject } from '../../hooks/state/jsonc/parse.ts';
+import { mcpServer } from '../artifacts.ts';
 import { editCommand, isOwnHook, outputHookProblems, readJson } from '../inspect.ts';
 import { scanToml, startsWithPath } from '../toml.ts';
 import type { Problem, Target, TomlEntry } from '../types.ts';
@@ -11,9 +12,11 @@ function keysInConfig(root: string): string[][] {
   return inFile(path, () => scanToml(readText(path) ?? '')).map((statement) => statement.path);
 }
 
-/** Takes the built-in tools, and those of each MCP server configured now, out of code mode. */
+/** Takes the built-in tools, and those of each MCP server that the user has now, out of code mode. */
 export function directTools({ root }: Target): TomlEntry {
-  const servers = keysInConfig(root).flatMap(([table, name]) => (table === 'mcp_servers' && name ? [name] : []));
+  const servers = keysInConfig(root).flatMap(([table, name]) =>
+    table === 'mcp_servers' && name && name !== 'tersel' ? [name] : [],
+  );
   return {
     kind: 'toml',
     path: join(root, 'config.toml'),
@@ -21,6 +24,15 @@ export function directTools({ root }: Target): TomlEntry {
     key: 'direct_only_tool_namespaces',
     value: ['functions', ...new Set(servers.map((name) => `mcp__${name.replace(/\W/g, '_')}`))],
   };
+}
+
+/** Codex gives a server few variables unless they are named, and these say where the files are. */
+const SERVER_ENV = ['XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME', 'CODEX_HOME'];
+
+export function mcpEntries(target: Target): TomlEntry[] {
+  const place = { path: join(target.root, 'config.toml'), table: ['mcp_servers', 'tersel'] };
+  const values = Object.entries({ ...mcpServer(target), env_vars: SERVER_ENV });
+  return values.map(([key, value]) => ({ kind: 'toml', ...place, key, value, vital: key === 'command' }));
 }
 
 /** The events in which tersel's hook has no approval on record. Approving is the user's act, so this only reads. */

@@ -1,45 +1,81 @@
 import { join } from 'node:path';
-import { compacted } from '../../hooks/compact.ts';
+import { adviseCarry } from '../../hooks/advise.ts';
+import { packAtCompaction } from '../../hooks/compact.ts';
 import { catchUp, promptSubmit } from '../../hooks/prompt-submit.ts';
 import { sessionStart, subagentStart } from '../../hooks/session-start.ts';
 import type { Conversation } from '../../hooks/state/conversation.ts';
-import { anyIsUsers, withContext } from '../answers.ts';
-import { replacementOf } from '../results.ts';
-import { type Dialect, textOf } from '../run-hook.ts';
-import { codexHome } from './home.ts';
+import { COMMANDS } from '../../rules/commands.ts';
+import { afterTool } from '../after-tool.ts';
+import { anyIsUsers, sourceOf, withContext, withNotice } from '../answers.ts';
+import { shrinkMemoryFiles } from '../at-start.ts';
+import { conversationEnded, open } from '../history.ts';
+import { AGENTS } from '../project-rules.ts';
+import { type Dialect, type Payload, textOf } from '../run-hook.ts';
+import { lastUsage } from '../usage.ts';
+import { codexHome, OVERRIDE } from './home.ts';
 import { openResult } from './tools.ts';
 
+const USAGE = { marker: '"last_token_usage":{', tokens: ['input_tokens'], window: 'model_context_window' };
+
 /** Codex has no custom slash commands, so they are skills, which are called with a dollar sign. */
-function onPrompt(conversation: Conversation, prompt: string): object | undefined {
-  const { machine } = conversation;
+function withDollars(text: string): string {
+  return text.replace(new RegExp(`(?<= )/(?=(?:${COMMANDS.map(({ name }) => name).join('|')})[ ,.:])`, 'g'), '$$');
+}
+
+async function onStart(conversation: Conversation, payload: Payload): Promise<object | undefined> {
+  const source = sourceOf(payload.source);
+  sessionStart(conversation, { source });
+  // A compaction in the middle of a turn is followed by no prompt.
+  if (source === 'compacted') return withContext('SessionStart', catchUp(conversation));
+  return source === 'new' ? withNotice(undefined, await shrinkMemoryFiles(conversation)) : undefined;
+}
+
+async function onPrompt(conversation: Conversation, prompt: string): Promise<object | undefined> {
+  const { machine, transcript } = conversation;
   const folders = [codexHome(machine), join(machine.home, '.agents'), join(machine.cwd, '.agents')];
   const isTaken = (name: string): boolean => anyIsUsers(folders.map((one) => join(one, 'skills', name, 'SKILL.md')));
-  const { reply, context } = promptSubmit(conversation, { text: prompt.replace(/^\s*\$/, '/'), isTaken });
-  if (!reply) return withContext('UserPromptSubmit', context);
-  return { decision: 'block', reason: reply.replace(/(?<= )\/(?=[a-z]+[ ,.])/g, '$$') };
+  const { reply, context } = await promptSubmit(conversation, { text: prompt.replace(/^\s*\$/, '/'), isTaken });
+  if (reply) return { decision: 'block', reason: withDollars(reply) };
+  const { notice } = adviseCarry(conversation, { tokens: lastUsage(transcript, USAGE).contextTokens });
+  return withNotice(withContext('UserPromptSubmit', context), notice && withDollars(notice));
+}
+
+async function onTool(conversation: Conversation, payload: Payload): Promise<object | undefined> {
+  const call = { tool: payload.tool_name, input: payload.tool_input, output: textOf(payload.tool_response) };
+  const finished = { ...call, ...lastUsage(conversation.transcript, USAGE) };
+  const { text: reason, context } = await afterTool(conversation, finished, openResult(payload));
+  if (reason === undefined) return withContext('PostToolUse', context);
+  return { continue: false, stopReason: 'tersel shortened this output', reason };
 }
 
 export const answer: Dialect = async (payload, machine) => {
   const [id, agent, transcript] = [payload.session_id, payload.agent_id, payload.transcript_path].map(textOf);
   if (id === undefined) return undefined;
-  const conversation: Conversation = { machine, client: 'codex', id, agent, transcript, standingRules: true };
+  const ruleFiles = [OVERRIDE, AGENTS].map((name) => join(codexHome(machine), name));
+  const conversation: Conversation = {
+    machine,
+    client: 'codex',
+    id,
+    agent,
+    transcript,
+    open,
+    standingRules: true,
+    ruleFiles,
+  };
   switch (payload.hook_event_name) {
     case 'SessionStart':
-      sessionStart(conversation, { fresh: payload.source !== 'resume' && payload.source !== 'fork' });
-      // A compaction in the middle of a turn is followed by no prompt.
-      return payload.source === 'compact' ? withContext('SessionStart', catchUp(conversation)) : undefined;
+      return onStart(conversation, payload);
     case 'SubagentStart':
       return withContext('SubagentStart', subagentStart(conversation));
     case 'PreCompact':
       // A subagent's compaction starts no session, so this is all that is heard of it.
-      compacted(conversation);
-      return undefined;
+      return void (await packAtCompaction(conversation));
+    case 'SessionEnd':
+      return conversationEnded(conversation);
     case 'UserPromptSubmit':
       return agent ? undefined : onPrompt(conversation, textOf(payload.prompt) ?? '');
-    case 'PostToolUse': {
-      const reason = await replacementOf(conversation, openResult(payload));
-      return reason === undefined ? undefined : { continue: false, stopReason: 'tersel shortened this output', reason };
-    }
+    case 'PostToolUse':
+      return onTool(conversation, payload);
     default:
       return undefined;
   }

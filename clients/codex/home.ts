@@ -1,3 +1,5 @@
 import { homeFolder } from '../artifacts.ts';
 
 export const codexHome = homeFolder('CODEX_HOME', '.codex');
+
+export const OVERRIDE = 'AGENTS.override.md';

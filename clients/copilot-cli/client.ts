@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { listFolder } from '../../hooks/state/files.ts';
-import { commandFiles, jsonFile, skillText } from '../artifacts.ts';
+import { commandFiles, jsonFile, mcpServer, skillText } from '../artifacts.ts';
 import { copilot, userInstructions } from '../copilot/client.ts';
 import { outputHookProblems, SAMPLE_PROMPT, shellProbes } from '../inspect.ts';
 import { hookLine } from '../quote.ts';
@@ -9,7 +9,7 @@ import type { Client, OwnFile, Target } from '../types.ts';
 import { copilotHome } from './home.ts';
 
 const HOOKS_FILE = 'hooks/tersel.json';
-const EVENTS = ['sessionStart', 'subagentStart', 'userPromptSubmitted', 'preCompact', 'postToolUse'];
+const EVENTS = ['subagentStart', 'userPromptSubmitted', 'preCompact', 'postToolUse', 'sessionEnd'];
 
 /** A payload does not name its event, so the command does. */
 function hooks({ root, machine: { platform }, hook }: Target): OwnFile {
@@ -33,6 +33,12 @@ export const copilotCli: Client = {
   artifacts: (target) => [
     userInstructions(target),
     hooks(target),
+    {
+      kind: 'property',
+      path: join(target.root, 'mcp-config.json'),
+      keys: ['mcpServers', 'tersel'],
+      value: { type: 'local', ...mcpServer(target), tools: ['*'] },
+    },
     ...commandFiles((name) => join(target.root, 'skills', name, 'SKILL.md'), skillText),
     ...statusLineIn(target),
   ],

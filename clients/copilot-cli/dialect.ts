@@ -1,15 +1,20 @@
 import { join } from 'node:path';
-import { compacted } from '../../hooks/compact.ts';
+import { packAtCompaction } from '../../hooks/compact.ts';
 import { catchUp, promptSubmit } from '../../hooks/prompt-submit.ts';
-import { sessionStart, subagentStart } from '../../hooks/session-start.ts';
+import { joined, sessionStart, startUnlessStarted, subagentStart } from '../../hooks/session-start.ts';
 import { type Conversation, fileName, readState, updateState } from '../../hooks/state/conversation.ts';
 import type { Machine } from '../../hooks/state/machine.ts';
 import { UNANSWERED } from '../../rules/commands.ts';
+import { afterTool } from '../after-tool.ts';
 import { anyIsUsers } from '../answers.ts';
-import { replacementOf } from '../results.ts';
+import { shrinkMemoryFiles } from '../at-start.ts';
+import { conversationEnded, open } from '../history.ts';
 import { type Dialect, type Payload, textOf } from '../run-hook.ts';
-import { copilotHome } from './home.ts';
+import { lastUsage } from '../usage.ts';
+import { copilotHome, INSTRUCTIONS } from './home.ts';
 import { openResult } from './tools.ts';
+
+const USAGE = { marker: '"type":"session.usage_record"', tokens: ['inputTokens'], window: 'maxPromptTokens' };
 
 function sessionFolder(machine: Machine, id: string): string {
   return join(copilotHome(machine), 'session-state', fileName(id));
@@ -17,7 +22,8 @@ function sessionFolder(machine: Machine, id: string): string {
 
 /** A subagent's events carry its own id as the session's. Its parent was noted when it started. */
 function conversationOf(machine: Machine, sessionId: string): Conversation {
-  const own: Conversation = { machine, client: 'copilot-cli', id: sessionId, standingRules: true };
+  const ruleFiles = [join(copilotHome(machine), INSTRUCTIONS)];
+  const own: Conversation = { machine, client: 'copilot-cli', id: sessionId, open, standingRules: true, ruleFiles };
   const { parent } = readState(own);
   const id = parent ?? sessionId;
   return { ...own, id, agent: parent && sessionId, transcript: join(sessionFolder(machine, id), 'events.jsonl') };
@@ -30,22 +36,29 @@ function asTyped(prompt: string): string {
   return `/tersel:${name} ${/^ARGUMENTS: (.*)$/m.exec(prompt)?.[1] ?? ''}`;
 }
 
-function onPrompt(conversation: Conversation, prompt: string): object {
+async function onPrompt(conversation: Conversation, prompt: string): Promise<object> {
+  // The start event's hook runs at the same time as this one, so none is registered and the start is made here.
+  if (startUnlessStarted(conversation)) await shrinkMemoryFiles(conversation);
   const { machine } = conversation;
   const folders = [copilotHome(machine), join(machine.cwd, '.github')];
   const isTaken = (name: string): boolean => anyIsUsers(folders.map((one) => join(one, 'skills', name, 'SKILL.md')));
   const machineMade = /^\s*<system_notification>/.test(prompt);
-  const { reply, context } = promptSubmit(conversation, { text: asTyped(prompt), machineMade, isTaken });
+  const { reply, context } = await promptSubmit(conversation, { text: asTyped(prompt), machineMade, isTaken });
   return reply ? { handled: true, responseContent: reply } : { additionalContext: context };
 }
 
 async function onTool(conversation: Conversation, payload: Payload): Promise<object> {
   // The one folder outside the project that the model reads without asking.
   const spillFolder = join(sessionFolder(conversation.machine, conversation.id), 'files', 'tersel');
-  const textResultForLlm = await replacementOf(conversation, openResult(payload), { spillFolder });
-  if (textResultForLlm !== undefined) return { modifiedResult: { resultType: 'success', textResultForLlm } };
-  // No event follows a compaction, so a tool's result is the first chance to say again that tersel is off.
-  return { additionalContext: conversation.agent ? undefined : catchUp(conversation) };
+  const use = conversation.agent ? {} : lastUsage(conversation.transcript, USAGE);
+  const finished = { tool: payload.toolName, input: payload.toolArgs, ...use };
+  const { text: textResultForLlm, context } = await afterTool(conversation, finished, openResult(payload), {
+    spillFolder,
+  });
+  // No event follows a compaction, so a tool's result is the first chance to catch up.
+  const additionalContext = joined(context, !conversation.agent && catchUp(conversation));
+  if (textResultForLlm === undefined) return { additionalContext };
+  return { modifiedResult: { resultType: 'success', textResultForLlm: joined(textResultForLlm, additionalContext) } };
 }
 
 export const answer: Dialect = async (payload, machine, [event] = []) => {
@@ -55,14 +68,12 @@ export const answer: Dialect = async (payload, machine, [event] = []) => {
   const conversation = conversationOf(machine, sessionId);
   const agent = textOf(payload.agentId) ?? conversation.agent;
   switch (event) {
-    case 'sessionStart':
-      // Only for the books: this event's context is not stored, so using it would change the prompt's prefix.
-      sessionStart(conversation, { fresh: payload.source !== 'resume' });
-      return undefined;
     case 'preCompact':
-      if (agent) compacted(conversation);
-      else sessionStart(conversation, { fresh: true });
+      await packAtCompaction({ ...conversation, agent });
+      if (!agent) sessionStart(conversation, { source: 'compacted' });
       return undefined;
+    case 'sessionEnd':
+      return conversationEnded({ ...conversation, agent });
     case 'subagentStart':
       if (agent) updateState({ ...conversation, id: agent }, { parent: conversation.id });
       return { additionalContext: subagentStart({ ...conversation, agent }) };

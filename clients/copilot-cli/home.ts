@@ -1,3 +1,5 @@
 import { homeFolder } from '../artifacts.ts';
 
 export const copilotHome = homeFolder('COPILOT_HOME', '.copilot');
+
+export const INSTRUCTIONS = 'instructions/tersel.instructions.md';

@@ -1,4 +1,4 @@
-import { runHook } from '../run-hook.ts';
+import { start } from '../start.ts';
 import { answer } from './dialect.ts';
 
-runHook('copilot-cli', answer);
+start('copilot-cli', answer);

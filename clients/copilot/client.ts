@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { ruleFile } from '../artifacts.ts';
+import { INSTRUCTIONS } from '../copilot-cli/home.ts';
 import { AGENTS, ownRules } from '../project-rules.ts';
 import type { Client, OwnFile, Target } from '../types.ts';
 
-const INSTRUCTIONS = 'instructions/tersel.instructions.md';
 const ALWAYS = { applyTo: '**' };
 
 /** The editor and the CLI both read this file in Copilot's folder, and both read the project's. */

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { UNANSWERED } from '../../rules/commands.ts';
-import { commandFiles } from '../artifacts.ts';
+import { commandFiles, mcpServer } from '../artifacts.ts';
 import { outputHookProblems, SAMPLE_PROMPT, shellProbes } from '../inspect.ts';
 import { AGENTS, ownRules } from '../project-rules.ts';
 import { hookLine } from '../quote.ts';
@@ -9,7 +8,8 @@ import { RULE_FILE } from './dialect.ts';
 
 const EVENTS = ['sessionStart', 'beforeSubmitPrompt', 'preCompact', 'postToolUse'];
 
-function artifacts({ root, machine, hook }: Target): Artifact[] {
+function artifacts(target: Target): Artifact[] {
+  const { root, machine, hook } = target;
   const path = join(root, 'hooks.json');
   const value = { command: hookLine(machine.platform, hook) };
   return [
@@ -17,8 +17,9 @@ function artifacts({ root, machine, hook }: Target): Artifact[] {
     ...EVENTS.map((event): Artifact => ({ kind: 'item', path, keys: ['hooks', event], value })),
     ...commandFiles(
       (name) => join(root, 'commands', `${name}.md`),
-      () => `${UNANSWERED}\n`,
+      ({ body }) => body,
     ),
+    { kind: 'property', path: join(root, 'mcp.json'), keys: ['mcpServers', 'tersel'], value: mcpServer(target) },
   ];
 }
 

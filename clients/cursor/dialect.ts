@@ -5,7 +5,7 @@ import { sessionStart } from '../../hooks/session-start.ts';
 import type { Conversation } from '../../hooks/state/conversation.ts';
 import { parseRecord } from '../../hooks/state/files.ts';
 import { anyIsUsers } from '../answers.ts';
-import { AGENTS, repositoryHasRules } from '../project-rules.ts';
+import { AGENTS, repositoryRules } from '../project-rules.ts';
 import { commandOf, NO_REPEATS, replacementOf, textOfBlocks } from '../results.ts';
 import { type Dialect, type Payload, textOf } from '../run-hook.ts';
 
@@ -24,11 +24,11 @@ async function shrinkMcp(conversation: Conversation, payload: Payload): Promise<
   return text === undefined ? undefined : { ...response, content: [{ type: 'text', text }] };
 }
 
-function onPrompt(conversation: Conversation, text: string): object {
+async function onPrompt(conversation: Conversation, text: string): Promise<object> {
   const { home, cwd } = conversation.machine;
   const isTaken = (name: string): boolean =>
     anyIsUsers([home, cwd].map((one) => join(one, '.cursor/commands', `${name}.md`)));
-  const reply = answerCommand(conversation, { text, isTaken });
+  const reply = await answerCommand(conversation, { text, isTaken });
   return { continue: reply === undefined, user_message: reply };
 }
 
@@ -38,15 +38,17 @@ export const answer: Dialect = async (payload, anywhere) => {
   // A hook of the user's own runs in Cursor's folder, not in the project.
   const root = textOf([payload.workspace_roots].flat()[0])?.replace(/^\/(?=[a-z]:)/i, '');
   const machine = { ...anywhere, cwd: root ?? anywhere.cwd };
-  const conversation: Conversation = { machine, client: 'cursor', id, transcript, standingRules: true };
-  const hasRules = (): boolean => repositoryHasRules(machine.cwd, () => [RULE_FILE, AGENTS]);
+  const { standingRules: hasRules, ruleFiles } = repositoryRules(machine.cwd, () => [RULE_FILE, AGENTS]);
+  const conversation: Conversation = { machine, client: 'cursor', id, transcript, standingRules: true, ruleFiles };
   // A prompt hook cannot add context here, so the model hears of the switch with the next tool result.
-  const news = (): string | undefined => (hasRules() ? catchUp(conversation) : undefined);
+  const news = (): string | undefined => (hasRules ? catchUp(conversation) : undefined);
   switch (payload.hook_event_name) {
     case 'sessionStart':
+      if (hasRules) sessionStart(conversation, { source: 'new' });
+      return { additional_context: news() };
     case 'preCompact':
-      if (hasRules()) sessionStart(conversation, { fresh: true });
-      return payload.hook_event_name === 'sessionStart' ? { additional_context: news() } : undefined;
+      if (hasRules) sessionStart(conversation, { source: 'compacted' });
+      return undefined;
     case 'beforeSubmitPrompt':
       return onPrompt(conversation, textOf(payload.prompt) ?? '');
     case 'postToolUse':

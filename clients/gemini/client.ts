@@ -5,9 +5,8 @@ import { outputHookProblems, SAMPLE_PROMPT, shellProbes } from '../inspect.ts';
 import { hookLine } from '../quote.ts';
 import type { Client } from '../types.ts';
 import { extensionFiles } from './extension.ts';
-import { geminiHome } from './home.ts';
+import { EXTENSION, geminiHome, INSTALLED_RULES } from './home.ts';
 
-const EXTENSION = 'extensions/tersel';
 const HOOKS_FILE = `${EXTENSION}/hooks/hooks.json`;
 
 export const gemini: Client = {
@@ -19,7 +18,7 @@ export const gemini: Client = {
   artifacts: (target) =>
     extensionFiles(
       { ...target, root: join(target.root, EXTENSION) },
-      'GEMINI.md',
+      INSTALLED_RULES,
       hookLine(target.machine.platform, target.hook),
     ),
   project: { file: (target) => ruleBlock(target, 'GEMINI.md') },

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
-import { type SlashCommand, UNANSWERED } from '../../rules/commands.ts';
-import { commandFiles, jsonFile, ruleFile } from '../artifacts.ts';
+import { UNANSWERED } from '../../rules/commands.ts';
+import { type CommandFile, commandFiles, jsonFile, mcpServer, ruleFile } from '../artifacts.ts';
 import type { OwnFile, Target } from '../types.ts';
+import { NATIVE_RULES } from './home.ts';
 import { TOOL_MATCHER } from './tools.ts';
 
 /** The hook sees a command only after Gemini CLI has filled it in, so the text starts with the command itself. */
-function commandText({ name, description }: SlashCommand): string {
-  const prompt = `/tersel:${name} {{args}}\n${UNANSWERED}`;
+function commandText({ name, description, body }: CommandFile): string {
+  const prompt = body.startsWith(UNANSWERED) ? `/tersel:${name} {{args}}\n${UNANSWERED}` : body;
   return `description = ${JSON.stringify(description)}\nprompt = ${JSON.stringify(prompt)}\n`;
 }
 
@@ -14,16 +15,27 @@ function commandText({ name, description }: SlashCommand): string {
 export function extensionFiles(target: Target, contextFileName: string, command: string): OwnFile[] {
   const { root, version } = target;
   const hooks = [{ name: 'tersel', type: 'command', command, timeout: 20_000 }];
-  const events = { SessionStart: [{ hooks }], BeforeAgent: [{ hooks }], AfterTool: [{ matcher: TOOL_MATCHER, hooks }] };
+  const events = {
+    SessionStart: [{ hooks }],
+    SessionEnd: [{ hooks }],
+    BeforeAgent: [{ hooks }],
+    AfterTool: [{ matcher: TOOL_MATCHER, hooks }],
+  };
   return [
-    jsonFile(join(root, 'gemini-extension.json'), { name: 'tersel', version, contextFileName }),
+    jsonFile(join(root, 'gemini-extension.json'), {
+      name: 'tersel',
+      version,
+      contextFileName,
+      mcpServers: { tersel: mcpServer(target) },
+    }),
     ruleFile(target, contextFileName),
     jsonFile(join(root, 'hooks/hooks.json'), { hooks: events }),
-    ...commandFiles((name) => join(root, 'commands', `${name}.toml`), commandText),
+    ...commandFiles((name) => join(root, 'commands', `${name}.toml`), commandText, '{{args}}'),
   ];
 }
 
 export function geminiNative(target: Target): OwnFile[] {
+  const script = '${extensionPath}/dist/hook-gemini.js';
   // One line for sh and for Windows PowerShell, which has no "||". A missing Node must not block the prompt.
-  return extensionFiles(target, 'dist/rules.md', 'node "${extensionPath}/dist/hook-gemini.js"; exit 0');
+  return extensionFiles({ ...target, hook: ['node', script] }, NATIVE_RULES, `node "${script}"; exit 0`);
 }

@@ -12,7 +12,8 @@ const KINDS = new Map<string, ToolKind>([
   ['read_file', 'read'],
 ]);
 
-export const TOOL_MATCHER = `^(${[...KINDS.keys()].join('|')}|mcp_.*)$`;
+/** Edits are never changed, but the nudges must hear of them. */
+export const TOOL_MATCHER = `^(${[...KINDS.keys()].join('|')}|replace|write_file|mcp_.*)$`;
 
 /** The client's check for prompt injection reads this wrapper, so a replacement keeps it. */
 const OPENER = /^<untrusted_context(?: [^>\n]*)?>\n/;

@@ -18,7 +18,10 @@ function home(machine: Machine): string {
 }
 
 function artifacts({ root, version, hook, asset }: Target): Artifact[] {
-  const commands = Object.fromEntries(COMMANDS.map(({ name, description }) => [name, description]));
+  // What a hook adds here may last only for its turn, which is too short for a map.
+  const commands = Object.fromEntries(
+    COMMANDS.filter(({ name }) => name !== 'carry').map(({ name, description }) => [name, description]),
+  );
   // JSON lists and objects of strings are Python as well.
   const shim = asset('hermes-shim.py')
     .replace('HOOK_COMMAND = []', () => `HOOK_COMMAND = ${JSON.stringify(hook)}`)
@@ -52,7 +55,7 @@ export const hermes: Client = {
   home,
   artifacts,
   project: blockInFirst(...PROJECT_FILES),
-  gets: { switch: '/toggle', shell: true, failed: true, mcp: true, history: true },
+  gets: { switch: '/toggle', shell: true, failed: true, mcp: true, history: 'by hand' },
   tested: 'stand-in',
   next: `Run "${ENABLE}", and restart Hermes. /toggle switches tersel off and on.`,
   probes: ({ root }) => pluginProbes(join(root, PLUGIN, '__init__.py')),

@@ -1,14 +1,15 @@
 import { answerCommand } from '../../hooks/commands.ts';
 import type { ToolKind } from '../../hooks/compress/types.ts';
+import { readPhrase } from '../../hooks/phrases.ts';
 import { catchUp } from '../../hooks/prompt-submit.ts';
-import { giveContext, sessionStart } from '../../hooks/session-start.ts';
+import { currentRules, giveContext, sessionStart } from '../../hooks/session-start.ts';
 import { type Conversation, readState, updateState } from '../../hooks/state/conversation.ts';
 import { parseRecord } from '../../hooks/state/files.ts';
 import { isObject } from '../../hooks/state/jsonc/parse.ts';
-import { currentMode } from '../../hooks/switch.ts';
-import { OFF_NOTICE, REMINDER, RULES } from '../../rules/text.ts';
+import { currentMode, runSwitch } from '../../hooks/switch.ts';
+import { OFF_NOTICE } from '../../rules/text.ts';
 import type { PluginAnswer } from '../plugin/protocol.ts';
-import { firstPresent, repositoryHasRules } from '../project-rules.ts';
+import { firstPresent, repositoryRules } from '../project-rules.ts';
 import { commandOf, NO_REPEATS, replacementOf } from '../results.ts';
 import { type Dialect, type Payload, textOf } from '../run-hook.ts';
 
@@ -48,10 +49,6 @@ async function shrink(conversation: Conversation, { tool, args, result }: Payloa
   return text === undefined ? undefined : JSON.stringify({ ...fields, [field]: text });
 }
 
-function projectHasRules({ machine }: Conversation): boolean {
-  return repositoryHasRules(machine.cwd, (root) => [firstPresent(root, PROJECT_FILES)]);
-}
-
 /** A switch made before the first turn, or in the session that a compaction ended, holds in this one. */
 function inheritMode(conversation: Conversation, { chosen, continues }: Payload): void {
   const earlier = textOf(continues) && readState({ ...conversation, id: String(continues) }).mode;
@@ -62,29 +59,34 @@ function inheritMode(conversation: Conversation, { chosen, continues }: Payload)
 /** What joins a prompt may last only for its turn, so it is said again at each. A hook cannot stop a prompt here. */
 function turnContext(conversation: Conversation, payload: Payload): string | undefined {
   inheritMode(conversation, payload);
-  answerCommand(conversation, { text: textOf(payload.text) ?? '' });
+  const phrase = readPhrase(textOf(payload.text) ?? '');
+  if (phrase) runSwitch(conversation, phrase);
   const off = currentMode(conversation) === 'off';
   // An older Hermes has no place for rules in its system prompt.
-  if (!payload.has_sections && !projectHasRules(conversation))
-    return off ? undefined : giveContext(conversation, RULES);
+  if (!payload.has_sections && !conversation.ruleFiles?.length)
+    return off ? undefined : giveContext(conversation, currentRules(conversation), 'rules');
   if (conversation.agent) return off ? giveContext(conversation, OFF_NOTICE) : undefined;
-  return catchUp(conversation, REMINDER) ?? giveContext(conversation, OFF_NOTICE);
+  const news = catchUp(conversation, {});
+  const { firstRules } = readState(conversation);
+  if (firstRules !== undefined) updateState(conversation, { rules: firstRules, firstRules: undefined });
+  return off ? (news ?? giveContext(conversation, OFF_NOTICE)) : news;
 }
 
 export const answer: Dialect = async (payload, machine): Promise<PluginAnswer | undefined> => {
   const [id, agent] = [payload.id, payload.agent].map(textOf);
   if (id === undefined) return undefined;
-  const conversation: Conversation = { machine, client: 'hermes', id, agent, standingRules: true };
+  const { ruleFiles } = repositoryRules(machine.cwd, (root) => [firstPresent(root, PROJECT_FILES)]);
+  const conversation: Conversation = { machine, client: 'hermes', id, agent, standingRules: true, ruleFiles };
   switch (payload.event) {
     case 'start':
       // The section is frozen for the session, so it has the rules even while tersel is off.
-      sessionStart(conversation, { fresh: true });
-      return { rules: projectHasRules(conversation) ? '' : RULES };
+      sessionStart(conversation, { source: 'new' });
+      return { rules: ruleFiles.length > 0 ? '' : currentRules(conversation) };
     case 'prompt':
       return { context: turnContext(conversation, payload) };
     case 'command':
       return {
-        reply: answerCommand(conversation, { text: textOf(payload.text) ?? '' }),
+        reply: await answerCommand(conversation, { text: textOf(payload.text) ?? '' }),
         mode: currentMode(conversation),
       };
     default:

@@ -4,9 +4,12 @@ import type { ToolKind } from '../../hooks/compress/types.ts';
 import { ifPresent } from '../../hooks/state/files.ts';
 import { valueAt } from '../../hooks/state/jsonc/parse.ts';
 import { xdgFolder } from '../../hooks/state/machine.ts';
+import { afterTool } from '../after-tool.ts';
 import { pluginDialect } from '../plugin/dialect.ts';
-import { commandOf, type Framed, replacementOf, textOfBlocks } from '../results.ts';
+import { commandOf, type Framed, textOfBlocks } from '../results.ts';
 import { type Payload, textOf } from '../run-hook.ts';
+import { reportedUsage } from '../usage.ts';
+import { BUDGETED } from './budgeted.ts';
 
 export const PROJECT_FILES = ['AGENTS.md', 'CLAUDE.md'];
 
@@ -17,6 +20,7 @@ const KINDS = new Map<string, ToolKind>([
   ['webfetch', 'web'],
   ['websearch', 'web'],
   ['read', 'read'],
+  ['skill', 'skill'],
 ]);
 
 /** OpenCode cuts an MCP result after the hook, to its first lines. `limits` is its `tool_output` setting. */
@@ -50,9 +54,11 @@ function openResult({ tool, callID, args, result, limits }: Payload): Framed | u
 export const answer = pluginDialect({
   id: 'opencode',
   projectFiles: PROJECT_FILES,
-  shrink: (conversation, call) => {
+  budgeted: BUDGETED,
+  afterTool: (conversation, call) => {
     // The one folder outside the project that the model reads without asking.
     const spillFolder = join(xdgFolder(conversation.machine, 'data'), 'opencode', 'tool-output', 'tersel');
-    return replacementOf(conversation, openResult(call), { spillFolder });
+    const finished = { tool: call.tool, input: call.args, ...reportedUsage(call) };
+    return afterTool(conversation, finished, openResult(call), { spillFolder });
   },
 });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { listFolder } from '../../hooks/state/files.ts';
 import { GUIDE } from '../../rules/commands.ts';
-import { homeFolder, jsonFile, ownFile, pluginFile, skillText } from '../artifacts.ts';
+import { commandText, homeFolder, jsonFile, ownFile, pluginFile, promptFiles, skillText } from '../artifacts.ts';
 import { rivalPlugins } from '../inspect.ts';
 import { pluginProbes } from '../plugin/probe.ts';
 import { blockInFirst } from '../project-rules.ts';
@@ -11,8 +11,11 @@ import { PROJECT_FILES } from './dialect.ts';
 const PACKAGE = 'tersel';
 const EXTENSION = `${PACKAGE}/tersel.mjs`;
 
-function skill(folder: string): OwnFile {
-  return ownFile(join(folder, 'skills', GUIDE.name, 'SKILL.md'), skillText(GUIDE, GUIDE.body));
+function texts(folder: string): OwnFile[] {
+  return [
+    ownFile(join(folder, 'skills', GUIDE.name, 'SKILL.md'), skillText(GUIDE)),
+    ...promptFiles((name) => join(folder, 'prompts', `${name}.md`), commandText, '$ARGUMENTS'),
+  ];
 }
 
 /** A package, since Pi skips one whose folder is gone. The settings name it relative to themselves. */
@@ -22,11 +25,11 @@ function artifacts(target: Target): Artifact[] {
     name: 'tersel',
     version,
     private: true,
-    pi: { extensions: ['./tersel.mjs'], skills: ['./skills'] },
+    pi: { extensions: ['./tersel.mjs'], skills: ['./skills'], prompts: ['./prompts'] },
   };
   return [
     pluginFile(target, 'pi-extension.js', join(root, EXTENSION)),
-    skill(join(root, PACKAGE)),
+    ...texts(join(root, PACKAGE)),
     jsonFile(join(root, PACKAGE, 'package.json'), manifest),
     { kind: 'item', path: join(root, 'settings.json'), keys: ['packages'], value: `./${PACKAGE}`, strict: true },
   ];
@@ -36,7 +39,10 @@ function artifacts(target: Target): Artifact[] {
 export function piNative({ root, asset }: Target): OwnFile[] {
   const prelude = `import { fileURLToPath } from 'node:url';
 const HOOK_COMMAND = ['node', fileURLToPath(new URL('../hook-pi.js', import.meta.url))];\n`;
-  return [ownFile(join(root, 'dist/pi/tersel.mjs'), prelude + asset('pi-extension.js')), skill(join(root, 'dist/pi'))];
+  return [
+    ownFile(join(root, 'dist/pi/tersel.mjs'), prelude + asset('pi-extension.js')),
+    ...texts(join(root, 'dist/pi')),
+  ];
 }
 
 export const pi: Client = {

@@ -2,9 +2,12 @@ import { readFileSync } from 'node:fs';
 import type { ToolKind } from '../../hooks/compress/types.ts';
 import { ifPresent } from '../../hooks/state/files.ts';
 import { valueAt } from '../../hooks/state/jsonc/parse.ts';
+import { afterTool } from '../after-tool.ts';
 import { pluginDialect } from '../plugin/dialect.ts';
-import { commandOf, type Framed, replacementOf, textOfBlocks } from '../results.ts';
+import { commandOf, type Framed, textOfBlocks } from '../results.ts';
 import { type Payload, textOf } from '../run-hook.ts';
+import { reportedUsage } from '../usage.ts';
+import { BUDGETED } from './budgeted.ts';
 
 export const PROJECT_FILES = ['AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md'];
 
@@ -38,5 +41,14 @@ function openResult(event: Payload): Framed | undefined {
 export const answer = pluginDialect({
   id: 'pi',
   projectFiles: PROJECT_FILES,
-  shrink: (conversation, event) => replacementOf(conversation, openResult(event)),
+  budgeted: BUDGETED,
+  carriesInPlace: true,
+  afterTool: (conversation, event) => {
+    const call = { tool: event.toolName, input: event.input, output: textOfBlocks(event.content) };
+    return afterTool(
+      conversation,
+      { ...call, failed: event.isError === true, ...reportedUsage(event) },
+      openResult(event),
+    );
+  },
 });

@@ -1,29 +1,13 @@
-import { COMMANDS } from '../../rules/commands.ts';
-import { ask, hookCommand, worthAsking } from '../plugin/ask.ts';
-import { badgeOf, NO_ANSWER, type PluginAnswer, type PluginEvent } from '../plugin/protocol.ts';
-import type { Context, Pi, ToolResultEvent } from './api.ts';
+import { CARRYING, COMMANDS } from '../../rules/commands.ts';
+import { ask, hookCommand } from '../plugin/ask.ts';
+import type { PluginAnswer } from '../plugin/protocol.ts';
+import type { CommandContext, Message, Pi } from './api.ts';
+import { BUDGETED } from './budgeted.ts';
+import { isCarry, makeCarrier, sinceCarry } from './carry.ts';
+import { sessionOf, show, tell } from './tell.ts';
+import { onResult, registerTools } from './tools.ts';
 
 /** Runs inside Pi, and leaves the work to the hook program. */
-
-async function tell(context: Context, event: PluginEvent): Promise<PluginAnswer> {
-  const { cwd, sessionManager: session, ui } = context;
-  const answer = await ask({ cwd, id: session.getSessionId(), transcript: session.getSessionFile() }, event);
-  if (event.event !== 'tool') ui.setStatus('tersel', badgeOf(answer));
-  return answer;
-}
-
-function show({ hasUI, ui }: Context, reply: string | undefined): void {
-  if (hasUI) ui.notify(reply ?? NO_ANSWER, reply ? 'info' : 'error');
-  else console.error(reply ?? NO_ANSWER);
-}
-
-async function onResult(event: ToolResultEvent, context: Context): Promise<object | undefined> {
-  const chars = event.content.reduce((sum, { text = '' }) => sum + text.length, 0);
-  // For a call made inside a script, a replacement would become the value that the script receives.
-  if (event.parentToolCallId || !worthAsking(event.toolName, event.input, chars)) return undefined;
-  const { text } = await tell(context, { event: 'tool', call: event });
-  return text === undefined ? undefined : { content: [{ type: 'text', text }] };
-}
 
 /** Installed both by tersel and by `pi install`, the copy that loads first serves, also after a reload. */
 function isFirstCopy(): boolean {
@@ -33,22 +17,41 @@ function isFirstCopy(): boolean {
   return registry[key] === hookCommand().join();
 }
 
-export default function tersel(pi: Pi): void {
+const messageOf = (content: string): Message => ({
+  role: 'custom',
+  customType: 'tersel',
+  content,
+  display: false,
+  timestamp: 0,
+});
+
+export default async function tersel(pi: Pi): Promise<void> {
   if (!isFirstCopy()) return;
-  let rules = '';
+  const carrier = makeCarrier(pi);
+  let held: PluginAnswer = {};
   let notice: string | undefined;
-  const messageOf = (content: string): object => ({ customType: 'tersel', content, display: false });
 
   pi.on('session_start', (_, context) => context.hasUI && tell(context, { event: 'status' }).then(() => undefined));
-  pi.on('session_tree', async (_, context) => void (await tell(context, { event: 'compacted' })));
-  pi.on('session_compact', async (_, context) => {
-    notice = (await tell(context, { event: 'compacted' })).context;
+  pi.on('session_shutdown', async ({ reason }, context) => {
+    if (reason !== 'reload') await ask(sessionOf(context), { event: 'ended' });
   });
-  // After a compaction the system prompt keeps the rules until the turn ends, even if tersel is off.
-  pi.on('context', ({ messages }) =>
-    notice ? { messages: [...messages, { role: 'custom', timestamp: 0, ...messageOf(notice) }] } : undefined,
-  );
+  pi.on('session_tree', async (_, context) => void (await tell(context, { event: 'moved' })));
+  pi.on('session_compact', async ({ compactionEntry }, context) => {
+    if (isCarry(compactionEntry)) return;
+    const answer = await tell(context, { event: 'compacted' });
+    [held.workingState, notice] = [answer.workingState, answer.context];
+  });
+  pi.on('context', ({ messages: all }) => {
+    const { workingState } = held;
+    // Always right after the summary, so that each request extends the one before.
+    const messages = sinceCarry(all).flatMap((one) =>
+      workingState && one.role === 'compactionSummary' ? [one, messageOf(workingState)] : one,
+    );
+    // After a compaction the system prompt keeps the rules until the turn ends, even if tersel is off.
+    return { messages: notice ? [...messages, messageOf(notice)] : messages };
+  });
   pi.on('input', async ({ text, source }, context) => {
+    await carrier.settled();
     const reply =
       source !== 'extension' && /tersel/i.test(text) && (await tell(context, { event: 'command', text })).reply;
     if (reply) show(context, reply);
@@ -56,14 +59,31 @@ export default function tersel(pi: Pi): void {
   });
   pi.on('before_agent_start', async ({ systemPromptOptions }, context) => {
     const answer = await tell(context, { event: 'prompt', text: '' });
-    [rules, notice] = [answer.rules ?? rules, undefined];
-    if (rules) systemPromptOptions.sections.tersel = rules;
+    [held, notice] = [{ ...held, ...answer }, undefined];
+    if (held.rules) systemPromptOptions.sections.tersel = held.rules;
     return answer.context ? { message: messageOf(answer.context) } : undefined;
+  });
+  pi.on('agent_settled', (_, context) => {
+    const tokens = context.mode === 'tui' && context.getContextUsage()?.tokens;
+    if (!tokens) return;
+    // Not waited for: the prompt comes back at once, and a compaction waits for this very handler.
+    tell(context, { event: 'idle', tokens })
+      .then(({ carry }) => (carry ? carrier.carry(context, true) : undefined))
+      .catch(() => {});
+  });
+  pi.on('tool_call', async ({ toolName: name, input, parentToolCallId }, context) => {
+    if (!held.budgets || parentToolCallId || !BUDGETED.has(name)) return;
+    Object.assign(input, (await ask(sessionOf(context), { event: 'before', name, input })).changes);
   });
   pi.on('tool_result', onResult);
   for (const { name, description } of COMMANDS) {
-    const handler = async (args: string, context: Context): Promise<void> =>
-      show(context, (await tell(context, { event: 'command', text: `/${name} ${args}` })).reply);
+    const handler = async (args: string, context: CommandContext): Promise<void> => {
+      const { reply } = await tell(context, { event: 'command', text: `/${name} ${args}` });
+      if (reply !== CARRYING) return show(context, reply);
+      await context.waitForIdle();
+      await carrier.carry(context, false);
+    };
     pi.registerCommand(name, { description, handler });
   }
+  await registerTools(pi);
 }

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { originalNamed } from '../../hooks/compress/eligible.ts';
 import { MIN_CHARS } from '../../hooks/compress/options.ts';
-import type { PluginAnswer, PluginEvent, PluginSession } from './protocol.ts';
+import { NO_ANSWER, type PluginAnswer, type PluginEvent, type PluginSession, type ToolDefinition } from './protocol.ts';
 
 /** Whoever places a plugin's bundle defines this on its first line. */
 declare const HOOK_COMMAND: [string, ...string[]];
@@ -22,10 +22,22 @@ export function ask(session: PluginSession, event: PluginEvent): Promise<PluginA
     .catch(() => ({}));
 }
 
-const SOURCE_TOOLS = ['read', 'edit', 'write', 'apply_patch'];
+/** Without the program there are none, so the model is never offered a tool that cannot work. */
+export async function ownTools(cwd: string): Promise<ToolDefinition[]> {
+  return (await ask({ id: 'start', cwd }, { event: 'tools' })).tools ?? [];
+}
 
-/** Most results are too small to gain from, or are source, and starting the program is most of a hook's cost. */
-export function worthAsking(tool: string, input: unknown, chars: number): boolean {
-  if (chars >= MIN_CHARS && !SOURCE_TOOLS.includes(tool)) return true;
+/** A throw is how both clients are told that a tool failed. */
+export async function useTool(session: PluginSession, name: string, input: object): Promise<string> {
+  const { text, failure = NO_ANSWER } = await ask(session, { event: 'use', name, input });
+  if (text === undefined) throw new Error(failure);
+  return text;
+}
+
+const EDIT_TOOLS = ['edit', 'write', 'apply_patch'];
+
+/** Starting the program is most of a hook's cost, so it hears only of what may shrink, and of what a nudge is about. */
+export function worthAsking(tool: string, input: unknown, chars: number, failed = false): boolean {
+  if (failed || EDIT_TOOLS.includes(tool) || (chars >= MIN_CHARS && tool !== 'read')) return true;
   return originalNamed(JSON.stringify(input ?? '').slice(0, 2000)) !== undefined;
 }

@@ -1,12 +1,23 @@
+import { adviseCarry } from '../../hooks/advise.ts';
 import { answerCommand } from '../../hooks/commands.ts';
-import { compacted } from '../../hooks/compact.ts';
-import { promptSubmit } from '../../hooks/prompt-submit.ts';
-import { giveContext, sessionStart, subagentStart } from '../../hooks/session-start.ts';
+import { compacted, packAtCompaction } from '../../hooks/compact.ts';
+import { catchUp } from '../../hooks/prompt-submit.ts';
+import {
+  currentRules,
+  giveContext,
+  sessionStart,
+  startUnlessStarted,
+  subagentStart,
+} from '../../hooks/session-start.ts';
 import { type Conversation, readState } from '../../hooks/state/conversation.ts';
 import { isObject } from '../../hooks/state/jsonc/parse.ts';
+import { loadSettings } from '../../hooks/state/settings.ts';
 import { currentMode } from '../../hooks/switch.ts';
-import { OFF_NOTICE, RULES } from '../../rules/text.ts';
-import { firstPresent, repositoryHasRules } from '../project-rules.ts';
+import { OFF_NOTICE } from '../../rules/text.ts';
+import { shrinkMemoryFiles } from '../at-start.ts';
+import type { Budgeted } from '../before-tool.ts';
+import { conversationEnded, open } from '../history.ts';
+import { firstPresent, repositoryRules } from '../project-rules.ts';
 import { type Dialect, type Payload, textOf } from '../run-hook.ts';
 import type { PluginAnswer } from './protocol.ts';
 
@@ -14,61 +25,92 @@ export interface PluginClient {
   id: string;
   /** The client loads the first of these that a repository has. */
   projectFiles: string[];
-  shrink: (conversation: Conversation, call: Payload) => Promise<string | undefined>;
+  /** The tools that take a limit. Each says by itself when a result has reached it. */
+  budgeted: Map<unknown, Budgeted>;
+  carriesInPlace?: boolean;
+  afterTool: (conversation: Conversation, call: Payload) => Promise<PluginAnswer>;
 }
 
-/** Once given, the rules stay in the system prompt until a compaction: taking them out would void the prompt cache. */
-function systemRules(conversation: Conversation): string {
-  const { told = currentMode(conversation) === 'on' ? 'rules' : 'nothing' } = readState(conversation);
-  return told === 'nothing' || conversation.standingRules ? '' : RULES;
+/** The system prompt keeps the rules that a context began with: changing it would void the prompt cache. */
+function standing(conversation: Conversation): PluginAnswer {
+  const { told, firstRules, rules, workingState = '' } = readState(conversation);
+  const held = told !== 'nothing' && !conversation.standingRules;
+  return { rules: held ? (firstRules ?? rules ?? currentRules(conversation)) : '', workingState };
 }
 
-function onPrompt(conversation: Conversation, text: string): PluginAnswer {
-  const reply = answerCommand(conversation, { text });
+async function onPrompt(conversation: Conversation, text: string): Promise<PluginAnswer> {
+  const reply = await answerCommand(conversation, { text });
   if (reply) return { reply };
-  if (readState(conversation).told === undefined) sessionStart(conversation, { fresh: true });
-  const { context } = promptSubmit(conversation, { text });
-  return { rules: systemRules(conversation), context: context === RULES ? undefined : context };
+  const notice = startUnlessStarted(conversation) ? await shrinkMemoryFiles(conversation) : undefined;
+  const context = catchUp(conversation, {});
+  const settings = loadSettings(conversation.machine);
+  const budgets =
+    settings['budgets.readLines'] + settings['budgets.searchResults'] + settings['budgets.agentPromptChars'] > 0;
+  return { ...standing(conversation), context, notice, budgets };
 }
 
 /** The context is for the rest of the turn, in a client that changes its system prompt only between turns. */
-function onCompacted(conversation: Conversation): PluginAnswer {
-  if (conversation.agent) {
-    compacted(conversation);
-    return {};
-  }
-  const had = systemRules(conversation);
-  sessionStart(conversation, { fresh: true });
-  const rules = systemRules(conversation);
-  if (conversation.standingRules)
-    return { rules, context: currentMode(conversation) === 'off' ? OFF_NOTICE : undefined };
-  return { rules, context: had && !rules ? giveContext(conversation, OFF_NOTICE) : undefined };
+async function onReplaced(conversation: Conversation, summarised: boolean): Promise<PluginAnswer> {
+  if (summarised) await packAtCompaction(conversation);
+  if (conversation.agent) return {};
+  const had = conversation.standingRules || standing(conversation).rules;
+  sessionStart(conversation, { source: 'compacted' });
+  const now = standing(conversation);
+  if (summarised) giveContext(conversation, now.workingState ?? '', 'memory');
+  const off = had && currentMode(conversation) === 'off';
+  return { ...now, context: off ? giveContext(conversation, OFF_NOTICE) : undefined };
 }
 
 function onSubagent(conversation: Conversation): PluginAnswer {
   const news = subagentStart(conversation);
   if (conversation.standingRules) return { rules: '', context: news };
-  return { rules: currentMode(conversation) === 'on' ? RULES : '' };
+  return { rules: currentMode(conversation) === 'on' ? currentRules(conversation) : '' };
 }
 
-function onEvent(conversation: Conversation, event: unknown, text: string): PluginAnswer {
-  if (event === 'prompt') return onPrompt(conversation, text);
-  if (event === 'command') return { reply: answerCommand(conversation, { text }) };
-  if (event === 'compacted') return onCompacted(conversation);
-  if (event === 'subagent') return onSubagent(conversation);
-  if (event === 'forgot') compacted(conversation);
-  return {};
+async function onEvent(conversation: Conversation, payload: Payload): Promise<PluginAnswer | undefined> {
+  const text = textOf(payload.text) ?? '';
+  switch (payload.event) {
+    case 'prompt':
+      return onPrompt(conversation, text);
+    case 'command':
+      return { reply: await answerCommand(conversation, { text }) };
+    case 'compacted':
+    case 'moved':
+      return onReplaced(conversation, payload.event === 'compacted');
+    case 'subagent':
+      return onSubagent(conversation);
+    case 'forgot':
+      return void compacted(conversation);
+    case 'idle':
+      return adviseCarry(conversation, { tokens: Number(payload.tokens) || 0, idle: conversation.carriesInPlace });
+    case 'carry':
+      return (await import('../../hooks/carry.ts')).carryInPlace(conversation, payload.automatic === true);
+    case 'ended':
+      return conversationEnded(conversation);
+    default:
+      return undefined;
+  }
 }
 
 /** The program's side of `protocol.ts`. */
-export function pluginDialect({ id: client, projectFiles, shrink }: PluginClient): Dialect {
+export function pluginDialect({
+  id: client,
+  projectFiles,
+  budgeted,
+  carriesInPlace,
+  afterTool,
+}: PluginClient): Dialect {
   return async (payload, machine): Promise<PluginAnswer | undefined> => {
     const [id, agent, transcript] = [payload.id, payload.agent, payload.transcript].map(textOf);
     if (id === undefined) return undefined;
-    const conversation: Conversation = { machine, client, id, agent, transcript };
-    if (isObject(payload.call)) return { text: await shrink(conversation, payload.call) };
-    const standingRules = repositoryHasRules(machine.cwd, (root) => [firstPresent(root, projectFiles)]);
-    const answer = onEvent({ ...conversation, standingRules }, payload.event, textOf(payload.text) ?? '');
-    return { ...answer, mode: currentMode(conversation) };
+    const conversation: Conversation = { machine, client, id, agent, transcript, open, carriesInPlace, plugin: true };
+    const { event, call, name, input } = payload;
+    if (isObject(call)) return afterTool(conversation, call);
+    if (event === 'tools') return (await import('../tasks.ts')).listTools(conversation);
+    if (event === 'use') return (await import('../tasks.ts')).useTool(conversation, name, isObject(input) ? input : {});
+    const tool = event === 'before' && budgeted.get(name);
+    if (tool) return (await import('../before-tool.ts')).applyBudget(conversation, tool, input);
+    const rules = repositoryRules(machine.cwd, (root) => [firstPresent(root, projectFiles)]);
+    return { ...(await onEvent({ ...conversation, ...rules }, payload)), mode: currentMode(conversation) };
   };
 }

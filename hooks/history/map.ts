@@ -18,7 +18,8 @@ interface Section {
   share: number;
 }
 
-type Named = Pick<PackHeader, 'id' | 'project' | 'trimmed'>;
+/** `program` is how the model's shell starts tersel. */
+type Named = Pick<PackHeader, 'id' | 'project' | 'trimmed'> & { program?: string };
 
 const newestFirst = (notes: Iterable<Note | undefined>): Note[] => [...notes].flatMap((note) => note ?? []).reverse();
 
@@ -71,10 +72,10 @@ function stateSections(digest: Digest, project: string): Section[] {
   ];
 }
 
-function headOf(what: string, { id, trimmed }: Named, { count }: Digest): string[] {
+function headOf(what: string, { id, trimmed, program = 'tersel' }: Named, { count }: Digest): string[] {
   return [
     `[tersel: ${what} of pack ${id}, ${count} records${trimmed ? ', large outputs trimmed' : ''}. #n is a record; newest first.]`,
-    `For the rest run: tersel search ${id} "query", then tersel range ${id} a-b`,
+    `For the rest run: ${program} search ${id} "query", then ${program} range ${id} a-b`,
   ];
 }
 
@@ -112,9 +113,15 @@ export function summarise(digest: Digest): Pick<PackHeader, 'title' | 'done' | '
   };
 }
 
-export function renderMemory({ id, time, done, unresolved }: PackHeader): string {
-  const frame = (did: string, open: string): string =>
-    `[tersel: last conversation here, ${dayOf(time)}.${did && ` Done: ${did}`}${open && ` Unresolved: ${open}`} More: tersel map ${id}]`;
+export function renderMemory(
+  { id, time, done, unresolved, program = 'tersel' }: PackHeader & Named,
+  { nextFirst = false } = {},
+): string {
+  const frame = (did: string, open: string): string => {
+    const past = did && ` Done: ${did}`;
+    const facts = nextFirst ? `${open && ` Next: ${open}`}${past}` : `${past}${open && ` Unresolved: ${open}`}`;
+    return `[tersel: last conversation here, ${dayOf(time)}.${facts} More: ${program} map ${id}]`;
+  };
   const room = MEMORY_TOKENS - allowanceFor(frame('.', '.'));
   const open = clipToAllowance(unresolved, Math.floor(room / 2));
   return frame(clipToAllowance(done, room - allowanceFor(open)), open);

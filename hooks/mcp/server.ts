@@ -13,7 +13,10 @@ import type { Host, Tool } from './tool.ts';
 const PROTOCOL_VERSIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];
 
 export function toolsFor(machine: Machine): Tool[] {
-  return [originalTool, historyTool, askTool, ...(loadSettings(machine)['mcp.fetch'] ? [fetchTool] : [])];
+  const readers = [originalTool, historyTool, askTool].map(
+    (tool): Tool => ({ ...tool, annotations: { readOnlyHint: true } }),
+  );
+  return [...readers, ...(loadSettings(machine)['mcp.fetch'] ? [fetchTool] : [])];
 }
 
 interface Server {

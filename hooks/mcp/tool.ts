@@ -14,6 +14,8 @@ export interface Tool {
   name: string;
   description: string;
   inputSchema: { type: 'object'; properties: Record<string, object>; required?: string[] };
+  /** For the client, which may then not ask for approval. The model is not sent this. */
+  annotations?: { readOnlyHint: true };
   /** What it throws is shown to the model. */
   run: (host: Host, input: Input) => string | Promise<string>;
 }

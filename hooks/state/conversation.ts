@@ -1,6 +1,7 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashText } from '../compress/hash.ts';
+import type { Transcript } from '../history/model.ts';
 import { ifPresent, listFolder, parseRecord, readBytes, writePrivate } from './files.ts';
 import { type Machine, ownPath } from './machine.ts';
 import type { Mode, Settings } from './schema.ts';
@@ -14,8 +15,16 @@ export interface Conversation {
   agent?: string;
   /** The rules come from a file or the system prompt, so every context has them, whatever the mode. */
   standingRules?: boolean;
+  /** Where standing rules may be. The first that has them is what the client loaded. */
+  ruleFiles?: string[];
+  /** A plugin puts the rules and the working state into each request itself. */
+  plugin?: boolean;
   /** The client's own record of the conversation, where it names one. */
   transcript?: string;
+  /** Reads the conversation so far. Absent where tersel cannot, or cannot hand the model a map that lasts. */
+  open?: (conversation: Conversation) => Promise<Transcript | undefined>;
+  /** The caller can replace the history. */
+  carriesInPlace?: boolean;
 }
 
 /** The last thing that the model in this context was told about the rules. */
@@ -25,6 +34,18 @@ export interface ConversationState {
   /** Set by the switch. Without it the default applies. */
   mode?: Mode;
   told?: Told;
+  /** The rules as the model now has them, and as this context began with them if they have changed since. */
+  rules?: string;
+  firstRules?: string;
+  outputStyle?: boolean;
+  /** No prompt has reached the model yet. */
+  isNew?: boolean;
+  /** From the pack that was made at the last compaction. */
+  workingState?: string;
+  /** History for the model, at the next chance. */
+  owed?: string;
+  /** The user has heard that a carry would pay. */
+  advised?: boolean;
   /** The conversation that this one is a subagent of, where a client gives subagents ids of their own. */
   parent?: string;
   /** How many bytes of the transcript have been looked through, where only the transcript shows a compaction. */

@@ -1,6 +1,5 @@
 import { closeSync, existsSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { renderMemory } from '../history/map.ts';
 import { readHeader } from '../history/read-pack.ts';
 import type { PackHeader } from '../history/write-pack.ts';
 import { ifPresent, listFolder } from './files.ts';
@@ -76,10 +75,4 @@ export function expirePacks(machine: Machine, maxDays: number): void {
   for (const { file, header } of listPacks(machine))
     if (header?.automatic && Date.now() - header.packed > maxDays * DAY_MS) rmSync(file, { force: true });
   removeDrafts(ownPath(machine, 'data', 'packs'));
-}
-
-/** At most 100 tokens on this project's last packed conversation other than `current`. Inflates nothing. */
-export function recallLast(machine: Machine, current?: string): string | undefined {
-  const header = projectPacks(machine).find((pack) => pack.header?.conversation !== current)?.header;
-  return header && renderMemory(header);
 }

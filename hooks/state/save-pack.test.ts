@@ -1,7 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { makeSandbox } from '../../scripts/rig/sandbox.ts';
-import { listPacks, recallLast } from './pack-folder.ts';
 import { loadPack } from './packs.ts';
 import { savePack } from './save-pack.ts';
 
@@ -45,15 +44,4 @@ test('a transcript that fails half way leaves the earlier pack as it was', () =>
   }
   expect(() => savePack(machine, { ...talk('c'), records: records() })).toThrow('read failed');
   expect(snapshot()).toEqual(before);
-});
-
-test("memory is of this project's last other conversation", () => {
-  const { machine, root } = makeSandbox();
-  const { header } = savePack(machine, talk('old', 'Fix the cart', 'Fixed the cart.', 'Now the tax'));
-  savePack(machine, { ...talk('elsewhere', 'Other work'), cwd: root });
-  expect(listPacks(machine)).toHaveLength(2);
-  expect(recallLast(machine, 'new')).toBe(
-    `[tersel: last conversation here, 2030-01-02. Done: Fixed the cart. Unresolved: Now the tax More: tersel map ${header.id}]`,
-  );
-  expect(recallLast(machine, 'old')).toBeUndefined();
 });

@@ -13,8 +13,12 @@ import { loadPack } from './packs.ts';
 import { loadSettings } from './settings.ts';
 
 export interface PackOptions {
-  /** For hooks: packs quickly, and the pack expires. */
+  /** The pack expires. */
   automatic?: boolean;
+  /** For hooks: a larger pack, in a fraction of the time. */
+  quick?: boolean;
+  /** How the model's shell starts tersel. */
+  program?: string;
   trim?: boolean;
   /** The packs whose records these are, in a merge. */
   sources?: PackHeader[];
@@ -35,12 +39,12 @@ export interface Saved {
 /** Brotli's best setting saves a further tenth at about a second a megabyte, so only this much of a pack gets it. */
 const THOROUGH_CHARS = 5_000_000;
 
-function makeDeflate(automatic: boolean, announce: () => void): Deflate {
+function makeDeflate(quick: boolean, announce: () => void): Deflate {
   let done = 0;
   return (text) => {
     announce();
     done += text.length;
-    const quality = automatic ? 5 : done <= THOROUGH_CHARS ? 11 : 7;
+    const quality = quick ? 5 : done <= THOROUGH_CHARS ? 11 : 7;
     const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_LGWIN]: 22 };
     return brotliCompressSync(text, { params });
   };
@@ -71,7 +75,7 @@ function readBack(file: string, count: number): void {
 
 /** Returns only once the pack is on disk and every record has been read back. If it throws, keep the history. */
 export function savePack(machine: Machine, transcript: Transcript, options: PackOptions = {}): Saved {
-  const { automatic = false, trim, sources = [], progress } = options;
+  const { automatic = false, quick = automatic, program, trim, sources = [], progress } = options;
   const maxDays = loadSettings(machine)['history.maxDays'];
   const digest: Digest = digestOf([]);
   let trimmed = sources.reduce((sum, source) => sum + source.trimmed, 0);
@@ -83,7 +87,7 @@ export function savePack(machine: Machine, transcript: Transcript, options: Pack
       yield kept;
     }
   }
-  const deflate = makeDeflate(automatic, () => progress?.(digest.count));
+  const deflate = makeDeflate(quick, () => progress?.(digest.count));
   const { frames, chains } = writeBlocks(records(), deflate);
   const { client, id: conversation, time, cwd, usage } = transcript;
   const chain = chains.at(-1);
@@ -101,6 +105,7 @@ export function savePack(machine: Machine, transcript: Transcript, options: Pack
   writePrivate(file, bytes);
   readBack(file, header.records);
   expirePacks(machine, maxDays);
-  const texts = { map: renderMap(header, digest), workingState: renderWorkingState(header, digest) };
+  const named = { ...header, program };
+  const texts = { map: renderMap(named, digest), workingState: renderWorkingState(named, digest) };
   return { header, file, bytes: bytes.length, ...texts };
 }

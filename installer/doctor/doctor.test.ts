@@ -57,11 +57,12 @@ test("a client's option survives updates, and is taken back exactly", () => {
   expect(box.tersel(['--only', 'kiro', '--codex-direct-tools']).status).toBe(2);
   box.tersel(['--codex-direct-tools']);
   for (const args of [[], ['update'], ['--only', 'codex']]) box.tersel(args);
-  expect(box.read('.codex/config.toml')).toBe(
+  const config = () => box.read('.codex/config.toml').replace(/\r\n\r\n\[mcp_servers\.tersel\](?:\r\n\w.*){3}/, '');
+  expect(config()).toBe(
     `${mine}\r\n\r\n[features.code_mode]\r\ndirect_only_tool_namespaces = ["functions", "mcp__my_db"]`,
   );
   box.tersel(['update', '--no-codex-direct-tools']);
-  expect(box.read('.codex/config.toml')).toBe(mine);
+  expect(config()).toBe(mine);
   box.tersel(['--codex-direct-tools']);
   box.tersel(['-u']);
   expect(box.snapshot()).toEqual(before);

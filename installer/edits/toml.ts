@@ -5,6 +5,7 @@ import type { RecordedToml } from '../record.ts';
 import { appendParagraph, cutParagraph, lineEnding } from './paragraph.ts';
 
 function lineOf({ key, value }: TomlEntry): string {
+  if (typeof value === 'string') return `${key} = ${JSON.stringify(value)}`;
   return `${key} = [${value.map((item) => JSON.stringify(item)).join(', ')}]`;
 }
 
@@ -36,12 +37,22 @@ export function addKey(text: string, entry: TomlEntry): [string, RecordedToml] |
   return [text.slice(0, at) + line + text.slice(at), { ...entry, madeTable: false }];
 }
 
+/** Takes out a table and those below it, each from its header to its last statement. */
+function removeTable(text: string, table: string[]): string {
+  const statements = scanToml(text);
+  const at = statements.findLastIndex(({ header, path }) => header && startsWithPath(path, table));
+  const next = statements.findIndex(({ header }, index) => header && index > at);
+  const [first, last] = [statements[at], statements.at(next < 0 ? -1 : next - 1)];
+  return first && last ? removeTable(cutParagraph(text, first.start, endOfLine(text, last.end)), table) : text;
+}
+
 /** Takes the key out, with the header made for it. A line that the user has changed since is theirs. */
 export function removeKey(text: string, entry: RecordedToml): string {
   const statements = scanToml(text);
   const at = statements.findIndex(({ path }) => sameValue(path, [...entry.table, entry.key]));
   const [previous, own, next] = [statements[at - 1], statements[at], statements[at + 1]];
   if (!own || !previous || text.slice(own.start, endOfLine(text, own.end)) !== lineOf(entry)) return text;
+  if (entry.vital && entry.madeTable) return removeTable(text, entry.table);
   const alone = previous.header && next?.header !== false && text.slice(previous.end, own.start).trim() === '';
   if (entry.madeTable && alone) return cutParagraph(text, previous.start, own.end);
   const lineBreak = text.lastIndexOf('\n', own.start);

@@ -1,4 +1,4 @@
-import { type Driver, installFromTarball, makeClientSandbox } from './driver.ts';
+import { converse, type Driver, installFromTarball, makeClientSandbox, type Observed, type Turn } from './driver.ts';
 import { claudeDriver } from './drivers/claude.ts';
 import { codexDirectDriver, codexScriptDriver } from './drivers/codex.ts';
 import { copilotDriver } from './drivers/copilot-cli.ts';
@@ -15,8 +15,8 @@ export interface Subject {
   id: string;
   driver: Driver;
   flags?: string[];
-  /** How the user types the switch. */
-  toggle?: string;
+  /** What the user types before a command's name, if not a slash. */
+  sigil?: string;
   /** How the model sees exit status 3. */
   status: RegExp;
   /** The client takes no replacement, so every result must arrive as it would without tersel. */
@@ -27,7 +27,7 @@ export interface Subject {
   fullContext: number;
 }
 
-const codex = { id: 'codex', toggle: '$toggle', fullContext: 900_000 };
+const codex = { id: 'codex', sigil: '$', fullContext: 900_000 };
 
 export const SUBJECTS: Subject[] = [
   { name: 'claude', id: 'claude', driver: claudeDriver, status: /^Exit code 3\n/, fullContext: 990_000 },
@@ -82,4 +82,29 @@ export function install({ id, flags = [] }: Subject, sandbox: Sandbox): void {
 /** A command that prints one of the files, and that nothing takes for a file view. */
 export function print({ driver }: Subject, name: keyof typeof FILES, status = 0): Call {
   return driver.shell(`node print.js ${name} ${status}`);
+}
+
+/** Each client once, as it comes. */
+export const AS_THEY_COME: Subject[] = SUBJECTS.filter(({ flags }) => !flags);
+
+export interface Talk {
+  box: Sandbox;
+  /** A turn of a new conversation. */
+  begin(turn?: Turn): Promise<Observed>;
+  /** A turn of the latest one. */
+  goOn(turn?: Turn): Promise<Observed>;
+  /** Types one of tersel's commands there. */
+  type(command: string, turn?: Turn): Promise<Observed>;
+}
+
+/** A home with tersel installed in the client, under these settings of the user's. */
+export function talkTo(subject: Subject, settings?: object): Talk {
+  const box = prepare(subject);
+  if (settings) box.write('.config/tersel/config.json', JSON.stringify(settings));
+  install(subject, box);
+  const begin: Talk['begin'] = (turn) => converse(subject.driver, box, turn);
+  const goOn: Talk['goOn'] = (turn) => begin({ resume: true, ...turn });
+  const type: Talk['type'] = (command, turn) =>
+    goOn({ prompt: (subject.sigil ?? '/') + command, mayFail: true, ...turn });
+  return { box, begin, goOn, type };
 }

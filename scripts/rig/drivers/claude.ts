@@ -23,13 +23,14 @@ export const claudeDriver: Driver = {
   }),
   shell: (command) => ({ tool: 'Bash', input: { command } }),
   read: (path) => ({ tool: 'Read', input: { file_path: path } }),
+  own: (name, input) => ({ tool: `mcp__plugin_tersel_tersel__${name}`, input }),
   mcp: (source) => ({ tool: 'mcp__demo__report', input: { source } }),
   subagent: (prompt) => ({
     tool: 'Agent',
     input: { description: 'look', prompt, subagent_type: 'general-purpose', run_in_background: false },
   }),
   configure: (sandbox) => {
-    const permissions = { allow: ['Bash(node:*)', 'mcp__demo', 'Agent'] };
+    const permissions = { allow: ['Bash(node:*)', 'mcp__demo', 'mcp__plugin_tersel_tersel', 'Agent'] };
     sandbox.write('.claude/settings.json', JSON.stringify({ permissions, env: { ENABLE_TOOL_SEARCH: 'false' } }));
     sandbox.write('.claude.json', JSON.stringify({ mcpServers: { demo: MCP_COMMAND } }));
   },

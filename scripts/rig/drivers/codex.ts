@@ -33,6 +33,7 @@ function driverFor(call: (tool: string, input: object) => Call): Driver {
     }),
     shell: (cmd) => call('exec_command', { cmd }),
     read: (path) => call('exec_command', { cmd: `cat "${path}"` }),
+    own: (name, input) => call(`mcp__tersel.${name}`, input),
     mcp: (source) => call('mcp__demo.report', { source }),
     configure: (sandbox) => {
       const { command, args } = MCP_COMMAND;

@@ -15,6 +15,7 @@ export const copilotDriver: Driver = {
   }),
   shell: (command) => ({ tool: 'bash', input: { command, description: 'step' } }),
   read: (path) => ({ tool: 'view', input: { path } }),
+  own: (name, input) => ({ tool: `tersel-${name}`, input }),
   mcp: (source) => ({ tool: 'demo-report', input: { source } }),
   subagent: (prompt) => ({
     tool: 'task',

@@ -22,13 +22,14 @@ export const geminiDriver: Driver = {
   }),
   shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
   read: (file_path) => ({ tool: 'read_file', input: { file_path } }),
+  own: (name, input) => ({ tool: `mcp_tersel_${name}`, input }),
   mcp: (source) => ({ tool: 'mcp_demo_report', input: { source } }),
   configure: (sandbox) => {
     const settings = {
       security: { auth: { selectedType: 'gemini-api-key' } },
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       privacy: { usageStatisticsEnabled: false },
-      tools: { allowed: ['run_shell_command'] },
+      tools: { allowed: ['run_shell_command', 'mcp_tersel_history'] },
       mcpServers: { demo: { ...MCP_COMMAND, trust: true } },
     };
     sandbox.write('.gemini/settings.json', JSON.stringify(settings));

@@ -25,6 +25,7 @@ export const opencodeDriver: Driver = {
   }),
   shell: (command) => ({ tool: 'bash', input: { command, description: 'step' } }),
   read: (filePath) => ({ tool: 'read', input: { filePath } }),
+  own: (name, input) => ({ tool: `tersel_${name}`, input }),
   mcp: (source) => ({ tool: 'demo_report', input: { source } }),
   subagent: (prompt) => ({ tool: 'task', input: { description: 'look', prompt, subagent_type: 'general' } }),
   configure: (sandbox) => {

@@ -16,6 +16,7 @@ export const piDriver: Driver = {
   },
   shell: (command) => ({ tool: 'bash', input: { command } }),
   read: (path) => ({ tool: 'read', input: { path } }),
+  own: (name, input) => ({ tool: `tersel_${name}`, input }),
   mcp: (source) => ({ tool: 'mcp__demo__report', input: { source } }),
   configure: (sandbox) => {
     sandbox.write('.pi/agent/settings.json', '{\n\t"compaction": { "keepRecentTokens": 10 }\n}\n');

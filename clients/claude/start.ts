@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { adviseCarry } from '../../hooks/advise.ts';
+import { catchUp } from '../../hooks/prompt-submit.ts';
+import { joined, sessionStart } from '../../hooks/session-start.ts';
+import type { Conversation } from '../../hooks/state/conversation.ts';
+import { readText } from '../../hooks/state/encoding.ts';
+import { logError } from '../../hooks/state/errors.ts';
+import { errorText, parseRecord } from '../../hooks/state/files.ts';
+import type { Machine } from '../../hooks/state/machine.ts';
+import { sourceOf, withContext, withNotice } from '../answers.ts';
+import { shrinkMemoryFiles } from '../at-start.ts';
+import type { Payload } from '../run-hook.ts';
+import { settingsFolders } from './home.ts';
+import { lookBack } from './look-back.ts';
+
+/** No hook is told the output style. The strongest settings file that names one decides. */
+function hasOutputStyle(machine: Machine): boolean {
+  const [project, user] = settingsFolders(machine);
+  for (const path of [
+    join(project, 'settings.local.json'),
+    join(project, 'settings.json'),
+    join(user, 'settings.json'),
+  ]) {
+    const style = parseRecord<Payload>(readText(path)?.trim())?.outputStyle;
+    if (typeof style === 'string' && style) return style.toLowerCase() !== 'default';
+  }
+  return false;
+}
+
+export async function onStart(conversation: Conversation, payload: Payload): Promise<object | undefined> {
+  const source = sourceOf(payload.source);
+  try {
+    const rules = sessionStart(conversation, {
+      source,
+      outputStyle: hasOutputStyle(conversation.machine),
+      lookBack: () => lookBack(conversation.transcript ?? ''),
+    });
+    // A compaction in the middle of a turn is followed by no prompt.
+    const context = joined(rules, source === 'compacted' && catchUp(conversation));
+    const load = { tokens: Number(payload.context_tokens) || 0, cold: payload.prompt_cache_likely_expired === true };
+    const notice = source === 'new' ? await shrinkMemoryFiles(conversation) : adviseCarry(conversation, load).notice;
+    return withNotice(withContext('SessionStart', context), notice);
+  } catch (error) {
+    logError(conversation.machine, conversation.client, error);
+    // Later hooks meet the same error and stay silent.
+    return withNotice(undefined, `tersel is not running: ${errorText(error)}`);
+  }
+}

@@ -1,0 +1,28 @@
+import { statSync } from 'node:fs';
+import { worthRemembering } from '../hooks/compact.ts';
+import type { Transcript } from '../hooks/history/model.ts';
+import type { Conversation } from '../hooks/state/conversation.ts';
+import { ifPresent } from '../hooks/state/files.ts';
+
+/** A larger transcript would hold up the client's exit, or be cut off by it. */
+const INLINE_BYTES = 2 * 2 ** 20;
+
+/** A conversation's `open`. The readers are loaded only when it is called. */
+export async function open(conversation: Conversation): Promise<Transcript | undefined> {
+  return (await import('./own-transcript.ts')).openConversation(conversation);
+}
+
+/** Packs a conversation that has ended, so that the next one can start with a memory of it. */
+export async function conversationEnded(conversation: Conversation): Promise<undefined> {
+  if (!worthRemembering(conversation)) return;
+  const { id, transcript = '', machine } = conversation;
+  if ((ifPresent(() => statSync(transcript).size) ?? 0) <= INLINE_BYTES) {
+    await (await import('../hooks/carry.ts')).packConversation(conversation, { automatic: true });
+    return;
+  }
+  const { spawn } = await import('node:child_process');
+  const options = { cwd: machine.cwd, detached: true, stdio: 'ignore', windowsHide: true } as const;
+  spawn(process.execPath, [process.argv[1] ?? '', 'pack', id, transcript], options)
+    .on('error', () => {})
+    .unref();
+}
