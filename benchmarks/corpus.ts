@@ -10,7 +10,7 @@ import { type Case, judge, readCases, score } from './cases.ts';
 
 const TOKENJUICE = { version: '0.8.5', folder: resolve('.cache/tokenjuice') };
 /** On Node 20 tokenjuice needs up to minutes for the largest outputs. */
-const PEER_TIMEOUT_MS = 1000 * Number(process.env.BENCH_PEER_SECONDS ?? 5);
+const PEER_TIMEOUT_MS = 1000 * Number(process.env.BENCH_PEER_SECONDS ?? 10);
 const RESULT = '.cache/bench/corpus.json';
 
 type Compressor = (cases: readonly Case[]) => string[];
