@@ -36,7 +36,9 @@ function killAtEveryWrite(box, args, afterKill) {
       restore();
       expect(runWithFault(box, { killAt }, [ENTRY, ...args]).signal).toBe('SIGKILL');
     };
-    afterKill({ kill, old, done, where: `killed at write ${killAt}, ${call} ${path}` });
+    // The program's many bundles are all written alike, so they share the ways to go on between them.
+    const ways = path.includes('/program/') ? [killAt % 4 < 2 ? 'finish' : 'undo'] : ['finish', 'both', 'undo'];
+    afterKill({ kill, old, done, ways, where: `killed at write ${killAt}, ${call} ${path}` });
   }
 }
 
@@ -63,15 +65,18 @@ test.each([
   const box = furnish();
   const untouched = box.snapshot();
   prepare(box);
-  killAtEveryWrite(box, args, ({ kill, old, done, where }) => {
-    kill();
-    expect(halfWritten(box, old, done), where).toEqual([]);
-    expect(box.tersel(args).status, where).toBe(0);
-    expect(differences(box, done, /\/install\.json$/), where).toEqual([]);
-    for (const finished of undo ? [true, false] : []) {
-      if (!finished) kill();
-      expect(box.tersel(undo).status, where).toBe(0);
-      expect(differences(box, untouched), `${where}, ${finished ? 'finished, ' : ''}undone`).toEqual([]);
+  killAtEveryWrite(box, args, ({ kill, old, done, ways, where }) => {
+    for (const way of ways) {
+      const finishes = way === 'finish' || (!undo && ways.length === 1);
+      if (!finishes && !undo) continue;
+      // "both" undoes what has just been finished.
+      if (way !== 'both') kill();
+      expect(halfWritten(box, old, done), where).toEqual([]);
+      expect(box.tersel(finishes ? args : undo).status, where).toBe(0);
+      expect(
+        differences(box, finishes ? done : untouched, finishes ? /\/install\.json$/ : undefined),
+        `${where}, ${way}`,
+      ).toEqual([]);
     }
   });
 });

@@ -63,7 +63,7 @@ export const HOOK_CALLS: Record<string, (scene: Scene) => Calls> = {
   'copilot-cli': ({ id, output }) => {
     const toolResult = { textResultForLlm: `${output}\n<shellId: 1 completed with exit code 0>` };
     return {
-      start: { args: ['sessionStart'], payload: { sessionId: id } },
+      start: { args: ['userPromptSubmitted'], payload: { sessionId: id, prompt: 'hello' } },
       prompt: { args: ['userPromptSubmitted'], payload: { sessionId: id, prompt: 'tersel on' } },
       tool: {
         args: ['postToolUse'],
