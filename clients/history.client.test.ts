@@ -33,7 +33,8 @@ describe.each(AS_THEY_COME)('$name', (subject) => {
       },
     ];
     const run = await (inPlace ? goOn : begin)({ steps });
-    const { text } = run.requests.find(({ main }) => main);
+    const { text, body } = run.requests.find(({ main }) => main);
+    if (id === 'opencode') expect(JSON.stringify(body.tools)).toContain('"required":["action"]');
     expect([MAP, RULES_TITLE, FACT, MEMORY].map((one) => occurrences(text, one))).toEqual([1, 1, 0, 0]);
     expect(text).toMatch(/Look at staging[\s\S]*Staging is up/);
     expect(run.results.at(-1).text).toContain(`starting\n${FACT}\nready`);
@@ -44,7 +45,7 @@ describe.each(AS_THEY_COME)('$name', (subject) => {
   });
 
   test('has the working state once after a compaction, and starts the next conversation with a memory', async () => {
-    const { box, begin, goOn } = talkTo(subject);
+    const { box, begin, goOn } = talkTo(subject, { carryTokens: 500 });
     const small = print(subject, 'small');
     await begin({
       steps: [driver.shell('ls DB_FATAL'), print(subject, 'passing')],
@@ -53,7 +54,10 @@ describe.each(AS_THEY_COME)('$name', (subject) => {
     expect(run.context).toMatch(/working state of pack[\s\S]*Unresolved errors:\n#\d+ .*DB_FATAL/);
     const later = await goOn({ steps: ['All mended.'] });
     expect([run, later].map(({ context }) => occurrences(context, 'working state of pack'))).toEqual([1, 1]);
-    expect(later.context).not.toMatch(/last conversation here|each request now pays/);
+    // These suggest a carry even without a terminal, which the model must not hear.
+    const advised = Object.values(box.snapshot('.local/state/tersel/conversations')).join().includes('"advised":true');
+    if (['codex', 'gemini'].includes(id)) expect(advised).toBe(true);
+    expect(run.context + later.context).not.toMatch(/last conversation here|each request now pays/);
     const { context } = await begin();
     expect([occurrences(context, MEMORY), context.includes('Done: All mended.')]).toEqual([1, true]);
     expect(box.read('.local/state/tersel/ledger.jsonl').match(/"event":"memory"/g)).toHaveLength(2);
