@@ -10,6 +10,8 @@ import { currentMachine, ownPath } from '../hooks/state/machine.ts';
 
 /** The build names the client's own bundle here. */
 declare const FIRST_CHUNK: string;
+/** The command line is loaded here too, but without the cache, since some of its commands promise to write nothing. */
+declare const USE_CACHE: boolean;
 
 /** The build starts each bundle with a comment of this length that holds its hash. V8 itself compares only lengths. */
 const STAMP_CHARS = 18;
@@ -61,6 +63,7 @@ function compile(name: string): Script {
   const filename = join(__dirname, name);
   const source = readFileSync(filename, 'utf8');
   const code = `(function(module,require,__dirname){${source}\n})`;
+  if (!USE_CACHE) return new Script(code, { filename });
   const stamp = source.slice(0, STAMP_CHARS);
   const cache = ownPath(currentMachine('.'), 'state', 'code-cache', `${name.slice(2, -3)}-${process.version}`);
   const cachedData = readCache(cache, stamp);

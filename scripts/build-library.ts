@@ -1,17 +1,18 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
-import { buildSync } from 'esbuild';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { readBuiltInFilters } from './bundle-filters.ts';
-import { COMMON_JS } from './chunks.ts';
+import { chunkOf } from './chunks.ts';
+
+export const LIBRARY = 'hooks/compress/index.ts';
 
 /** What the package exports, with its types, and the filters with their examples for `tersel verify`. */
-
-const ENTRY = 'hooks/compress/index.ts';
-
-// For Node, esbuild lists the exports in the form by which an ES module can import them from CommonJS.
-buildSync({ ...COMMON_JS, entryPoints: [ENTRY], outfile: 'dist/lib/index.js', minify: true });
-writeFileSync('dist/lib/index.mjs', "export * from './index.js';\n");
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'scripts/tsconfig.library.json'], {
-  stdio: 'inherit',
-});
-writeFileSync('dist/filters.json', JSON.stringify(readBuiltInFilters()));
+export function writeLibrary(): void {
+  mkdirSync('dist/lib');
+  // Node sees through this form, so that an ES module can import the names.
+  writeFileSync('dist/lib/index.js', `module.exports = require('.${chunkOf(LIBRARY)}');\n`);
+  writeFileSync('dist/lib/index.mjs', "export * from './index.js';\n");
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'scripts/tsconfig.library.json'], {
+    stdio: 'inherit',
+  });
+  writeFileSync('dist/filters.json', JSON.stringify(readBuiltInFilters()));
+}

@@ -1,7 +1,8 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { CLIENTS } from '../clients/registry.ts';
-import { COMMON_JS, chunkOf, finishChunks, lazyChunks } from './chunks.ts';
+import { LIBRARY, writeLibrary } from './build-library.ts';
+import { buildChunks, COMMON_JS, chunkOf } from './chunks.ts';
 import { writeNativeFiles } from './generated/native.ts';
 
 /** Leaves an import open, to be answered at run time by a file beside the bundle. */
@@ -10,7 +11,8 @@ function leaveOpen(filter: RegExp, path: string): Plugin {
 }
 
 const shared: BuildOptions = { bundle: true, outdir: 'dist', target: 'node18', logLevel: 'warning' };
-const commonJs: BuildOptions = { ...COMMON_JS, outdir: 'dist', plugins: [lazyChunks] };
+
+const MAIN = 'installer/main.ts';
 
 /** What runs inside a client's own process. These stay readable, since users find them among their settings. */
 const IN_CLIENT = {
@@ -20,6 +22,18 @@ const IN_CLIENT = {
   'opencode-terminal': 'clients/opencode/terminal.ts',
 };
 
+/** The small file that Node starts, and that loads a source's chunk. */
+function buildLoader(name: string, source: string): Promise<unknown> {
+  const isHook = source !== MAIN;
+  return build({
+    ...COMMON_JS,
+    outdir: 'dist',
+    entryPoints: { [name]: 'clients/load-hook.ts' },
+    define: { FIRST_CHUNK: JSON.stringify(chunkOf(source)), USE_CACHE: String(isHook) },
+    banner: isHook ? {} : { js: '#!/usr/bin/env node' },
+  });
+}
+
 async function main(): Promise<void> {
   rmSync('dist', { recursive: true, force: true });
   mkdirSync('dist');
@@ -28,22 +42,10 @@ async function main(): Promise<void> {
     { name: `hook-${id}`, source: `clients/${id}/hook.ts` },
     { name: `hook-${id}-status`, source: `clients/${id}/statusline.ts` },
   ]).filter(({ source }) => existsSync(source));
-  const hooks = entries.map(({ name, source }) =>
-    build({
-      ...commonJs,
-      entryPoints: { [name]: 'clients/load-hook.ts' },
-      define: { FIRST_CHUNK: JSON.stringify(chunkOf(source)) },
-      minify: true,
-    }),
-  );
   await Promise.all([
-    build({
-      ...commonJs,
-      entryPoints: { tersel: 'installer/main.ts' },
-      banner: { js: '#!/usr/bin/env node' },
-      minify: true,
-    }),
-    ...hooks,
+    buildChunks([...entries.map(({ source }) => source), 'hooks/shrink.ts'], [MAIN, LIBRARY]),
+    ...entries.map(({ name, source }) => buildLoader(name, source)),
+    buildLoader('tersel', MAIN),
     build({
       ...shared,
       entryPoints: IN_CLIENT,
@@ -52,7 +54,8 @@ async function main(): Promise<void> {
       plugins: [leaveOpen(/module-command\.ts$/, './module-command.js')],
     }),
   ]);
-  await finishChunks();
+
+  writeLibrary();
   // The installed copy must not take its module type from a package.json that the user's home happens to hold.
   writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
   chmodSync('dist/tersel.js', 0o755);

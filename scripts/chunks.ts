@@ -1,53 +1,82 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { basename, relative, resolve } from 'node:path';
+import { type BuildOptions, build, type Plugin, transform } from 'esbuild';
 
-/** Every dynamic import is a bundle of its own, a chunk, so that a process loads only what its input needs. */
+/**
+ * Every dynamic import is a bundle of its own, a chunk, so that a process loads only what its input needs. What runs on
+ * every call is whole in one file, which loads soonest. The rest shares its common code, which keeps the package small.
+ */
 
 /** CommonJS, because Node starts it sooner than an ES module. A dynamic import becomes a lazy `require`. */
-export const COMMON_JS: BuildOptions = {
-  bundle: true,
+const OUTPUT = {
   platform: 'node',
   target: 'node18',
   supported: { 'dynamic-import': false },
+  minify: true,
   logLevel: 'warning',
-};
+} as const;
 
-const started = new Map<string, Promise<void>>();
+export const COMMON_JS: BuildOptions = { ...OUTPUT, bundle: true };
 
-async function buildChunk(source: string, name: string): Promise<void> {
-  const { outputFiles } = await build({
-    ...COMMON_JS,
-    entryPoints: [source],
-    minify: true,
-    write: false,
-    plugins: [lazyChunks],
-  });
+/** The path by which a bundle in `dist` requires the chunk of a source file. */
+export function chunkOf(source: string): string {
+  return `./chunk-${relative('.', source).replace(/\.ts$/, '').replace(/\W+/g, '-')}.js`;
+}
+
+/** Leaves dynamic imports open, and notes their sources in `found`. */
+function lazyImports(found: Set<string>): Plugin {
+  return {
+    name: 'lazy imports',
+    setup: (bundler) =>
+      bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) => {
+        if (kind !== 'dynamic-import') return undefined;
+        found.add(resolve(resolveDir, path));
+        return { path: chunkOf(resolve(resolveDir, path)), external: true };
+      }),
+  };
+}
+
+function writeChunk(name: string, text: string): void {
   // esbuild leaves regular expressions unescaped. Pure ASCII is read and kept at one byte a character.
-  const code = (outputFiles[0]?.text ?? '').replace(
-    /[^\0-\x7f]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  const code = text.replace(/[^\0-\x7f]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
   writeFileSync(`dist/${name}`, `//${createHash('sha256').update(code).digest('hex').slice(0, 16)}\n${code}`);
 }
 
-/** Starts building a source file as a chunk, and returns the path by which a bundle in `dist` requires it. */
-export function chunkOf(source: string): string {
-  const name = `./chunk-${relative('.', source).replace(/\.ts$/, '').replace(/\W+/g, '-')}.js`;
-  if (!started.has(name)) started.set(name, buildChunk(source, name));
-  return name;
+async function buildWhole(source: string, found: Set<string>): Promise<void> {
+  const { outputFiles } = await build({
+    ...COMMON_JS,
+    entryPoints: [source],
+    write: false,
+    plugins: [lazyImports(found)],
+  });
+  writeChunk(chunkOf(source), outputFiles[0]?.text ?? '');
 }
 
-export const lazyChunks: Plugin = {
-  name: 'lazy chunks',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) =>
-      kind === 'dynamic-import' ? { path: chunkOf(resolve(resolveDir, path)), external: true } : undefined,
-    ),
-};
+/** esbuild splits only ES modules, so these are converted afterwards. */
+async function buildSharing(found: Set<string>, whole: readonly string[]): Promise<void> {
+  const known = found.size;
+  const sources = [...found].filter((source) => !whole.includes(source));
+  const { outputFiles } = await build({
+    ...COMMON_JS,
+    entryPoints: sources.sort().map((source) => ({ in: source, out: basename(chunkOf(source), '.js') })),
+    // These sort first, so an upgrade writes them before the files that need them.
+    chunkNames: 'chunk-0-[hash]',
+    format: 'esm',
+    splitting: true,
+    outdir: 'dist',
+    write: false,
+    plugins: [lazyImports(found)],
+  });
+  if (found.size > known) return buildSharing(found, whole);
+  for (const { path, text } of outputFiles)
+    writeChunk(basename(path), (await transform(text, { ...OUTPUT, format: 'cjs' })).code);
+}
 
-/** A chunk can start more, which the loop then meets too. */
-export async function finishChunks(): Promise<void> {
-  for (const building of started.values()) await building;
+/** Builds `whole` and `sharing`, and every file that they import lazily. */
+export async function buildChunks(whole: readonly string[], sharing: readonly string[]): Promise<void> {
+  const found = new Set(sharing.map((source) => resolve(source)));
+  const wholePaths = whole.map((source) => resolve(source));
+  await Promise.all(wholePaths.map((source) => buildWhole(source, found)));
+  await buildSharing(found, wholePaths);
 }

@@ -96,4 +96,9 @@ export function sweepIfDue(machine: Machine, settings: Settings): void {
   rmSync(tally, { force: true });
   sweep(machine, settings['spill.maxDays'] * DAY_MS, 9 * tenth);
   removeIdleConversations(machine);
+  // What earlier versions left there is never read again, and what is in use is simply made anew.
+  const cache = ownPath(machine, 'state', 'code-cache');
+  for (const path of listFolder(cache).map((name) => join(cache, name))) {
+    if (Date.now() - (ifPresent(() => statSync(path).mtimeMs) ?? 0) > 30 * DAY_MS) rmSync(path, { force: true });
+  }
 }
