@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { OFF_NOTICE, ON_NOTICE, REMINDER, RULES } from '../../rules/text.ts';
 import { BURIED_ERROR, noisyLog, savedPath } from '../../scripts/rig/samples.ts';
@@ -203,6 +204,27 @@ describe('tool results', () => {
     expect(charsBefore).toBeLessThan(2300);
     expect(charsAfter).toBeLessThan(charsBefore);
   });
+});
+
+test('whatever the event and the settings, a shell command is neither rewritten nor permitted', async () => {
+  const { box, send, shell } = open();
+  box.write('.config/tersel/config.json', '{"budgets":{"readLines":5,"searchResults":5,"agentPromptChars":500}}');
+  const event = fc.constantFrom('PreToolUse', 'PermissionRequest', 'PostToolUse', 'PostToolUseFailure');
+  const command = fc.oneof(fc.constantFrom('cat big.ts', 'rg x', 'rm -rf build'), fc.string());
+  const property = fc.asyncProperty(
+    event,
+    command,
+    fc.constantFrom('', LOG),
+    async (hook_event_name, typed, output) => {
+      const { hookSpecificOutput = {}, ...rest } =
+        (await send('PostToolUse.Bash', { ...shell(output, typed), hook_event_name })) ?? {};
+      expect(['hookEventName', 'updatedToolOutput', 'additionalContext']).toEqual(
+        expect.arrayContaining(Object.keys(hookSpecificOutput)),
+      );
+      expect(rest).toEqual({});
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 describe('the process', () => {
