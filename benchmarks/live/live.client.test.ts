@@ -8,7 +8,7 @@ import { startScriptedModel } from './scripted.ts';
 
 const KEY = 'not-a-real-key';
 /** What the rig's fixed usage comes to at the list prices of the model named below. */
-const REQUEST_USD = (120 * 3 + 2000 * 0.3 + 10 * 15) / 1e6;
+const REQUEST_USD = (1000 * 3 + 2000 * 0.3 + 10 * 15) / 1e6;
 
 async function prepare(script) {
   const box = makeSandbox();
@@ -40,7 +40,7 @@ test('prompts: each arm gets its own rules and none of the user’s, and cost is
   const marks = [RULES_TITLE, 'PEER_RULES', 'THE_USERS_OWN'];
   const seen = model.requests.map(({ text }) => marks.filter((mark) => text.includes(mark)));
   expect(seen).toEqual([[], [RULES_TITLE], ['PEER_RULES']]);
-  const usage = { costUsd: expect.closeTo(REQUEST_USD, 8), inputTokens: 120, cacheReadTokens: 2000, outputTokens: 10 };
+  const usage = { costUsd: expect.closeTo(REQUEST_USD, 8), inputTokens: 1000, cacheReadTokens: 2000, outputTokens: 10 };
   expect(runs).toMatchObject(['bare', 'tersel', 'peer'].map((arm) => ({ arm, ...usage })));
   expect(summary.map(({ arm }) => arm)).toEqual(['tersel', 'peer']);
   expect(box.snapshot('.claude')).toEqual(before);
