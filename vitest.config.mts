@@ -7,7 +7,8 @@ export default defineConfig({
   test: {
     projects: [
       { test: { name: 'unit', exclude: [...exclude, '**/*.{client,dist}.test.ts'], testTimeout: 60_000 } },
-      { test: { name: 'clients', include: ['**/*.client.test.ts'], ...slow } },
+      // Real clients do some of their work in the background, so a test gets a second try, which the report shows.
+      { test: { name: 'clients', include: ['**/*.client.test.ts'], retry: 1, ...slow } },
       {
         test: {
           name: 'dist',

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { packAtCompaction } from '../../hooks/compact.ts';
+import { packAtCompaction, worthRemembering } from '../../hooks/compact.ts';
 import { catchUp, promptSubmit } from '../../hooks/prompt-submit.ts';
 import { joined, sessionStart, startUnlessStarted, subagentStart } from '../../hooks/session-start.ts';
 import { type Conversation, fileName, readState, updateState } from '../../hooks/state/conversation.ts';
@@ -11,6 +11,7 @@ import { shrinkMemoryFiles } from '../at-start.ts';
 import { conversationEnded, open } from '../history.ts';
 import { type Dialect, type Payload, textOf } from '../run-hook.ts';
 import { lastUsage } from '../usage.ts';
+import { untilEndIsWritten } from './flushed.ts';
 import { copilotHome, INSTRUCTIONS } from './home.ts';
 import { openResult } from './tools.ts';
 
@@ -73,6 +74,7 @@ export const answer: Dialect = async (payload, machine, [event] = []) => {
       if (!agent) sessionStart(conversation, { source: 'compacted' });
       return undefined;
     case 'sessionEnd':
+      if (worthRemembering({ ...conversation, agent })) await untilEndIsWritten(conversation.transcript ?? '');
       return conversationEnded({ ...conversation, agent });
     case 'subagentStart':
       if (agent) updateState({ ...conversation, id: agent }, { parent: conversation.id });
