@@ -18,14 +18,14 @@ const STAMP_CHARS = 18;
 
 /**
  * V8 keeps no checksum of a cache, and a damaged one crashes the process. So the file holds it twice: comparing the
- * two takes far less than loading anything that could hash it.
+ * two takes far less than loading anything that could hash it. The stamp comes last, as V8 copies unaligned data.
  */
 function readCache(path: string, stamp: string): Buffer | undefined {
   try {
     const bytes = readFileSync(path);
-    const middle = (STAMP_CHARS + bytes.length) >> 1;
-    const data = bytes.subarray(STAMP_CHARS, middle);
-    const intact = bytes.toString('latin1', 0, STAMP_CHARS) === stamp && data.equals(bytes.subarray(middle));
+    const size = (bytes.length - STAMP_CHARS) >> 1;
+    const data = bytes.subarray(0, size);
+    const intact = bytes.subarray(2 * size).toString() === stamp && data.equals(bytes.subarray(size, 2 * size));
     return intact ? data : undefined;
   } catch {
     return undefined;
@@ -38,7 +38,7 @@ function writeCache(path: string, stamp: string, script: Script): void {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     try {
       const data = script.createCachedData();
-      writeFileSync(draft, Buffer.concat([Buffer.from(stamp), data, data]), { mode: 0o600 });
+      writeFileSync(draft, Buffer.concat([data, data, Buffer.from(stamp)]), { mode: 0o600 });
       renameSync(draft, path);
     } finally {
       rmSync(draft, { force: true });
@@ -75,15 +75,17 @@ function compile(name: string): Script {
   return script;
 }
 
+function run(name: string): unknown {
+  const chunk = { exports: {} };
+  compile(name).runInThisContext()(chunk, load, __dirname);
+  return chunk.exports;
+}
+
+/** Node's own modules are kept here too: every source file asks for them, and `require` is slow to answer. */
 const loaded = new Map<string, unknown>();
 
 function load(name: string): unknown {
-  if (!name.startsWith('./')) return require(name);
-  if (!loaded.has(name)) {
-    const chunk = { exports: {} };
-    compile(name).runInThisContext()(chunk, load, __dirname);
-    loaded.set(name, chunk.exports);
-  }
+  if (!loaded.has(name)) loaded.set(name, name.startsWith('./') ? run(name) : require(name));
   return loaded.get(name);
 }
 

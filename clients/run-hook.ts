@@ -32,7 +32,7 @@ const MAX_INPUT_BYTES = 256 * 2 ** 20;
 function readInput(): string {
   let buffer = Buffer.allocUnsafe(65_536);
   for (let length = 0, read = 1; ; length += read) {
-    if (read === 0) return buffer.toString('utf8', 0, length);
+    if (read === 0) return buffer.subarray(0, length).toString();
     if (length === MAX_INPUT_BYTES)
       throw new Error(`the hook's input is over ${MAX_INPUT_BYTES / 2 ** 20} MB, its limit`);
     if (length === buffer.length) {

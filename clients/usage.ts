@@ -1,5 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { ifPresent } from '../hooks/state/files.ts';
+import { readTail } from '../hooks/state/files.ts';
 
 /** How a client's transcript logs a request. A marker that holds a bare quote cannot be part of a string in it. */
 export interface UsageFormat {
@@ -17,23 +16,15 @@ export interface ContextUse {
 const TAIL_BYTES = 64 * 1024;
 const RECORD_BYTES = 1024;
 
-function readTail(path: string): Buffer {
-  const file = openSync(path, 'r');
-  try {
-    const { size } = fstatSync(file);
-    const tail = Buffer.allocUnsafe(Math.min(size, TAIL_BYTES));
-    return tail.subarray(0, readSync(file, tail, 0, tail.length, size - tail.length));
-  } finally {
-    closeSync(file);
-  }
-}
-
 /** The size of the last request, if that is near the transcript's end. Nothing is parsed, since most hooks ask. */
 export function lastUsage(transcript: string | undefined, { marker, tokens, window }: UsageFormat): ContextUse {
-  const tail = transcript ? ifPresent(() => readTail(transcript)) : undefined;
+  const tail = transcript ? readTail(transcript, TAIL_BYTES) : undefined;
   const at = tail?.lastIndexOf(marker) ?? -1;
   if (!tail || at < 0) return {};
-  const [record = ''] = tail.toString('latin1', at, at + RECORD_BYTES).split('\n', 1);
+  const [record = ''] = tail
+    .subarray(at, at + RECORD_BYTES)
+    .toString()
+    .split('\n', 1);
   const field = (name: string): number => Number.parseInt(record.split(`"${name}":`, 2)[1] ?? '', 10) || 0;
   return {
     contextTokens: tokens.reduce((sum, name) => sum + field(name), 0) || undefined,

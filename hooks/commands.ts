@@ -31,6 +31,7 @@ export async function answerCommand(
   if (phrase) return HANDLERS.toggle(conversation, phrase);
   // Some clients show the hook a command's file after they have filled it in.
   const typed = text.replace(UNANSWERED, '').trim();
+  if (!typed.startsWith('/')) return undefined;
   const [, qualified, word, args = ''] = /^\/(tersel:)?([\w-]+)(?:[ \t]+(.*))?$/i.exec(typed) ?? [];
   const name = COMMANDS.find((one) => one.name === word?.toLowerCase())?.name;
   if (!name || (!qualified && isTaken?.(name))) return undefined;

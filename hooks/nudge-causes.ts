@@ -59,7 +59,7 @@ export function callOf(event: ToolEvent, last: Call | undefined, salt: string): 
   const hash = (text: string): string => hashText(salt + text).slice(0, 7);
   const [parent, agents, reported] = last?.totals ?? [0, 0, 0];
   const tokens = Math.round(event.outputChars / 4);
-  const signature = errorSignature(event.error ?? '');
+  const signature = event.error && errorSignature(event.error);
   return {
     version: 1,
     kind: event.kind,

@@ -10,7 +10,7 @@ const VERBS: Record<string, Mode> = { enable: 'on', start: 'on', disable: 'off',
 
 /** The switch's arguments, if the whole prompt is one of its phrases. */
 export function readPhrase(prompt: string): string | undefined {
-  if (prompt.length > 100) return undefined;
+  if (prompt.length > 100 || !prompt.toLowerCase().includes('tersel')) return undefined;
   const text = prompt.trim().toLowerCase().replace(/\s+/g, ' ');
   const word = PHRASES.map((phrase) => phrase.exec(text.replace(/[.!]$/, ''))?.[1]).find(Boolean);
   return word && (VERBS[word] ?? word);

@@ -40,7 +40,8 @@ function wordsOf({ result, command }: Subject): string[] {
           .flatMap(({ args }) => args.filter((arg) => !arg.startsWith('-')))
           .join(' ')
       : result.command;
-  return [...new Set(text.toLowerCase().match(/[\p{L}\d_]{4,}/gu))].slice(0, 12);
+  // These ranges are nearly all letters, and far quicker to compile than the class of all letters.
+  return [...new Set(text.toLowerCase().match(/[\w\u00c0-\u1fff\u3040-\ud7ff]{4,}/g))].slice(0, 12);
 }
 
 function contentOf({ kind, lines }: Part, { exitCode }: ToolResult, search: boolean): Content {

@@ -11,54 +11,46 @@ const MARK = 3;
 const BLANK = 4;
 const NEWLINE = 5;
 const WIDE = 6;
-const END = 7;
 
 const ESCAPE = 27;
 const SPACE = 32;
 const QUOTE = 34;
 
-function tabulate(fallback: number, rows: [chars: string, value: number][]): Float64Array {
-  const table = new Float64Array(128).fill(fallback);
-  for (const [chars, value] of rows) for (let at = 0; at < chars.length; at++) table[chars.charCodeAt(at)] = value;
-  return table;
-}
-
-const KINDS = new Uint8Array(128).fill(MARK).fill(LOWER, 97, 123).fill(UPPER, 65, 91).fill(DIGIT, 48, 58);
-KINDS[9] = KINDS[SPACE] = BLANK;
-KINDS[10] = KINDS[13] = NEWLINE;
+type Costs = [fallback: number, ...rows: [chars: string, cost: number][]];
 
 /** What one character adds to the word it is glued to: `.name` is usually one token, `|name` two. */
-const LEAD_COST = tabulate(0.85, [
-  [' ', 0],
-  ["._('", 0.08],
-  ['/-\t\\<[', 0.42],
-  [',=', 0.6],
-]);
+const LEADS: Costs = [0.85, [' ', 0], ["._('", 0.08], ['/-\t\\<[', 0.42], [',=', 0.6]];
 
 /** What each repeat of a character adds: rules are cheap, closing brackets are not. */
-const REPEAT_COST = tabulate(0.25, [
-  [' ', 0.006],
-  ['-=*#._/', 0.016],
-  ['\n\r\t~+:!', 0.06],
-  ['^<>', 0.125],
-  ['{}[]', 0.35],
-]);
+const REPEATS: Costs = [0.25, [' ', 0.006], ['-=*#._/', 0.016], ['\n\r\t~+:!', 0.06], ['^<>', 0.125], ['{}[]', 0.35]];
 
 /** For each letter, those that commonly follow it. Any other pair tends to start a new token, as in base64. */
 const FOLLOWERS =
   'bcdfgiklmnprstuvy aeilorsu acehiklortuy adegilorsuy acdefgilmnpqrstvwx aefilortuy aeghilnorsu aeiort ' +
   'abcdefglmnoprstvxz aeosu eis adeilostuy abeimopsu acdefgiklnostuv abcdfgiklmnoprstuvw aehiloprstu u ' +
   'acdefgiklmnorstuvy acehiklopstuwy acehiloprstuy abcdegilmnprst aeio aehinors eipt npst e';
+
+const KINDS = new Uint8Array(128);
+const LEAD_COST = new Float64Array(128);
+const REPEAT_COST = new Float64Array(128);
 const COMMON_PAIRS = new Uint8Array(1024);
-for (let at = 0, letter = 1; at < FOLLOWERS.length; at++) {
-  if (FOLLOWERS[at] === ' ') letter++;
-  else COMMON_PAIRS[letter * 32 + (FOLLOWERS.charCodeAt(at) & 31)] = 1;
+
+function fillCosts(table: Float64Array, [fallback, ...rows]: Costs): void {
+  table.fill(fallback);
+  for (const [chars, cost] of rows) for (let at = 0; at < chars.length; at++) table[chars.charCodeAt(at)] = cost;
 }
 
-function kindAt(text: string, at: number): number {
-  if (at >= text.length) return END;
-  const code = text.charCodeAt(at);
-  return code < 128 ? (KINDS[code] as number) : WIDE;
+/** Not done on loading, since most hooks estimate nothing. */
+function fillTables(): void {
+  KINDS.fill(MARK).fill(LOWER, 97, 123).fill(UPPER, 65, 91).fill(DIGIT, 48, 58);
+  KINDS[9] = KINDS[SPACE] = BLANK;
+  KINDS[10] = KINDS[13] = NEWLINE;
+  fillCosts(LEAD_COST, LEADS);
+  fillCosts(REPEAT_COST, REPEATS);
+  for (let at = 0, letter = 1; at < FOLLOWERS.length; at++) {
+    if (FOLLOWERS[at] === ' ') letter++;
+    else COMMON_PAIRS[letter * 32 + (FOLLOWERS.charCodeAt(at) & 31)] = 1;
+  }
 }
 
 /** A character outside ASCII, by Unicode block. */
@@ -106,41 +98,45 @@ function priceBlanks(text: string, start: number, end: number): number {
   return end > start ? 1 + (end - start - 1) * (REPEAT_COST[text.charCodeAt(end - 1)] as number) : 0;
 }
 
-function scan(text: string): number {
+/** The table is asked in place, since a fresh process would spend its time on calls. Beyond it, it gives `undefined`. */
+function scan(whole: string): number {
+  // The added character ends every run.
+  const text = `${whole}\x80`;
   let tokens = 0;
   let at = 0;
   let afterSpace = false;
-  while (at < text.length) {
+  while (at < whole.length) {
     const start = at;
-    const kind = kindAt(text, at);
+    const kind = KINDS[text.charCodeAt(at)] ?? WIDE;
     if (kind <= UPPER) {
-      while (kindAt(text, at) === UPPER) at++;
+      while (KINDS[text.charCodeAt(at)] === UPPER) at++;
       const capitals = at - start;
-      while (kindAt(text, at) === LOWER) at++;
+      while (KINDS[text.charCodeAt(at)] === LOWER) at++;
       tokens += priceWord(text, start, at, capitals);
     } else if (kind === DIGIT) {
-      while (kindAt(text, at) === DIGIT) at++;
+      while (KINDS[text.charCodeAt(at)] === DIGIT) at++;
       tokens += Math.ceil((at - start) / 3);
     } else if (kind === MARK) {
-      while (kindAt(text, at) === MARK) at++;
+      while (KINDS[text.charCodeAt(at)] === MARK) at++;
       const code = text.charCodeAt(start);
-      const leadsWord = at - start === 1 && !afterSpace && code !== ESCAPE && kindAt(text, at) <= UPPER;
+      const leadsWord =
+        at - start === 1 && !afterSpace && code !== ESCAPE && (KINDS[text.charCodeAt(at)] ?? WIDE) <= UPPER;
       tokens += leadsWord ? (LEAD_COST[code] as number) : priceMarks(text, start, at);
-      for (const end = at + 2; at < end && kindAt(text, at) === NEWLINE; ) at++;
+      for (const end = at + 2; at < end && KINDS[text.charCodeAt(at)] === NEWLINE; ) at++;
     } else if (kind === WIDE) {
       tokens += priceWide(text.charCodeAt(at), at > 0 && text.charCodeAt(at) === text.charCodeAt(at - 1));
       at++;
     } else {
       let indent = start;
-      for (let next = kind; next === BLANK || next === NEWLINE; next = kindAt(text, ++at)) {
+      for (let next = kind; next === BLANK || next === NEWLINE; next = KINDS[text.charCodeAt(++at)] ?? WIDE) {
         if (next === NEWLINE) indent = at + 1;
       }
       tokens += priceBlanks(text, start, indent);
       // The last blank joins a following word, and a space joins punctuation too. Before a digit it stands alone.
       if (at > indent) {
         const last = text.charCodeAt(at - 1);
-        const next = kindAt(text, at);
-        const joinsMark = last === SPACE && (next === MARK || next === WIDE);
+        const next = KINDS[text.charCodeAt(at)] ?? WIDE;
+        const joinsMark = last === SPACE && at < whole.length && (next === MARK || next === WIDE);
         tokens += priceBlanks(text, indent, at - 1) + (next <= UPPER ? (LEAD_COST[last] as number) : joinsMark ? 0 : 1);
       }
     }
@@ -151,6 +147,7 @@ function scan(text: string): number {
 
 const SAMPLES = 16;
 const PIECE = /[A-Za-z]+|\d{1,3}|[^\sA-Za-z\d]{1,2}|\n| {2,}/g;
+const COUNTED_PER_PRICED = 8;
 const MAX_COUNTED_CHARS = 65_536;
 
 function spread(text: string, chars: number): string {
@@ -159,17 +156,18 @@ function spread(text: string, chars: number): string {
   return starts.map((start) => text.slice(start, start + chars / SAMPLES)).join('');
 }
 
-function countPieces(text: string): number {
-  const part = spread(text, MAX_COUNTED_CHARS);
+function countPieces(text: string, budget: number): number {
+  const part = spread(text, Math.min(COUNTED_PER_PRICED * budget, MAX_COUNTED_CHARS));
   return (((part.match(PIECE)?.length ?? 0) + 1) * text.length) / part.length;
 }
 
 /**
  * Above `budget` characters, only that many are priced, taken from all through the text. They give the price of an
- * average piece, and the pieces of the whole are counted, which is far quicker.
+ * average piece, and pieces are counted in a larger sample, which is far quicker.
  */
 export function estimateTokens(text: string, budget = 262_144): number {
+  if (KINDS[SPACE] !== BLANK) fillTables();
   const sample = spread(text, budget);
-  const scale = sample === text ? 1 : countPieces(text) / countPieces(sample);
+  const scale = sample === text ? 1 : countPieces(text, budget) / countPieces(sample, budget);
   return Math.max(Math.round(scan(sample) * scale), text === '' ? 0 : 1);
 }

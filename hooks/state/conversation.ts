@@ -52,11 +52,15 @@ export interface ConversationState {
   scanned?: number;
 }
 
+const PLAIN = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_';
 const KEEP_MS = 30 * 86_400_000;
 
 /** Ids come from the client, so one that is not a plain name is hashed before it names a file. */
 export function fileName(id: string): string {
-  return /^[\w-]{1,80}$/.test(id) ? id : `x${hashText(id)}`;
+  // Not a pattern: the first that a process compiles is dear, and most hooks need no other.
+  let plain = id.length > 0 && id.length <= 80;
+  for (let at = 0; plain && at < id.length; at++) plain = PLAIN.includes(id.charAt(at));
+  return plain ? id : `x${hashText(id)}`;
 }
 
 export function conversationFolder({ machine, client, id }: Conversation): string {

@@ -24,7 +24,7 @@ export function decodeText(bytes: Buffer): Decoded {
     if (first === 0xfffe || (bytes[0] !== 0 && bytes[1] === 0)) return decodeUtf16(bytes, false);
     if (first === 0xfeff || (bytes[0] === 0 && bytes[1] !== 0)) return decodeUtf16(bytes, true);
   }
-  const text = bytes.toString('utf8');
+  const text = bytes.toString();
   if (!text.includes('\uFFFD') || Buffer.from(text).equals(bytes)) return withBom(text, (next) => Buffer.from(next));
   return { text: bytes.toString('latin1'), encode: (next) => Buffer.from(next, 'latin1') };
 }

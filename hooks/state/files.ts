@@ -1,5 +1,4 @@
 import {
-  appendFileSync,
   chmodSync,
   chownSync,
   closeSync,
@@ -57,21 +56,23 @@ export function listFolder(path: string): string[] {
   return (isAbsent(path) ? undefined : ifPresent(() => readdirSync(path))) ?? [];
 }
 
-/** The records in the last `bytes` of a JSON Lines file. Torn and damaged lines are passed over. */
-export function readLastRecords<T>(path: string, bytes: number): T[] {
+/** The last `bytes` of a file. */
+export function readTail(path: string, bytes: number): Buffer | undefined {
   const file = isAbsent(path) ? undefined : ifPresent(() => openSync(path, 'r'));
-  if (file === undefined) return [];
+  if (file === undefined) return undefined;
   try {
     const { size } = fstatSync(file);
     const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
-    const length = readSync(file, buffer, 0, buffer.length, size - buffer.length);
-    return buffer
-      .toString('utf8', 0, length)
-      .split('\n')
-      .flatMap((line) => parseRecord<T>(line) ?? []);
+    return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, size - buffer.length));
   } finally {
     closeSync(file);
   }
+}
+
+/** The records in the last `bytes` of a JSON Lines file. Torn and damaged lines are passed over. */
+export function readLastRecords<T>(path: string, bytes: number): T[] {
+  const lines = readTail(path, bytes)?.toString().split('\n') ?? [];
+  return lines.flatMap((line) => parseRecord<T>(line) ?? []);
 }
 
 export function parseRecord<T>(line: string | undefined): T | undefined {
@@ -86,10 +87,10 @@ export function makePrivateFolder(path: string): void {
   if (!existsSync(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
-/** One write in append mode, which parallel hooks cannot interleave. */
+/** One write in append mode, which parallel hooks cannot interleave. Node is quicker when told the encoding. */
 export function appendRecord(path: string, record: object): void {
   makePrivateFolder(dirname(path));
-  appendFileSync(path, `${JSON.stringify(record)}\n`, { mode: 0o600 });
+  writeFileSync(path, `${JSON.stringify(record)}\n`, { encoding: 'utf8', mode: 0o600, flag: 'a' });
 }
 
 function isLink(path: string): boolean {
@@ -119,7 +120,7 @@ export function writeAtomic(path: string, content: string | Buffer, mode = 0o600
   const old = ifPresent(() => statSync(target, { throwIfNoEntry: false }));
   const draft = `${target}.${process.pid}.tersel-tmp`;
   try {
-    writeFileSync(draft, content, { mode: old ? 0o600 : mode });
+    writeFileSync(draft, content, { encoding: 'utf8', mode: old ? 0o600 : mode });
     if (old) chmodSync(draft, old.mode & 0o7777);
     if (old && process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);
     lastLook?.();

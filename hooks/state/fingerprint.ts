@@ -1,22 +1,21 @@
-const SLICE_CHARS = 2 ** 18;
+/** Loading `node:crypto` takes as long as dividing this many characters does. */
+const LONG_CHARS = 2 ** 18;
+/** A random prime, so that no likely difference between two outputs is a multiple of it. */
+const PRIME = 0xeb918921b8fc7bdbn;
+
+function sha256(text: string): string {
+  const hash = (require('node:crypto') as typeof import('node:crypto')).createHash('sha256');
+  // The slices overlap, so that a surrogate pair on a border is whole in one of them.
+  for (let start = 0; start < text.length; start += LONG_CHARS) hash.update(text.slice(start, start + LONG_CHARS + 1));
+  return hash.digest('hex');
+}
 
 /**
- * Sixty-four bits of an output, in base 36. It takes four bytes at a step, because a fresh process interprets the
- * loop, and loading `node:crypto` would cost more still.
+ * Sixty-four bits of an output, in base 36: what remains when its bytes, read as one number, are divided by a prime.
+ * That is done in native code, where a fresh process would interpret a loop.
  */
 export function fingerprint(text: string): string {
-  let low = 0x811c9dc5 ^ text.length;
-  let high = 0x27d4eb2f;
-  const words = new Int32Array(Math.ceil((3 * Math.min(text.length, SLICE_CHARS)) / 4) + 1);
-  const bytes = Buffer.from(words.buffer);
-  for (let start = 0; start < text.length; start += SLICE_CHARS) {
-    const length = bytes.write(text.slice(start, start + SLICE_CHARS));
-    bytes.fill(0, length, length + 3);
-    for (let at = 0, count = (length + 3) >> 2; at < count; at++) {
-      const word = words[at] as number;
-      low = (((low << 5) | (low >>> 27)) + (high ^ word)) | 0;
-      high = Math.imul(high ^ (high >>> 15) ^ word, 0x9e3779b1) + low;
-    }
-  }
-  return [high, low].map((half) => (half >>> 0).toString(36).padStart(7, '0')).join('');
+  const digits = text.length > LONG_CHARS ? sha256(text) : Buffer.from(text).toString('hex');
+  // The shift spreads a change in the last byte over all the digits.
+  return (((BigInt(`0x1${digits}`) % PRIME) << 64n) % PRIME).toString(36).padStart(13, '0');
 }

@@ -79,5 +79,9 @@ export function stageIs(stage: Stage, pattern: string): boolean {
 
 /** Whether any stage of the command is one of `patterns`. */
 export function runs(command: Command, ...patterns: string[]): boolean {
-  return command.pipelines.some((stages) => stages.some((stage) => patterns.some((one) => stageIs(stage, one))));
+  const all = patterns.join().toLowerCase();
+  for (const stages of command.pipelines)
+    for (const stage of stages)
+      if (all.includes(stage.program) && patterns.some((one) => stageIs(stage, one))) return true;
+  return false;
 }

@@ -1,6 +1,6 @@
 import { isErrorLine } from '../signals.ts';
 import { byFolder, joinNames } from './paths.ts';
-import { CODE_LINE, MAX_LINE, type Reducer } from './reducer.ts';
+import { CODE_LINE, MAX_LINE, matchLine, type Reducer } from './reducer.ts';
 
 const LEAST = 5;
 
@@ -11,7 +11,7 @@ function differences(a: readonly string[], b: readonly string[] | undefined): nu
 /** Lines in a row that differ in one word, the same one each time, become the first of them and a list of that word. */
 export const listAlike: Reducer = (lines, { search }) => {
   if (search) return undefined;
-  const words = lines.map((line) => (line.length > MAX_LINE || CODE_LINE.test(line) ? [] : line.split(' ')));
+  const words = lines.map((line) => (line.length > MAX_LINE || matchLine(CODE_LINE, line) ? [] : line.split(' ')));
   const out: string[] = [];
   for (let at = 0; at < lines.length; ) {
     const first = words[at] ?? [];

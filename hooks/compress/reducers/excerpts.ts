@@ -24,7 +24,7 @@ const underlines = (row: Row | undefined): boolean => row !== undefined && !row.
 function keepPointed(rows: Row[]): string[] {
   return rows.flatMap(({ marked, number, sign, text }, at) => {
     if (sign === '-') return [];
-    if (/[+~]/.test(sign)) return `${number} ${sign} ${text.trim()}`;
+    if (sign === '+' || sign === '~') return `${number} ${sign} ${text.trim()}`;
     if (number) return marked || underlines(rows[at + 1]) || /^ ?[+/|]/.test(text) ? `${number}| ${text.trim()}` : [];
     const label = text.replace(UNDERLINE, '').replace(/^[\s|│]+/, '');
     return label === '' ? [] : `${underlines(rows[at]) ? '^' : ' '} ${label}`;
@@ -34,7 +34,8 @@ function keepPointed(rows: Row[]): string[] {
 function isExcerpt(rows: Row[]): boolean {
   const numbered = rows.filter(({ number }) => number);
   const pointed = rows.some((row, at) => row.marked || (underlines(row) && rows[at - 1]?.number !== undefined));
-  const suggests = rows.some(({ sign }) => /[+-]/.test(sign)) && rows[0]?.sign === '|' && rows[0].text === '';
+  const suggests =
+    rows.some(({ sign }) => sign === '+' || sign === '-') && rows[0]?.sign === '|' && rows[0].text === '';
   const fixes = numbered.some(({ sign, text }) => sign === '│' && /^ [+-] /.test(text));
   return (numbered.length > 0 && pointed) || suggests || fixes;
 }
@@ -51,7 +52,7 @@ export const trimExcerpts: Reducer = (lines, { search }) => {
     const excerpt = isExcerpt(rows);
     changed ||= excerpt;
     for (const line of excerpt ? keepPointed(rows) : lines.slice(at, end)) out.push(line);
-    at = excerpt && BORDER.test(lines[end] ?? '') ? end + 1 : end;
+    at = excerpt && matchLine(BORDER, lines[end]) ? end + 1 : end;
   }
   return changed ? { lines: out, dropped: 'source context' } : undefined;
 };

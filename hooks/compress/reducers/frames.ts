@@ -14,6 +14,8 @@ const DEPENDENCY = anyOf(
 );
 
 interface Style {
+  /** A text without any of these has no such frame, and need not pay for compiling the patterns. */
+  cues?: string[];
   /** The line that names the file. */
   place: RegExp;
   /** The line before it names the function, and belongs to the frame. */
@@ -23,9 +25,9 @@ interface Style {
 }
 
 const STYLES: Style[] = [
-  { place: /^\s*File ".*", line \d+|^(?:\S+\.py|<frozen .*>):\d+: in \S+$/, source: true },
-  { place: /^\t\S+\.(?:go|s):\d+(?: \+0x\w+)?$/, above: /^\S.*\)$|^created by / },
-  { place: /^\s+at \S+\.rs:\d+/, above: /^\s+\d+: / },
+  { cues: ['File "', ': in '], place: /^\s*File ".*", line \d+|^(?:\S+\.py|<frozen .*>):\d+: in \S+$/, source: true },
+  { cues: ['.go:', '.s:'], place: /^\t\S+\.(?:go|s):\d+(?: \+0x\w+)?$/, above: /^\S.*\)$|^created by / },
+  { cues: ['.rs:'], place: /^\s+at \S+\.rs:\d+/, above: /^\s+\d+: / },
   { place: /^\s+(?:at |❯ |from |# )\S.*(?::\d+|\))|^#\d+ \S.*\(\d+\)|^\s+\S+\.rb:\d+:in / },
   // Node's test runner leaves the "at" out.
   { place: /^\s+(?:(?:async |new )?[\w.<>#$]+ \(\S+(?::\d+:\d+|>| \d+)\)|node:\S+:\d+:\d+)$/ },
@@ -38,9 +40,9 @@ interface Frame {
   line: string;
 }
 
-function frameAt(lines: readonly string[], at: number): Frame | undefined {
+function frameAt(styles: Style[], lines: readonly string[], at: number): Frame | undefined {
   const line = lines[at] ?? '';
-  const style = STYLES.find(({ place }) => matchLine(place, line));
+  const style = styles.find(({ place }) => matchLine(place, line));
   if (!style) return undefined;
   let end = at + 1;
   while (style.source && indentOf(lines[end] ?? '') > indentOf(line)) end++;
@@ -55,12 +57,14 @@ function frameAt(lines: readonly string[], at: number): Frame | undefined {
 /** Drops the frames that are not the project's own. Messages and causes are not frames, so they all stay. */
 export const dropLibraryFrames: Reducer = (lines, { search }) => {
   if (search) return undefined;
-  const frames = lines.flatMap((_, at) => frameAt(lines, at) ?? []);
+  const text = lines.join('\n');
+  const styles = STYLES.filter(({ cues }) => cues?.some((cue) => text.includes(cue)) ?? true);
+  const frames = lines.flatMap((_, at) => frameAt(styles, lines, at) ?? []);
   const out: (string | string[])[] = [...lines];
   for (const [at, { start, end, innermostLast, line }] of frames.entries()) {
     // The frame that threw says which dependency did.
     const threw = innermostLast ? frames[at + 1]?.start !== end : frames[at - 1]?.end !== start;
-    if (!RUNTIME.test(line) && (threw || !DEPENDENCY.test(line))) continue;
+    if (!matchLine(RUNTIME, line) && (threw || !matchLine(DEPENDENCY, line))) continue;
     out.fill([], start, end);
     // Node prints an error's properties in braces that open on its last frame.
     if (line.endsWith(' {')) out[start] = `${' '.repeat(Math.max(0, indentOf(line) - 4))}{`;

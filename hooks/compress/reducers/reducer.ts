@@ -72,8 +72,18 @@ export function thinned(lines: readonly string[], kept: string[], dropped: strin
 /** Patterns are anchored and tried on lines of this length at most, which bounds their backtracking. */
 export const MAX_LINE = 1000;
 
-export function matchLine(pattern: RegExp, line = ''): RegExpExecArray | undefined {
-  return (line.length <= MAX_LINE && pattern.exec(line)) || undefined;
+/** V8 compiles a pattern to bytecode and then again to machine code, unless its first subject is this long. */
+const COMPILED_AT_ONCE = 1000;
+const compiled = new Set<string>();
+
+/** A blank line matches nothing. Trying one would also compile the pattern again, for text of one byte a character. */
+export function matchLine(pattern: RegExp, line?: string): RegExpExecArray | undefined {
+  if (!line || line.length > MAX_LINE) return undefined;
+  if (!compiled.has(pattern.source)) {
+    compiled.add(pattern.source);
+    pattern.test(line.padEnd(COMPILED_AT_ONCE, '\0'));
+  }
+  return pattern.exec(line) ?? undefined;
 }
 
 export function anyOf(...patterns: RegExp[]): RegExp {

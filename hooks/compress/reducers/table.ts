@@ -1,4 +1,4 @@
-import { CODE_LINE, MAX_LINE, type Reducer, restated, rewriteRuns } from './reducer.ts';
+import { CODE_LINE, matchLine, type Reducer, restated, rewriteRuns } from './reducer.ts';
 
 const RULE = /^[\s|+:=─-╿-]*[-=─━═]{3}[\s|+:=─-╿-]*$/;
 const BAR = /[|│┃║]/;
@@ -87,7 +87,7 @@ export const unpadTables: Reducer = (lines, { search }) => {
   const row =
     (wanted: RegExp) =>
     (line: string): string | undefined =>
-      line.length <= MAX_LINE && (wanted.test(line) || RULE.test(line)) ? line : undefined;
+      matchLine(wanted, line) || matchLine(RULE, line) ? line : undefined;
   const unboxed = rewriteRuns(lines, 4, row(BAR), unbox);
   return restated(rewriteRuns(unboxed ?? lines, 4, row(/\S {2,}\S/), unpad) ?? unboxed);
 };

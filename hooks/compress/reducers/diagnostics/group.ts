@@ -3,6 +3,7 @@ import { groupBy, type Reducer } from '../reducer.ts';
 import { type Diagnostic, readDiagnostics } from './parse.ts';
 
 const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`|‘[^’]*’|(?<=[ (])\d+\b/g;
+const LEAST = 3;
 /** Fewer wordings than this are each given in full, since each may be a fault of its own. */
 const MANY_WORDINGS = 6;
 
@@ -37,7 +38,7 @@ export function describeAll(diagnostics: Diagnostic[]): string[] {
 
 /** Groups the diagnostics of compilers, type checkers and linters by kind, at the place of the first. */
 export const groupDiagnostics: Reducer = (lines, { search, tests }) => {
-  if (search) return undefined;
+  if (search || (tests && (lines.join('\n').match(/\b(?:error|warning)\b/gi)?.length ?? 0) < LEAST)) return undefined;
   const diagnostics: Diagnostic[] = [];
   const rest: string[] = [];
   let first = -1;
@@ -52,7 +53,7 @@ export const groupDiagnostics: Reducer = (lines, { search, tests }) => {
     for (const diagnostic of found.diagnostics) diagnostics.push(diagnostic);
     for (at = found.end; lines[at] === ''; ) at++;
   }
-  if (diagnostics.length < 3) return undefined;
+  if (diagnostics.length < LEAST) return undefined;
   const quotes = diagnostics.some(({ details, notes }) => details.length > notes.length);
   return {
     lines: [rest.slice(0, first), describeAll(diagnostics), rest.slice(first)].flat(),

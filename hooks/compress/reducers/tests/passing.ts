@@ -11,6 +11,9 @@ const PASSED = anyOf(
   /\bTests run: \d+, Failures: 0, Errors: 0, Skipped: 0, Time elapsed/,
 );
 
+/** These look the same, and sum up. */
+const TALLY = /^\W*\d+ (?:tests? )?(?:passed|completed)|\bcoverage: \d|^\W*(?:built|Compiled) /;
+
 /** A line that announces a test, whose outcome another line gives. */
 const STARTED = anyOf(
   /^\s*(?:=== (?:RUN|PAUSE|CONT|NAME) |\[ RUN +\]|\[-{10}\]|# Subtest: |▶ |Start +\d+: |\[\d+\/\d+\] .* › )/,
@@ -48,8 +51,7 @@ export const dropPassing: Reducer = (lines, { tests }) => {
   let passed = 0;
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] ?? '';
-    const tally = /^\W*\d+ (?:tests? )?(?:passed|completed)|\bcoverage: \d|^\W*(?:built|Compiled) /.test(line);
-    if (matchLine(PASSED, line) && !tally) {
+    if (matchLine(PASSED, line) && !matchLine(TALLY, line)) {
       const end = endOfBlock(lines, at);
       gone.fill(true, at, end + 1);
       at = end;
