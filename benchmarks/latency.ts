@@ -29,19 +29,19 @@ function scenarios(): Scenario[] {
   const testLog = tests.slice(0, tests.indexOf('\n', 30_000 - tests.length) + 1) + tests;
   const start = { hook_event_name: 'SessionStart', source: 'startup' };
   return [
-    { name: 'start', limit: '1.15', runs: 61, payload: start, expect: 'tersel rules' },
+    { name: 'start', limit: '1.15', runs: 201, payload: start, expect: 'tersel rules' },
     {
       name: 'prompt',
       limit: '1.15',
-      runs: 61,
+      runs: 201,
       payload: { hook_event_name: 'UserPromptSubmit', prompt: 'go' },
       expect: 'terse',
     },
-    { name: 'small output', limit: '1.15', runs: 61, payload: shell('ls', 'a.ts\nb.ts'), expect: '' },
+    { name: 'small output', limit: '1.15', runs: 201, payload: shell('ls', 'a.ts\nb.ts'), expect: '' },
     {
       name: '30 KB test log',
       limit: '1.6',
-      runs: 41,
+      runs: 101,
       payload: shell('npm test', testLog.slice(-29_900)),
       expect: '3 failed',
     },

@@ -12,6 +12,9 @@ const NODE_PLACES = [
   '/usr/bin/node',
 ];
 
+/** A hook needs no pool of threads, no real path of its file and no TLS settings. Every Node since 10 has these. */
+const QUICK_START = '--v8-pool-size=1 --preserve-symlinks-main --openssl-config=/dev/null';
+
 /** Exit status 1, because clients take 2, and some take 127, as an order to block the prompt. */
 function findNode(node: string): string {
   return `node=${posixQuote(node)}
@@ -37,7 +40,7 @@ ${findNode(node)}
 unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
 client=$1
 shift
-exec "$node" ${posixQuote(programFolder)}"/hook-$client.js" "$@"
+exec "$node" ${QUICK_START} ${posixQuote(programFolder)}"/hook-$client.js" "$@"
 `;
 }
 
