@@ -1,8 +1,7 @@
-import { statSync } from 'node:fs';
 import { worthRemembering } from '../hooks/compact.ts';
 import type { Transcript } from '../hooks/history/model.ts';
 import type { Conversation } from '../hooks/state/conversation.ts';
-import { ifPresent } from '../hooks/state/files.ts';
+import { statOf } from '../hooks/state/files.ts';
 
 /** A larger transcript would hold up the client's exit, or be cut off by it. */
 const INLINE_BYTES = 2 * 2 ** 20;
@@ -16,7 +15,7 @@ export async function open(conversation: Conversation): Promise<Transcript | und
 export async function conversationEnded(conversation: Conversation): Promise<undefined> {
   if (!worthRemembering(conversation)) return;
   const { id, transcript = '', machine } = conversation;
-  if ((ifPresent(() => statSync(transcript).size) ?? 0) <= INLINE_BYTES) {
+  if ((statOf(transcript)?.size ?? 0) <= INLINE_BYTES) {
     await (await import('../hooks/carry.ts')).packConversation(conversation, { automatic: true });
     return;
   }

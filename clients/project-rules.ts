@@ -1,7 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../hooks/state/encoding.ts';
-import { ifPresent } from '../hooks/state/files.ts';
+import { statOf } from '../hooks/state/files.ts';
 import { findUp } from '../hooks/state/machine.ts';
 import type { FrontMatter } from '../rules/render.ts';
 import { RULES_TITLE } from '../rules/text.ts';
@@ -14,11 +14,12 @@ export const AGENTS = 'AGENTS.md';
 const HIDDEN_BY_AGENTS = ['CLAUDE.md', 'AGENT.md', 'GEMINI.md', '.junie/guidelines.md', '.cursorrules'];
 
 export function isFile(path: string): boolean {
-  return ifPresent(() => statSync(path))?.isFile() === true;
+  return statOf(path)?.isFile() === true;
 }
 
 export function hasRules(path: string): boolean {
-  return isFile(path) && new RegExp(`^${RULES_TITLE}\\r?$`, 'm').test(readText(path) ?? '');
+  const text = isFile(path) && readText(path);
+  return !!text && text.includes(RULES_TITLE) && new RegExp(`^${RULES_TITLE}\\r?$`, 'm').test(text);
 }
 
 export function firstPresent(root: string, names: readonly string[]): string | undefined {

@@ -1,7 +1,7 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { asRows, asText, type Entry, type Transcript } from '../hooks/history/model.ts';
-import { ifPresent } from '../hooks/state/files.ts';
+import { ifPresent, statOf } from '../hooks/state/files.ts';
 import type { Row } from '../hooks/state/json-lines.ts';
 import type { Machine } from '../hooks/state/machine.ts';
 
@@ -46,7 +46,7 @@ export function findFiles(folder: string, depth: number, name: RegExp): Omit<Fou
   return (ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((item) => {
     const path = join(folder, item.name);
     const id = name.exec(path.replaceAll('\\', '/'))?.[1];
-    const stat = id ? ifPresent(() => statSync(path)) : undefined;
+    const stat = id ? statOf(path) : undefined;
     if (id && stat?.isFile()) return [{ id, path, time: stat.mtimeMs, bytes: stat.size }];
     return depth > 0 && !item.isFile() ? findFiles(path, depth - 1, name) : [];
   });

@@ -1,7 +1,7 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type Entry, LINE, type Transcript } from '../hooks/history/model.ts';
-import { ifPresent } from '../hooks/state/files.ts';
+import { statOf } from '../hooks/state/files.ts';
 import { type Row, readJsonLines } from '../hooks/state/json-lines.ts';
 import type { Machine } from '../hooks/state/machine.ts';
 import { queryDatabase } from '../hooks/state/sqlite.ts';
@@ -70,7 +70,7 @@ function openDatabase(machine: Machine, path: string, id: string | undefined): T
 
 /** Opens any client's transcript, told by its content. In a database, `id` picks one; the default is the newest. */
 export function openTranscript(machine: Machine, path: string, id?: string): Transcript {
-  const stat = ifPresent(() => statSync(path));
+  const stat = statOf(path);
   if (!stat?.isFile())
     throw new Error(`${path} is ${stat ? 'not a file' : 'missing'}. See: tersel list --conversations`);
   const start = startOf(path);

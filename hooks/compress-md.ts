@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type ShrinkOptions, shrinkMarkdown } from '../rules/markdown/shrink.ts';
 import { RULES_TITLE } from '../rules/text.ts';
@@ -6,7 +5,7 @@ import { estimateTokens } from './compress/tokens.ts';
 import type { Conversation } from './state/conversation.ts';
 import { decodeText } from './state/encoding.ts';
 import { attempt } from './state/errors.ts';
-import { assertWritable, errorText, followLinks, ifPresent, readBytes, writeAtomic } from './state/files.ts';
+import { assertWritable, errorText, followLinks, readBytes, statOf, writeAtomic } from './state/files.ts';
 import type { Machine } from './state/machine.ts';
 import { isSettled, listBackups, originalOf, saveBackup, settle } from './state/markdown-backups.ts';
 import { loadSettings } from './state/settings.ts';
@@ -27,7 +26,7 @@ const MAX_BYTES = 2 ** 20;
 const MARKDOWN = /\.(?:md|mdc|markdown|txt)$|^\.\w*rules$/i;
 
 function readMarkdown(path: string): Buffer {
-  const stat = ifPresent(() => statSync(path));
+  const stat = statOf(path);
   if (!stat?.isFile()) throw new Error(stat ? 'it is not a file. Name the files in it' : 'there is no such file');
   if (!MARKDOWN.test(basename(followLinks(path)))) throw new Error('it is not Markdown. Name a .md, .mdc or .txt file');
   if (stat.size > MAX_BYTES) throw new Error('it is over 1 MB. Split it first');

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { compress } from './compress/compress.ts';
 import { BUILT_IN_FILTERS } from './compress/filters/built-in.ts';
@@ -9,7 +8,7 @@ import type { ToolCall } from './post-tool-use.ts';
 import type { Conversation } from './state/conversation.ts';
 import { withDeadline } from './state/deadline.ts';
 import { attempt, logError } from './state/errors.ts';
-import { readBytes } from './state/files.ts';
+import { readBytes, statOf } from './state/files.ts';
 import { loadFilters } from './state/filters.ts';
 import { fingerprint } from './state/fingerprint.ts';
 import { type Booking, book } from './state/ledger.ts';
@@ -41,7 +40,7 @@ function recall(conversation: Conversation, result: ToolResult): Pick<Context, '
   const comparable =
     path !== undefined &&
     result.output.length < MAX_COMPARED_CHARS &&
-    (statSync(path, { throwIfNoEntry: false })?.size ?? 0) < 2 * MAX_COMPARED_CHARS;
+    (statOf(path)?.size ?? 0) < 2 * MAX_COMPARED_CHARS;
   return { recent, lastRun: comparable ? readBytes(path)?.toString() : undefined };
 }
 

@@ -1,4 +1,5 @@
-import { RULES, RULES_TITLE } from '../rules/text.ts';
+import { DEFAULT_STYLE } from '../rules/style.ts';
+import { RULES_TITLE, renderRules } from '../rules/text.ts';
 import type { Conversation } from './state/conversation.ts';
 import { readText } from './state/encoding.ts';
 import { installedRules } from './style.ts';
@@ -16,5 +17,5 @@ export function standingText({ machine, ruleFiles = [] }: Conversation, wanted: 
   for (const path of ruleFiles) text ??= rulesInFile(path);
   if (text === undefined || text === wanted) return wanted;
   // With no setting to explain the difference, the user has edited the file, and their words stand.
-  return wanted === RULES && installedRules(machine) === RULES ? wanted : text;
+  return wanted === renderRules(DEFAULT_STYLE) && installedRules(machine) === wanted ? wanted : text;
 }

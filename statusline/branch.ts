@@ -1,10 +1,9 @@
-import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ifPresent, readBytes } from '../hooks/state/files.ts';
+import { readBytes, statOf } from '../hooks/state/files.ts';
 import { findUp } from '../hooks/state/machine.ts';
 
 function smallFile(path: string): string {
-  const stat = ifPresent(() => statSync(path));
+  const stat = statOf(path);
   return stat?.isFile() && stat.size < 4096 ? (readBytes(path)?.toString().trim() ?? '') : '';
 }
 

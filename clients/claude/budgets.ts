@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs';
 import type { Conversation } from '../../hooks/state/conversation.ts';
 import { readText } from '../../hooks/state/encoding.ts';
-import { ifPresent } from '../../hooks/state/files.ts';
+import { statOf } from '../../hooks/state/files.ts';
 import { applyBudget, type Budgeted } from '../before-tool.ts';
 import { type Payload, textOf } from '../run-hook.ts';
 
@@ -14,7 +13,7 @@ export const BUDGETED = new Map<unknown, Budgeted>([
 const COUNTED_BYTES = 2 ** 22;
 
 function goesOnPast(path: string, lines: number): boolean {
-  const stat = ifPresent(() => statSync(path));
+  const stat = statOf(path);
   if (!stat?.isFile()) return false;
   return stat.size > COUNTED_BYTES || (readText(path) ?? '').trimEnd().split('\n', lines + 1).length > lines;
 }

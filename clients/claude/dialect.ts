@@ -27,7 +27,11 @@ function promptOf({ machine }: Conversation, payload: Payload): Prompt {
         join(one, 'skills', name, 'SKILL.md'),
       ]),
     );
-  return { text, machineMade: MACHINE_MADE.test(text) || !TYPED.includes(payload.source), isTaken };
+  return {
+    text,
+    machineMade: (text.includes('<') && MACHINE_MADE.test(text)) || !TYPED.includes(payload.source),
+    isTaken,
+  };
 }
 
 async function onPrompt(conversation: Conversation, payload: Payload): Promise<object | undefined> {

@@ -16,5 +16,5 @@ export const PROJECT_RULES = '.claude/rules/tersel.md';
 /** The files at a repository's root that Claude Code loads, and that other clients read too. */
 export function memoryFiles(root: string): string[] {
   const memory = readText(join(root, 'CLAUDE.md'));
-  return /@(?:\.\/)?AGENTS\.md/.test(memory ?? '') ? ['CLAUDE.md', AGENTS] : ['CLAUDE.md'];
+  return ['@', '@./'].some((lead) => memory?.includes(lead + AGENTS)) ? ['CLAUDE.md', AGENTS] : ['CLAUDE.md'];
 }

@@ -1,6 +1,5 @@
-import { statSync } from 'node:fs';
 import { type Conversation, readState, updateState } from '../../hooks/state/conversation.ts';
-import { ifPresent, readLastRecords } from '../../hooks/state/files.ts';
+import { readLastRecords, statOf } from '../../hooks/state/files.ts';
 
 const MAX_SCAN_BYTES = 8 * 2 ** 20;
 
@@ -10,7 +9,7 @@ const MAX_SCAN_BYTES = 8 * 2 ** 20;
  */
 export function wasCompacted(conversation: Conversation): boolean {
   const { transcript = '' } = conversation;
-  const size = ifPresent(() => statSync(transcript).size);
+  const size = statOf(transcript)?.size;
   const { scanned } = readState(conversation);
   if (size === undefined || size === scanned) return false;
   updateState(conversation, { scanned: size });

@@ -20,8 +20,12 @@ const MAX_REMEMBERED_CHARS = 48_000;
 function exclusion(result: ToolResult, command: Command, { tools, bypass }: Options): string | undefined {
   if (result.output.length < MIN_CHARS) return 'too small to gain from';
   if (originalNamed(result.command)) return 'this reads a saved original';
-  if (/^(?:1|true|on|yes)$/i.test(command.variables.get('TERSEL_RAW') ?? '')) return 'the command sets TERSEL_RAW';
-  if (/\btersel(?:\.js)? (?:wrap|reduce|filter|decode|outline)\b/.test(result.command))
+  if (['1', 'true', 'on', 'yes'].includes(command.variables.get('TERSEL_RAW')?.toLowerCase() ?? ''))
+    return 'the command sets TERSEL_RAW';
+  if (
+    result.command.includes('tersel') &&
+    /\btersel(?:\.js)? (?:wrap|reduce|filter|decode|outline)\b/.test(result.command)
+  )
     return "this is tersel's own output";
   const bypassed = bypass.some(
     (entry) =>

@@ -60,7 +60,12 @@ export function splitParts(output: string, command: Command, scrub: boolean): Pa
   const addText = (end: number): void => {
     const lines = raw.slice(copied, end);
     if (lines.length > 0)
-      parts.push(splitJson(scrub ? renderLines(lines) : lines, lines.length === raw.length && /^\s*[[{]/.test(output)));
+      parts.push(
+        splitJson(
+          scrub ? renderLines(lines) : lines,
+          lines.length === raw.length && '[{'.includes(output.trimStart()[0] ?? ' '),
+        ),
+      );
   };
   const mayHoldDiff = ['@@ ', 'diff -', '\n< ', '\n> '].some((cue) => output.includes(cue));
   for (let at = 0; mayHoldDiff && at < raw.length; ) {

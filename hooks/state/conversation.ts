@@ -1,8 +1,8 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashText } from '../compress/hash.ts';
 import type { Transcript } from '../history/model.ts';
-import { ifPresent, listFolder, parseRecord, readBytes, writePrivate } from './files.ts';
+import { listFolder, parseRecord, readBytes, statOf, writePrivate } from './files.ts';
 import { type Machine, ownPath } from './machine.ts';
 import type { Mode, Settings } from './schema.ts';
 
@@ -91,7 +91,7 @@ export function meetAgent(conversation: Conversation): boolean {
 export function removeIdleConversations(machine: Machine): void {
   const root = ownPath(machine, 'state', 'conversations');
   for (const folder of listFolder(root).map((name) => join(root, name))) {
-    const times = ['', ...listFolder(folder)].map((name) => ifPresent(() => statSync(join(folder, name)).mtimeMs) ?? 0);
+    const times = ['', ...listFolder(folder)].map((name) => statOf(join(folder, name))?.mtimeMs ?? 0);
     if (times.every((time) => Date.now() - time > KEEP_MS)) rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -14,6 +14,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from 'node:fs';
@@ -38,9 +39,11 @@ export function ifPresent<T>(read: () => T): T | undefined {
 }
 
 /** Unlike `existsSync`, this does not take a file that may not be looked at for one that is not there. */
-function isAbsent(path: string): boolean {
-  return ifPresent(() => statSync(path, { throwIfNoEntry: false })) === undefined;
+export function statOf(path: string): Stats | undefined {
+  return ifPresent(() => statSync(path, { throwIfNoEntry: false }));
 }
+
+const isAbsent = (path: string): boolean => statOf(path) === undefined;
 
 export function readBytes(path: string): Buffer | undefined {
   try {
@@ -105,7 +108,7 @@ export function followLinks(path: string): string {
 }
 
 export function assertWritable(path: string): void {
-  const mode = ifPresent(() => statSync(path))?.mode;
+  const mode = statOf(path)?.mode;
   if (mode !== undefined && (mode & 0o200) === 0) {
     throw new Error(`${path} is read-only, so it was left alone. Make it writable (chmod u+w) and run again.`);
   }
@@ -117,7 +120,7 @@ export function assertWritable(path: string): void {
  */
 export function writeAtomic(path: string, content: string | Buffer, mode = 0o600, lastLook?: () => void): void {
   const target = isLink(path) ? followLinks(path) : path;
-  const old = ifPresent(() => statSync(target, { throwIfNoEntry: false }));
+  const old = statOf(target);
   const draft = `${target}.${process.pid}.tersel-tmp`;
   try {
     writeFileSync(draft, content, { encoding: 'utf8', mode: old ? 0o600 : mode });

@@ -1,7 +1,7 @@
 import { parseRecord } from './files.ts';
 import type { LedgerEntry } from './ledger.ts';
 
-const LAST_TIME = Date.UTC(9999, 0);
+const LAST_TIME = /* @__PURE__ */ Date.UTC(9999, 0);
 
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
 const isTextOrAbsent = (value: unknown): boolean => value === undefined || typeof value === 'string';

@@ -1,13 +1,13 @@
-import { rmSync, statSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, ifPresent, listFolder } from './files.ts';
+import { errorCode, listFolder, statOf } from './files.ts';
 
 /** No run takes this long, so an older file was left by a process whose id has since been given to another. */
 const ABANDONED_MS = 120_000;
 
 /** Whether the process that a file is named after can still be working with it. */
 function isInUse(path: string, pid: number): boolean {
-  const changed = ifPresent(() => statSync(path).mtimeMs) ?? 0;
+  const changed = statOf(path)?.mtimeMs ?? 0;
   try {
     return Date.now() - changed < ABANDONED_MS && process.kill(pid, 0);
   } catch (error) {

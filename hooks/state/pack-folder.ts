@@ -2,7 +2,7 @@ import { closeSync, existsSync, openSync, readSync, rmSync, statSync } from 'nod
 import { basename, join, resolve } from 'node:path';
 import { readHeader } from '../history/read-pack.ts';
 import type { PackHeader } from '../history/write-pack.ts';
-import { ifPresent, listFolder } from './files.ts';
+import { ifPresent, listFolder, statOf } from './files.ts';
 import { removeDrafts } from './leftovers.ts';
 import { type Machine, ownPath, projectRoot } from './machine.ts';
 
@@ -65,7 +65,7 @@ export function noSuchPack(name: string): Error {
 /** As `findPackById`, and by path too. */
 export function findPack(machine: Machine, name: string): string {
   const path = resolve(machine.cwd, name);
-  const file = findPackById(machine, name) ?? (ifPresent(() => statSync(path))?.isFile() ? path : undefined);
+  const file = findPackById(machine, name) ?? (statOf(path)?.isFile() ? path : undefined);
   if (!file) throw noSuchPack(name);
   return file;
 }

@@ -13,10 +13,11 @@ export interface Setting<T> extends Kind<T> {
 }
 
 function setting<T>(kind: Kind<T>, env: string, fallback: NoInfer<T>, about: string): Setting<T> {
-  return { ...kind, env: `TERSEL_${env}`, default: fallback, about };
+  const { expects, read, choices, least } = kind;
+  return { expects, read, choices, least, env: `TERSEL_${env}`, default: fallback, about };
 }
 
-const userOnly = <T>(one: Setting<T>): Setting<T> => ({ ...one, userOnly: true });
+const userOnly = <T>(one: Setting<T>): Setting<T> => Object.assign(one, { userOnly: true });
 
 const defaults = DEFAULT_OPTIONS;
 

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, rmSync, statSync, utimesSync } from 'node:f
 import { basename, dirname, join } from 'node:path';
 import { hashText } from '../compress/hash.ts';
 import { removeIdleConversations } from './conversation.ts';
-import { ifPresent, listFolder, readBytes, writeAtomic, writePrivate } from './files.ts';
+import { listFolder, readBytes, statOf, writeAtomic, writePrivate } from './files.ts';
 import { fingerprint } from './fingerprint.ts';
 import { type Machine, ownPath } from './machine.ts';
 import type { Settings } from './schema.ts';
@@ -64,7 +64,7 @@ export function saveOriginal(machine: Machine, path: string, text: string): void
 export function listOriginals(machine: Machine): Original[] {
   const paths = notedFolders(machine).flatMap(({ folder }) => listFolder(folder).map((name) => join(folder, name)));
   const originals = paths.flatMap((path): Original[] => {
-    const stat = /^\d{9}\.txt$/.test(basename(path)) ? ifPresent(() => statSync(path)) : undefined;
+    const stat = /^\d{9}\.txt$/.test(basename(path)) ? statOf(path) : undefined;
     if (!stat) return [];
     const expired = stat.size === EXPIRED.length && readBytes(path)?.toString() === EXPIRED;
     return [{ id: basename(path, '.txt'), path, bytes: stat.size, time: stat.mtimeMs, expired }];
@@ -90,8 +90,8 @@ export function sweepIfDue(machine: Machine, settings: Settings): void {
   const stamp = ownPath(machine, 'state', 'swept');
   const tally = ownPath(machine, 'state', 'spill-tally');
   const tenth = (settings['spill.maxMegabytes'] * 2 ** 20) / 10;
-  const stale = Date.now() - (statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) > DAY_MS;
-  if (!stale && (statSync(tally, { throwIfNoEntry: false })?.size ?? 0) * TALLY_UNIT < tenth) return;
+  const stale = Date.now() - (statOf(stamp)?.mtimeMs ?? 0) > DAY_MS;
+  if (!stale && (statOf(tally)?.size ?? 0) * TALLY_UNIT < tenth) return;
   writePrivate(stamp, '');
   rmSync(tally, { force: true });
   sweep(machine, settings['spill.maxDays'] * DAY_MS, 9 * tenth);
@@ -99,6 +99,6 @@ export function sweepIfDue(machine: Machine, settings: Settings): void {
   // What earlier versions left there is never read again, and what is in use is simply made anew.
   const cache = ownPath(machine, 'state', 'code-cache');
   for (const path of listFolder(cache).map((name) => join(cache, name))) {
-    if (Date.now() - (ifPresent(() => statSync(path).mtimeMs) ?? 0) > 30 * DAY_MS) rmSync(path, { force: true });
+    if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > 30 * DAY_MS) rmSync(path, { force: true });
   }
 }

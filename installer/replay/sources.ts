@@ -1,10 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { openTranscript } from '../../clients/transcripts.ts';
 import { findTranscripts, resolveTranscript } from '../../clients/transcripts-find.ts';
 import type { Transcript } from '../../hooks/history/model.ts';
 import { readText } from '../../hooks/state/encoding.ts';
-import { errorText, ifPresent, listFolder } from '../../hooks/state/files.ts';
+import { errorText, listFolder, statOf } from '../../hooks/state/files.ts';
 import { parseObject, valueAt } from '../../hooks/state/jsonc/parse.ts';
 import type { Machine } from '../../hooks/state/machine.ts';
 import { type Logged, recordingOf } from './recording.ts';
@@ -26,7 +26,7 @@ const ROLES = ['user', 'assistant', 'tool', 'compact'];
 
 function named(machine: Machine, name: string): Source[] {
   const path = resolve(machine.cwd, name);
-  if (!ifPresent(() => statSync(path))?.isDirectory())
+  if (!statOf(path)?.isDirectory())
     return [{ path: existsSync(path) ? path : undefined, open: () => resolveTranscript(machine, name) }];
   const files = listFolder(path).filter((file) => file.endsWith('.jsonl'));
   if (files.length === 0)

@@ -27,7 +27,7 @@ function unwrap(words: string[], variables: Command['variables']): string[] {
   let at = 0;
   while (at < words.length) {
     const word = words[at] ?? '';
-    const name = /^(\w+)=/.exec(word)?.[1];
+    const name = word.includes('=') && /^(\w+)=/.exec(word)?.[1];
     if (name) variables.set(name, word.slice(name.length + 1));
     const next = name || word === 'export' ? at + 1 : skipWrapper(words, at);
     if (next === at) break;

@@ -97,10 +97,11 @@ export function splitPipelines(text: string): Words[][] {
     piped ||= pipes;
     stage = { words: [], redirected: false };
   };
+  const redirects = text.includes('>') || text.includes('<');
   let at = 0;
   while (at < text.length) {
     const operator = matchAt(OPERATOR, text, at)?.[0];
-    const redirect = matchAt(REDIRECT, text, at);
+    const redirect = redirects && matchAt(REDIRECT, text, at);
     if (operator) {
       endStage(operator === '|' || operator === '|&');
       at = operator === '\n' ? skipHeredocs(text, at + 1, heredocs.splice(0)) : at + operator.length;

@@ -47,6 +47,7 @@ const WRAPPERS = new Map<string, Wrapper>([
 /** `/usr/bin/python3.12` and `C:\bin\Python.exe` are both `python`. */
 export function programName(word: string): string {
   const base = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).toLowerCase();
+  if (!base.includes('.') && !base.startsWith('p')) return base;
   return base.replace(/\.(exe|cmd|bat)$/, '').replace(/^(python|pip)[\d.]+$/, '$1');
 }
 

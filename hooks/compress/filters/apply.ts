@@ -36,7 +36,8 @@ function prepareStep(rule: LineRule, lines: readonly string[]): Step {
 }
 
 function findStep(steps: Step[], lines: readonly string[], at: number): [Step, RegExpExecArray] | undefined {
-  for (const step of steps) {
+  for (let index = 0; index < steps.length; index++) {
+    const step = steps[index] as Step;
     if (step.spanOf && !step.spanOf.has(at)) continue;
     const found = match(step.source, lines[at]);
     if (found && (step.rule.before === undefined || match(step.rule.before, lines[at + 1]))) return [step, found];
@@ -59,23 +60,31 @@ function runStep({ rule, spanOf, folds }: Step, found: RegExpExecArray, at: numb
   return open ? undefined : fold;
 }
 
+function matchesAny(sources: readonly string[], line: string): boolean {
+  return sources.some((source) => match(source, line));
+}
+
 /** Error lines come through as they are and in their order, whatever the filter says. */
 export function applyFilter({ rules, keep = [] }: Filter, lines: readonly string[]): string[] {
   const blocks = indexSpans(rules.flatMap((rule) => ('dropBlock' in rule ? findBlocks(rule.dropBlock, lines) : [])));
   const steps = rules.flatMap((rule) => ('dropBlock' in rule ? [] : [prepareStep(rule, lines)]));
   const result: (string | Fold)[] = [];
-  lines.forEach((line, at) => {
-    const kept = line.length > MAX_LINE_LENGTH || keep.some((source) => match(source, line));
+  let folding = false;
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? '';
+    const kept = line.length > MAX_LINE_LENGTH || (keep.length > 0 && matchesAny(keep, line));
     const hit = kept || blocks.has(at) ? undefined : findStep(steps, lines, at);
     // Asking is slow, and the answer matters only to a line that a rule would take, or while a fold is open.
-    if ((hit || steps.some(({ folds }) => folds.size > 0)) && isErrorLine(line)) {
+    if ((hit || folding) && isErrorLine(line)) {
       // What happened after an error must not be listed before it.
       for (const { folds } of steps) folds.clear();
+      folding = false;
       result.push(line);
     } else if (kept || !blocks.has(at)) {
       const entry = hit ? runStep(...hit, at) : line;
+      folding ||= typeof entry === 'object';
       if (entry !== undefined) result.push(entry);
     }
-  });
+  }
   return result.map((entry) => (typeof entry === 'string' ? entry : renderFold(entry)));
 }
