@@ -74,13 +74,13 @@ export const MAX_LINE = 1000;
 
 /** V8 compiles a pattern to bytecode and then again to machine code, unless its first subject is this long. */
 const COMPILED_AT_ONCE = 1000;
-const compiled = new Set<string>();
+const compiled = new WeakSet<RegExp>();
 
 /** A blank line matches nothing. Trying one would also compile the pattern again, for text of one byte a character. */
 export function matchLine(pattern: RegExp, line?: string): RegExpExecArray | undefined {
   if (!line || line.length > MAX_LINE) return undefined;
-  if (!compiled.has(pattern.source)) {
-    compiled.add(pattern.source);
+  if (!compiled.has(pattern)) {
+    compiled.add(pattern);
     pattern.test(line.padEnd(COMPILED_AT_ONCE, '\0'));
   }
   return pattern.exec(line) ?? undefined;

@@ -28,6 +28,8 @@ const INDENTED = new RegExp(String.raw`^ {2}()${FILE}(:\d+:\d+) - ((?:error|warn
 const ARROW = new RegExp(String.raw`^\s*(?:-->|[╭,┌][─-]\[?) ?${FILE}(:\d+:\d+) ?\]?$`);
 const HEADING = new RegExp(`^${FILE}$`);
 const ROW = /^ +(\d+:\d+) +(\S.*)$/;
+const IN_FILE = /^In (.+) line (\d+):$/;
+const MARK = /^\s*\^-+\^? (\S.*)$/;
 
 /** Notes that only restate the place, or the language's own definitions. */
 const EMPTY_NOTE =
@@ -94,15 +96,11 @@ const stylish: Format = (lines, start) => {
 
 /** `In file line 5:`, the source, and a marked message for each finding. */
 const annotated: Format = (lines, start) => {
-  const [whole, file, number] = matchLine(/^In (.+) line (\d+):$/, lines[start]) ?? [];
+  const [whole, file, number] = matchLine(IN_FILE, lines[start]) ?? [];
   if (whole === undefined) return undefined;
   const diagnostics: Diagnostic[] = [];
   let end = start + 2;
-  for (
-    let mark = matchLine(/^\s*\^-+\^? (\S.*)$/, lines[end]);
-    mark;
-    mark = matchLine(/^\s*\^-+\^? (\S.*)$/, lines[++end])
-  ) {
+  for (let mark = matchLine(MARK, lines[end]); mark; mark = matchLine(MARK, lines[++end])) {
     diagnostics.push({ ...make(file, `:${number}`, mark[1]), details: [`${number}| ${lines[start + 1]?.trim()}`] });
   }
   if (lines[end + 1] === 'Did you mean:') end += 3;
