@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { openTranscript } from '../clients/transcripts.ts';
+import { openTranscript } from '../clients/transcripts/open.ts';
 import { renderMemory } from '../hooks/history/map.ts';
 import type { Machine } from '../hooks/state/machine.ts';
-import { loadPack, searchPack } from '../hooks/state/packs.ts';
+import { loadPack, mapOf, searchPack } from '../hooks/state/packs.ts';
 import { savePack } from '../hooks/state/save-pack.ts';
 
 const folder = process.argv[2];
@@ -56,7 +56,7 @@ try {
       const hits = searchPack(pack, fact, 5).map(({ index }) => ({ ...written[index], used: undefined }));
       totals.found += Number(holds(hits, fact));
     }
-    const texts = { ...saved, memory: renderMemory(saved.header) };
+    const texts = { ...saved, map: mapOf(pack), memory: renderMemory(saved.header) };
     for (const key of ['map', 'workingState', 'memory'] as const)
       longest[key] = Math.max(longest[key], countTokens(texts[key], { disallowedSpecial: new Set() }));
     totals.largeBytes += isLarge ? size : 0;

@@ -31,7 +31,7 @@ export function nudgeAfter(conversation: Conversation, finished: Finished, frame
   return nudge(conversation, { ...rest, kind, target, outputChars: output.length, error: failed ? output : undefined });
 }
 
-export function withContextUse(framed: Framed, { contextTokens, contextWindow }: ContextUse): Framed {
+function withContextUse(framed: Framed, { contextTokens, contextWindow }: ContextUse): Framed {
   if (!contextTokens || !contextWindow) return framed;
   return { ...framed, result: { ...framed.result, contextUsed: Math.min(1, contextTokens / contextWindow) } };
 }

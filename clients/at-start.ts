@@ -7,7 +7,7 @@ export async function shrinkMemoryFiles(conversation: Conversation): Promise<str
   try {
     if (!loadSettings(conversation.machine)['compressMd.atStart']) return undefined;
     const { compressAtStart } = await import('../hooks/compress-md.ts');
-    const { projectMemoryFiles } = await import('./context-files.ts');
+    const { projectMemoryFiles } = await import('./context/files.ts');
     return compressAtStart(conversation, () => projectMemoryFiles(conversation.machine));
   } catch (error) {
     logError(conversation.machine, conversation.client, error);

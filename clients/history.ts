@@ -8,7 +8,7 @@ const INLINE_BYTES = 2 * 2 ** 20;
 
 /** A conversation's `open`. The readers are loaded only when it is called. */
 export async function open(conversation: Conversation): Promise<Transcript | undefined> {
-  return (await import('./own-transcript.ts')).openConversation(conversation);
+  return (await import('./transcripts/own.ts')).openConversation(conversation);
 }
 
 /** Packs a conversation that has ended, so that the next one can start with a memory of it. */

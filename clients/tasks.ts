@@ -6,9 +6,9 @@ import { logError } from '../hooks/state/errors.ts';
 import { errorText } from '../hooks/state/files.ts';
 import { currentMachine } from '../hooks/state/machine.ts';
 import { version } from '../package.json';
-import { openConversation } from './own-transcript.ts';
 import type { PluginAnswer } from './plugin/protocol.ts';
-import { lastTranscript } from './transcripts-find.ts';
+import { lastTranscript } from './transcripts/find.ts';
+import { openConversation } from './transcripts/own.ts';
 
 /** What a client's program does besides answering hooks. */
 export async function runTask(client: string, task: 'mcp' | 'pack', [id = '', transcript]: string[]): Promise<void> {

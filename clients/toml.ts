@@ -1,3 +1,5 @@
+import { matchAt } from '../hooks/compress/command/split.ts';
+
 /** Finds the statements of a TOML text, so that a key can be looked up or edited by offset. Values are not parsed. */
 
 export interface Statement {
@@ -17,11 +19,6 @@ const KEY = /[ \t]*(?:([\w-]+)|"([^"\\\n]*(?:\\.[^"\\\n]*)*)"|'([^'\n]*)')[ \t]*
 const STRING =
   /"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"{3,5}|'{3}[\s\S]*?'{3,5}|"(?!"")[^"\\\n]*(?:\\.[^"\\\n]*)*"|'(?!'')[^'\n]*'/y;
 const LINE_END = /[ \t]*(?:#[^\n]*)?(?:\r?\n|$)/y;
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
 
 function fault(text: string, at: number, cause: string): SyntaxError {
   return new SyntaxError(`line ${text.slice(0, at).split('\n').length}: ${cause}`);

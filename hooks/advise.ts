@@ -1,5 +1,6 @@
 import { mayPack } from './compact.ts';
 import { type Conversation, modeOf, readState, updateState } from './state/conversation.ts';
+import type { Settings } from './state/schema.ts';
 import { loadSettings } from './state/settings.ts';
 
 export interface Load {
@@ -18,11 +19,16 @@ export interface Advice {
   carry?: boolean;
 }
 
-/** Whether a carry would pay. The user is told once in a conversation. */
+/** A cold cache has to be written again anyway, so then a carry pays at half the size. */
+export function carryWouldPay(settings: Settings, tokens: number, cold?: boolean): boolean {
+  return settings.carry !== 'off' && tokens > settings.carryTokens / (cold ? 2 : 1);
+}
+
+/** The user is told once in a conversation. */
 export function adviseCarry(conversation: Conversation, { tokens = 0, cold, idle }: Load): Advice {
   if (tokens === 0) return {};
   const settings = loadSettings(conversation.machine);
-  if (settings.carry === 'off' || tokens <= settings.carryTokens / (cold ? 2 : 1)) return {};
+  if (!carryWouldPay(settings, tokens, cold)) return {};
   const state = readState(conversation);
   if (settings.carry === 'auto' && idle && mayPack(state, settings)) return { carry: true };
   if (state.advised || modeOf(state, settings) === 'off') return {};

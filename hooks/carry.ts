@@ -3,7 +3,6 @@ import { compacted } from './compact.ts';
 import { digestOf } from './history/digest.ts';
 import { renderLastExchange } from './history/last-exchange.ts';
 import { renderMap, renderMemory } from './history/map.ts';
-import { giveContext, joined } from './session-start.ts';
 import { type Conversation, readState, updateState } from './state/conversation.ts';
 import { logError } from './state/errors.ts';
 import { errorText } from './state/files.ts';
@@ -14,6 +13,7 @@ import { damageReport, loadPack } from './state/packs.ts';
 import { programCommand } from './state/program.ts';
 import { type Saved, savePack } from './state/save-pack.ts';
 import { loadSettings } from './state/settings.ts';
+import { giveContext, joined } from './tell.ts';
 
 const NOTHING = 'tersel has nothing to carry: this conversation has no saved messages.';
 

@@ -3,7 +3,6 @@ import { claimNudge, noteCall, nudgesGiven, recentCalls } from './state/calls.ts
 import { type Conversation, modeOf, readState } from './state/conversation.ts';
 import { attempt } from './state/errors.ts';
 import { book, costOf } from './state/ledger.ts';
-import type { Settings } from './state/schema.ts';
 import { loadSettings } from './state/settings.ts';
 
 export type { ToolEvent };
@@ -12,10 +11,10 @@ export type { ToolEvent };
 const FOCUS_CAP = 2;
 
 /** Notes a tool call, and gives a line for the model if the call shows a new cause. Never throws. */
-export function nudge(conversation: Conversation, event: ToolEvent, loaded?: Settings): string | undefined {
+export function nudge(conversation: Conversation, event: ToolEvent): string | undefined {
   let line: string | undefined;
   attempt(conversation, () => {
-    const settings = loaded ?? loadSettings(conversation.machine);
+    const settings = loadSettings(conversation.machine);
     if (!settings.nudges || modeOf(readState(conversation), settings) === 'off') return;
     const earlier = recentCalls(conversation);
     const call = callOf({ ...event, agent: event.agent ?? conversation.agent }, earlier.at(-1), conversation.id);

@@ -1,12 +1,12 @@
 import { renderChange } from '../rules/change.ts';
 import { OFF_NOTICE, ON_NOTICE, renderReminder, renderRules } from '../rules/text.ts';
 import { answerCommand, type Prompt } from './commands.ts';
-import { giveContext, joined, styleIn } from './session-start.ts';
 import { type Conversation, type ConversationState, modeOf, readState, updateState } from './state/conversation.ts';
 import { attempt } from './state/errors.ts';
 import { readMemory, takeCarry } from './state/handover.ts';
 import type { Settings } from './state/schema.ts';
 import { loadSettings } from './state/settings.ts';
+import { giveContext, joined, styleIn } from './tell.ts';
 
 export interface PromptAnswer {
   /** An answer for the user. The prompt must not go to the model. */

@@ -1,5 +1,4 @@
 import { renderChange } from '../rules/change.ts';
-import type { Style } from '../rules/style.ts';
 import { OFF_NOTICE, renderRules } from '../rules/text.ts';
 import { compacted } from './compact.ts';
 import { standingText } from './standing-rules.ts';
@@ -13,11 +12,9 @@ import {
   updateState,
 } from './state/conversation.ts';
 import { attempt } from './state/errors.ts';
-import { book, type Cost, costOf } from './state/ledger.ts';
-import type { Settings } from './state/schema.ts';
 import { loadSettings } from './state/settings.ts';
 import { sweepIfDue } from './state/spill.ts';
-import { styleOf } from './style.ts';
+import { giveContext, joined, styleIn } from './tell.ts';
 
 export interface Start {
   /** A cleared conversation is a new one. */
@@ -26,25 +23,6 @@ export interface Start {
   lookBack?: () => Told | undefined;
   /** The user chose an output style in the client. */
   outputStyle?: boolean;
-}
-
-/** Books a text that goes into the model's context as a cost, and returns it. */
-export function giveContext(conversation: Conversation, text: string, cost: Cost = 'reminder'): string {
-  if (text) attempt(conversation, () => book(conversation, costOf(cost, text)));
-  return text;
-}
-
-/** Budgets are stated even where they are enforced, so that a rule file and a hook give the same text. */
-export function styleIn({ outputStyle }: ConversationState, settings: Settings): Style {
-  return styleOf(settings, { outputStyle, stateBudgets: true });
-}
-
-export function currentRules(conversation: Conversation): string {
-  return renderRules(styleIn(readState(conversation), loadSettings(conversation.machine)));
-}
-
-export function joined(...texts: (string | false | undefined)[]): string | undefined {
-  return texts.filter(Boolean).join('\n\n') || undefined;
 }
 
 /** The rules, unless they are off, already in context, or standing. Standing rules are only booked. */

@@ -7,7 +7,7 @@ import { installedRules } from './style.ts';
 const IN_FILE = new RegExp(`^${RULES_TITLE}$[^]*?(?=^<!-- tersel:end|(?![^]))`, 'm');
 
 /** The rules as a file has them, whether as a block or as all that follows its front matter. */
-export function rulesInFile(path: string): string | undefined {
+function rulesInFile(path: string): string | undefined {
   return IN_FILE.exec(readText(path)?.replaceAll('\r\n', '\n') ?? '')?.[0];
 }
 

@@ -20,7 +20,7 @@ export function pathFolders({ env }: Machine): string[] {
   return (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
 }
 
-export function findCommand(machine: Machine, name: string): string | undefined {
+function findCommand(machine: Machine, name: string): string | undefined {
   const endings = machine.platform === 'win32' ? (machine.env.PATHEXT ?? '.EXE;.CMD;.BAT').split(';') : [''];
   return pathFolders(machine)
     .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))

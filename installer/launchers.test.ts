@@ -32,6 +32,21 @@ test.each(["Ann O'Neil", 'a "b" $HOME `c` \\ 東京'])(
   },
 );
 
+test.each([
+  [[], null, true],
+  [['mcp'], '/ca.pem', false],
+  [['tool'], '/ca.pem', false],
+])('with the arguments %j, the certificates are %s', (args, certificates, skipsTlsSettings) => {
+  const box = makeSandbox();
+  box.write(
+    'program/hook-x.js',
+    'console.log(JSON.stringify([process.env.NODE_EXTRA_CA_CERTS, /openssl/.test(process.execArgv)]))',
+  );
+  const launcher = box.write('hook', posixHookLauncher(process.execPath, join(box.home, 'program')));
+  const { stdout } = box.run(['/bin/sh', launcher, 'x', ...args], { env: { NODE_EXTRA_CA_CERTS: '/ca.pem' } });
+  expect(JSON.parse(stdout)).toEqual([certificates, skipsTlsSettings]);
+});
+
 test('after the recorded Node is upgraded away, the hook finds the next one', () => {
   const { box, rules } = installed();
   loseNode(box);

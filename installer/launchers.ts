@@ -12,8 +12,8 @@ const NODE_PLACES = [
   '/usr/bin/node',
 ];
 
-/** A hook needs no pool of threads, no real path of its file and no TLS settings. Every Node since 10 has these. */
-const QUICK_START = '--v8-pool-size=1 --preserve-symlinks-main --openssl-config=/dev/null';
+/** A hook needs neither a pool of threads nor the real path of its file. Every Node since 10 has these flags. */
+const QUICK_START = '--v8-pool-size=1 --preserve-symlinks-main';
 
 /** Exit status 1, because clients take 2, and some take 127, as an order to block the prompt. */
 function findNode(node: string): string {
@@ -36,11 +36,14 @@ export function posixHookLauncher(node: string, programFolder: string): string {
   return `#!/bin/sh
 # Starts tersel's hook for the client named by the first argument.
 ${findNode(node)}
-# These are meant for the user's own programs, and would slow or break every hook.
-unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
-client=$1
+# This is meant for the user's own programs, and would slow or break every hook.
+unset NODE_OPTIONS
+script=${posixQuote(programFolder)}"/hook-$1.js"
 shift
-exec "$node" ${QUICK_START} ${posixQuote(programFolder)}"/hook-$client.js" "$@"
+# tersel's tools may fetch. Nothing else needs certificates or TLS settings, which are slow to load.
+case $1 in mcp | tool) exec "$node" "$script" "$@" ;; esac
+unset NODE_EXTRA_CA_CERTS
+exec "$node" ${QUICK_START} --openssl-config=/dev/null "$script" "$@"
 `;
 }
 

@@ -6,7 +6,7 @@ import { mainHelp, subcommandHelp } from './help.ts';
 import { updateNotice } from './newer-version.ts';
 import { VERSION } from './program.ts';
 import { SUBCOMMANDS } from './subcommands.ts';
-import { openTerminal } from './terminal.ts';
+import { openTerminal, warn } from './terminal.ts';
 
 /** People run these. What the others print is mostly read by a model or a script, which should not wait for npm. */
 const NOTICE_AFTER = ['install', 'update', 'clients', 'doctor', 'stats'];
@@ -45,7 +45,7 @@ main(process.argv.slice(2)).then(
     process.exitCode = status;
   },
   (error) => {
-    console.error(`tersel: ${explain(error)}`);
+    warn(explain(error));
     process.exitCode = error instanceof UsageError ? 2 : 1;
   },
 );

@@ -16,6 +16,11 @@ export function openTerminal({ color, json }: { color: boolean; json: boolean })
   };
 }
 
+/** On standard error, so that `--json` and pipes stay clean. */
+export function warn(message: string): void {
+  console.error(`tersel: ${message}`);
+}
+
 /** Pads every column but the last. */
 export function columns(rows: readonly (readonly string[])[], indent = ''): string[] {
   const widths = (rows[0] ?? []).map((_, at) => rows.reduce((width, row) => Math.max(width, row[at]?.length ?? 0), 0));

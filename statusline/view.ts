@@ -1,7 +1,7 @@
+import { carryWouldPay } from '../hooks/advise.ts';
 import { modeOf, readState } from '../hooks/state/conversation.ts';
 import { ledgerTotals } from '../hooks/state/ledger-totals.ts';
 import type { Machine } from '../hooks/state/machine.ts';
-import type { Settings } from '../hooks/state/schema.ts';
 import { loadSettings } from '../hooks/state/settings.ts';
 import { branchAt } from './branch.ts';
 import type { View } from './render.ts';
@@ -16,11 +16,6 @@ function orNothing<T>(read: () => T): T | undefined {
   }
 }
 
-/** A cold cache has to be written again anyway, so then a carry pays at half the size. */
-function carryWouldPay({ contextTokens = 0, cacheCold }: Status, settings: Settings): boolean {
-  return settings.carry !== 'off' && contextTokens > settings.carryTokens / (cacheCold ? 2 : 1);
-}
-
 export function viewOf(machine: Machine, client: string, status: Status): View {
   const settings = orNothing(() => loadSettings(machine));
   const state = orNothing(() => readState({ machine, client, id: status.conversation ?? '' })) ?? {};
@@ -28,7 +23,7 @@ export function viewOf(machine: Machine, client: string, status: Status): View {
   return {
     ...status,
     mode,
-    carry: settings && mode === 'on' && carryWouldPay(status, settings),
+    carry: settings && mode === 'on' && carryWouldPay(settings, status.contextTokens ?? 0, status.cacheCold),
     totals: orNothing(() => ledgerTotals(machine)),
     branch: orNothing(() => branchAt(machine.cwd)),
   };

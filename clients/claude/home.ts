@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { readText } from '../../hooks/state/encoding.ts';
+import { parseRecord } from '../../hooks/state/files.ts';
 import type { Machine } from '../../hooks/state/machine.ts';
 import { homeFolder } from '../artifacts.ts';
 import { AGENTS } from '../project-rules.ts';
@@ -9,6 +10,13 @@ export const claudeHome = homeFolder('CLAUDE_CONFIG_DIR', '.claude');
 /** Where settings, commands and skills are: the project's folder, then the user's. */
 export function settingsFolders(machine: Machine): [string, string] {
   return [join(machine.env.CLAUDE_PROJECT_DIR ?? machine.cwd, '.claude'), claudeHome(machine)];
+}
+
+/** The values that the settings files give one key, the strongest first. */
+export function settingValues(machine: Machine, key: string): unknown[] {
+  const [project, user] = settingsFolders(machine);
+  const files = [join(project, 'settings.local.json'), join(project, 'settings.json'), join(user, 'settings.json')];
+  return files.map((path) => parseRecord<Record<string, unknown>>(readText(path)?.trim())?.[key]);
 }
 
 export const PROJECT_RULES = '.claude/rules/tersel.md';

@@ -1,9 +1,6 @@
-import { join } from 'node:path';
 import type { ToolResult } from '../../hooks/compress/types.ts';
-import { readText } from '../../hooks/state/encoding.ts';
-import { parseRecord } from '../../hooks/state/files.ts';
 import type { Machine } from '../../hooks/state/machine.ts';
-import { claudeHome } from './home.ts';
+import { settingValues } from './home.ts';
 
 /** Above these many characters, Claude Code saves a result to a file and sends the model only a preview. */
 const LIMITS: Record<string, number> = { Bash: 30_000, Grep: 20_000 };
@@ -13,14 +10,7 @@ const PREVIEW_CHARS = 2000;
 const SMALL = 4000;
 
 function configuredBashLimit(machine: Machine): number | undefined {
-  const project = join(machine.env.CLAUDE_PROJECT_DIR ?? machine.cwd, '.claude');
-  const files = [
-    join(project, 'settings.local.json'),
-    join(project, 'settings.json'),
-    join(claudeHome(machine), 'settings.json'),
-  ];
-  const values = files.map((path) => parseRecord<Record<string, unknown>>(readText(path)?.trim())?.bashOutputMaxChars);
-  return values.find((value) => typeof value === 'number');
+  return settingValues(machine, 'bashOutputMaxChars').find((value) => typeof value === 'number');
 }
 
 function preview(text: string, path: string): string {

@@ -1,30 +1,21 @@
-import { join } from 'node:path';
 import { adviseCarry } from '../../hooks/advise.ts';
 import { catchUp } from '../../hooks/prompt-submit.ts';
-import { joined, sessionStart } from '../../hooks/session-start.ts';
+import { sessionStart } from '../../hooks/session-start.ts';
 import type { Conversation } from '../../hooks/state/conversation.ts';
-import { readText } from '../../hooks/state/encoding.ts';
 import { logError } from '../../hooks/state/errors.ts';
-import { errorText, parseRecord } from '../../hooks/state/files.ts';
+import { errorText } from '../../hooks/state/files.ts';
 import type { Machine } from '../../hooks/state/machine.ts';
+import { joined } from '../../hooks/tell.ts';
 import { sourceOf, withContext, withNotice } from '../answers.ts';
 import { shrinkMemoryFiles } from '../at-start.ts';
 import type { Payload } from '../run-hook.ts';
-import { settingsFolders } from './home.ts';
+import { settingValues } from './home.ts';
 import { lookBack } from './look-back.ts';
 
 /** No hook is told the output style. The strongest settings file that names one decides. */
 function hasOutputStyle(machine: Machine): boolean {
-  const [project, user] = settingsFolders(machine);
-  for (const path of [
-    join(project, 'settings.local.json'),
-    join(project, 'settings.json'),
-    join(user, 'settings.json'),
-  ]) {
-    const style = parseRecord<Payload>(readText(path)?.trim())?.outputStyle;
-    if (typeof style === 'string' && style) return style.toLowerCase() !== 'default';
-  }
-  return false;
+  const style = settingValues(machine, 'outputStyle').find((value) => typeof value === 'string' && value);
+  return style !== undefined && String(style).toLowerCase() !== 'default';
 }
 
 export async function onStart(conversation: Conversation, payload: Payload): Promise<object | undefined> {

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { asFields, asRows, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/state/json-lines.ts';
-import { homeFolder } from '../artifacts.ts';
-import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../transcripts-calls.ts';
+import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../transcripts/calls.ts';
 import {
   contentText,
   findFiles,
@@ -11,7 +10,8 @@ import {
   said,
   sum,
   type TranscriptReader,
-} from '../transcripts-reader.ts';
+} from '../transcripts/reader.ts';
+import { codexHome } from './home.ts';
 
 const INJECTED = /^\s*(?:<(?:environment_context|user_instructions)>|# AGENTS\.md instructions)/;
 
@@ -94,10 +94,6 @@ export const codexTranscripts: TranscriptReader = {
   read,
   find: (machine) =>
     ['sessions', 'archived_sessions'].flatMap((name) =>
-      findFiles(
-        join(homeFolder('CODEX_HOME', '.codex')(machine), name),
-        3,
-        /\/rollout-[\d-]+T\d\d-\d\d-\d\d-([^/]+)\.jsonl$/,
-      ),
+      findFiles(join(codexHome(machine), name), 3, /\/rollout-[\d-]+T\d\d-\d\d-\d\d-([^/]+)\.jsonl$/),
     ),
 };

@@ -8,7 +8,7 @@ const MAX_DEPTH = 4;
 const ON_DEMAND = new Set(['node_modules', 'workflows', 'hooks']);
 
 /** What cannot be looked at, a client cannot load either. */
-export function statOf(path: string): Stats | undefined {
+export function visible(path: string): Stats | undefined {
   try {
     return statSync(path);
   } catch {
@@ -24,11 +24,11 @@ export function isInside(folder: string, path: string): boolean {
 export const repositoryOf = ({ cwd }: Machine): string => findUp(cwd, '.git') ?? cwd;
 
 function filesUnder(folder: string, depth = 0): string[] {
-  if (depth > MAX_DEPTH || !statOf(folder)?.isDirectory()) return [];
+  if (depth > MAX_DEPTH || !visible(folder)?.isDirectory()) return [];
   const names = readdirSync(folder).filter((name) => !name.startsWith('.') && !ON_DEMAND.has(name));
   return names.sort().flatMap((name) => {
     const path = join(folder, name);
-    return statOf(path)?.isFile() ? [path] : filesUnder(path, depth + 1);
+    return visible(path)?.isFile() ? [path] : filesUnder(path, depth + 1);
   });
 }
 
@@ -52,6 +52,6 @@ export function filesAt(place: string, machine: Machine, clientHome?: string): s
     const paths = names
       .split('|')
       .map((name) => (name.startsWith('~/') ? join(machine.home, name.slice(2)) : join(start, name)));
-    return paths.find((path) => statOf(path)?.isFile()) ?? [];
+    return paths.find((path) => visible(path)?.isFile()) ?? [];
   });
 }

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { packAtCompaction, worthRemembering } from '../../hooks/compact.ts';
 import { catchUp, promptSubmit } from '../../hooks/prompt-submit.ts';
-import { joined, sessionStart, startUnlessStarted, subagentStart } from '../../hooks/session-start.ts';
+import { sessionStart, startUnlessStarted, subagentStart } from '../../hooks/session-start.ts';
 import { type Conversation, fileName, readState, updateState } from '../../hooks/state/conversation.ts';
 import type { Machine } from '../../hooks/state/machine.ts';
+import { joined } from '../../hooks/tell.ts';
 import { UNANSWERED } from '../../rules/commands.ts';
 import { afterTool } from '../after-tool.ts';
 import { anyIsUsers } from '../answers.ts';
@@ -24,7 +25,15 @@ function sessionFolder(machine: Machine, id: string): string {
 /** A subagent's events carry its own id as the session's. Its parent was noted when it started. */
 function conversationOf(machine: Machine, sessionId: string): Conversation {
   const ruleFiles = [join(copilotHome(machine), INSTRUCTIONS)];
-  const own: Conversation = { machine, client: 'copilot-cli', id: sessionId, open, standingRules: true, ruleFiles };
+  const own: Conversation = {
+    machine,
+    client: 'copilot-cli',
+    id: sessionId,
+    open,
+    standingRules: true,
+    listsTools: true,
+    ruleFiles,
+  };
   const { parent } = readState(own);
   const id = parent ?? sessionId;
   return { ...own, id, agent: parent && sessionId, transcript: join(sessionFolder(machine, id), 'events.jsonl') };

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { asFields, asRows, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
-import { homeFolder } from '../artifacts.ts';
-import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../transcripts-calls.ts';
-import { findFiles, parsedIfJson, type Source, said, sum, type TranscriptReader } from '../transcripts-reader.ts';
+import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../transcripts/calls.ts';
+import { findFiles, parsedIfJson, type Source, said, sum, type TranscriptReader } from '../transcripts/reader.ts';
+import { copilotHome } from './home.ts';
 
 function* read({ facts, rows }: Source): Generator<Entry> {
   const pending: Pending = new Map();
@@ -40,6 +40,5 @@ export const copilotTranscripts: TranscriptReader = {
   client: 'copilot-cli',
   recognises: ({ type }) => type === 'session.start' || type === 'user.message',
   read,
-  find: (machine) =>
-    findFiles(join(homeFolder('COPILOT_HOME', '.copilot')(machine), 'session-state'), 1, /\/([^/]+)\/events\.jsonl$/),
+  find: (machine) => findFiles(join(copilotHome(machine), 'session-state'), 1, /\/([^/]+)\/events\.jsonl$/),
 };

@@ -39,7 +39,15 @@ export const answer: Dialect = async (payload, anywhere) => {
   const root = textOf([payload.workspace_roots].flat()[0])?.replace(/^\/(?=[a-z]:)/i, '');
   const machine = { ...anywhere, cwd: root ?? anywhere.cwd };
   const { standingRules: hasRules, ruleFiles } = repositoryRules(machine.cwd, () => [RULE_FILE, AGENTS]);
-  const conversation: Conversation = { machine, client: 'cursor', id, transcript, standingRules: true, ruleFiles };
+  const conversation: Conversation = {
+    machine,
+    client: 'cursor',
+    id,
+    transcript,
+    standingRules: true,
+    listsTools: true,
+    ruleFiles,
+  };
   // A prompt hook cannot add context here, so the model hears of the switch with the next tool result.
   const news = (): string | undefined => (hasRules ? catchUp(conversation) : undefined);
   switch (payload.hook_event_name) {

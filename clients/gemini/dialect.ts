@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { adviseCarry } from '../../hooks/advise.ts';
 import { packAtCompaction } from '../../hooks/compact.ts';
 import { catchUp, promptSubmit } from '../../hooks/prompt-submit.ts';
-import { joined, sessionStart } from '../../hooks/session-start.ts';
+import { sessionStart } from '../../hooks/session-start.ts';
 import type { Conversation } from '../../hooks/state/conversation.ts';
 import { valueAt } from '../../hooks/state/jsonc/parse.ts';
+import { joined } from '../../hooks/tell.ts';
 import { nudgeAfter } from '../after-tool.ts';
 import { anyIsUsers, sourceOf, withContext, withNotice } from '../answers.ts';
 import { shrinkMemoryFiles } from '../at-start.ts';
@@ -66,6 +67,7 @@ export const answer: Dialect = async (payload, machine) => {
     transcript,
     open,
     standingRules: true,
+    listsTools: true,
     ruleFiles,
   };
   switch (payload.hook_event_name) {

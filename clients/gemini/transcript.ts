@@ -4,9 +4,9 @@ import { ownWords } from '../../hooks/history/text.ts';
 import { readText } from '../../hooks/state/encoding.ts';
 import { parseRecord } from '../../hooks/state/files.ts';
 import type { Row } from '../../hooks/state/json-lines.ts';
-import { homeFolder } from '../artifacts.ts';
-import { finishCall, startCall } from '../transcripts-calls.ts';
-import { contentText, findFiles, type Source, said, sum, type TranscriptReader } from '../transcripts-reader.ts';
+import { finishCall, startCall } from '../transcripts/calls.ts';
+import { contentText, findFiles, type Source, said, sum, type TranscriptReader } from '../transcripts/reader.ts';
+import { geminiHome } from './home.ts';
 
 interface Message {
   entries: Entry[];
@@ -71,7 +71,7 @@ export const geminiTranscripts: TranscriptReader = {
   recognises: (row) => row.type === 'gemini' || (row.sessionId !== undefined && row.projectHash !== undefined),
   read,
   find: (machine) => {
-    const folder = join(homeFolder('GEMINI_CLI_HOME')(machine), '.gemini', 'tmp');
+    const folder = join(geminiHome(machine), 'tmp');
     const files = findFiles(folder, 2, /\/chats\/session-[^/]*-(\w+)\.jsonl?$/);
     return files.map((file) => ({ ...file, cwd: projectOf(file.path) }));
   },

@@ -1,21 +1,15 @@
 import { join } from 'node:path';
 import { readText } from '../../hooks/state/encoding.ts';
-import type { Machine } from '../../hooks/state/machine.ts';
 import { COMMANDS } from '../../rules/commands.ts';
-import { homeFolder, ownFile } from '../artifacts.ts';
+import { ownFile } from '../artifacts.ts';
 import { pluginProbes } from '../plugin/probe.ts';
 import { blockInFirst } from '../project-rules.ts';
 import type { Artifact, Client, Problem, Target } from '../types.ts';
 import { PROJECT_FILES } from './dialect.ts';
+import { hermesHome } from './home.ts';
 
 const PLUGIN = 'plugins/tersel';
 const ENABLE = 'hermes plugins enable tersel';
-
-function home(machine: Machine): string {
-  const { platform, env } = machine;
-  const native = platform === 'win32' && !env.HERMES_HOME && env.LOCALAPPDATA;
-  return native ? join(native, 'hermes') : homeFolder('HERMES_HOME', '.hermes')(machine);
-}
 
 function artifacts({ root, version, hook, asset }: Target): Artifact[] {
   // What a hook adds here may last only for its turn, which is too short for a map.
@@ -52,7 +46,7 @@ export const hermes: Client = {
   id: 'hermes',
   name: 'Hermes Agent',
   detect: { commands: ['hermes'] },
-  home,
+  home: hermesHome,
   artifacts,
   project: blockInFirst(...PROJECT_FILES),
   gets: { switch: '/toggle', shell: true, failed: true, mcp: true, history: 'by hand' },

@@ -5,8 +5,7 @@ import { asFields, asRows, asText, type Entry } from '../../hooks/history/model.
 import type { Row } from '../../hooks/state/json-lines.ts';
 import type { Machine } from '../../hooks/state/machine.ts';
 import { queryDatabase } from '../../hooks/state/sqlite.ts';
-import { homeFolder } from '../artifacts.ts';
-import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../transcripts-calls.ts';
+import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../transcripts/calls.ts';
 import {
   contentText,
   type Found,
@@ -15,7 +14,8 @@ import {
   said,
   sum,
   type TranscriptReader,
-} from '../transcripts-reader.ts';
+} from '../transcripts/reader.ts';
+import { hermesHome } from './home.ts';
 
 // Columns are added often, so none that may be missing is named.
 const SESSIONS = `SELECT sessions.*, max(messages.timestamp) AS changed, sum(length(messages.content)) AS bytes
@@ -78,18 +78,12 @@ function* read({ facts, rows }: Source): Generator<Entry> {
   yield* abandonCalls(pending);
 }
 
-function homeOf(machine: Machine): string {
-  const { HERMES_HOME, LOCALAPPDATA } = machine.env;
-  if (machine.platform === 'win32' && LOCALAPPDATA && !HERMES_HOME) return join(LOCALAPPDATA, 'hermes');
-  return homeFolder('HERMES_HOME', '.hermes')(machine);
-}
-
 export const hermesTranscripts: TranscriptReader = {
   client: 'hermes',
   recognises: ({ started_at, messages }) => started_at !== undefined && Array.isArray(messages),
   read,
   find: (machine) => {
-    const path = join(homeOf(machine), 'state.db');
+    const path = join(hermesHome(machine), 'state.db');
     return existsSync(path) ? list(machine, path) : [];
   },
   database: { table: 'messages', list, rows: (machine, path, id) => queryDatabase(machine, path, MESSAGES, id) },

@@ -4,8 +4,8 @@ import { asFields, asRows, asText, type Entry } from '../../hooks/history/model.
 import type { Row } from '../../hooks/state/json-lines.ts';
 import { type Machine, xdgFolder } from '../../hooks/state/machine.ts';
 import { queryDatabase } from '../../hooks/state/sqlite.ts';
-import { finishCall, startCall } from '../transcripts-calls.ts';
-import { type Found, parsedIfJson, type Source, said, sum, type TranscriptReader } from '../transcripts-reader.ts';
+import { finishCall, startCall } from '../transcripts/calls.ts';
+import { type Found, parsedIfJson, type Source, said, sum, type TranscriptReader } from '../transcripts/reader.ts';
 
 // The same file holds credentials. These two queries are all that is ever asked of it.
 const SESSIONS = `SELECT id, directory, time_updated,

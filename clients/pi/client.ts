@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { listFolder } from '../../hooks/state/files.ts';
 import { GUIDE } from '../../rules/commands.ts';
-import { commandText, homeFolder, jsonFile, ownFile, pluginFile, promptFiles, skillText } from '../artifacts.ts';
+import { commandText, jsonFile, ownFile, pluginFile, promptFiles, skillText } from '../artifacts.ts';
 import { rivalPlugins } from '../inspect.ts';
 import { pluginProbes } from '../plugin/probe.ts';
 import { blockInFirst } from '../project-rules.ts';
 import type { Artifact, Client, OwnFile, Target } from '../types.ts';
 import { PROJECT_FILES } from './dialect.ts';
+import { piHome } from './home.ts';
 
 const PACKAGE = 'tersel';
 const EXTENSION = `${PACKAGE}/tersel.mjs`;
@@ -49,7 +50,7 @@ export const pi: Client = {
   id: 'pi',
   name: 'Pi',
   detect: { commands: ['pi'], folders: () => ['.pi'] },
-  home: homeFolder('PI_CODING_AGENT_DIR', '.pi', 'agent'),
+  home: piHome,
   artifacts,
   project: blockInFirst(...PROJECT_FILES),
   gets: { switch: '/toggle', shell: true, failed: true, mcp: true, history: true, badge: true },

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { asFields, asRows, asText, type Entry } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/state/json-lines.ts';
 import { homeFolder } from '../artifacts.ts';
-import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../transcripts-calls.ts';
-import { contentText, findFiles, type Source, said, sum, type TranscriptReader } from '../transcripts-reader.ts';
+import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../transcripts/calls.ts';
+import { contentText, findFiles, type Source, said, sum, type TranscriptReader } from '../transcripts/reader.ts';
+import { piHome } from './home.ts';
 
 /** Entries form a tree. These are the ones off the path from the last entry to the root. */
 function abandonedIds(rows: Iterable<Row>): Set<unknown> {
@@ -60,7 +61,7 @@ export const piTranscripts: TranscriptReader = {
   find: (machine) => {
     const folder = machine.env.PI_CODING_AGENT_SESSION_DIR
       ? homeFolder('PI_CODING_AGENT_SESSION_DIR')(machine)
-      : join(homeFolder('PI_CODING_AGENT_DIR', '.pi', 'agent')(machine), 'sessions');
+      : join(piHome(machine), 'sessions');
     return findFiles(folder, 1, /_([^/_]+)\.jsonl$/);
   },
 };

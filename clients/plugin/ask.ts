@@ -13,6 +13,8 @@ const OPTIONS = { timeout: 20_000, maxBuffer: 2 ** 26, windowsHide: true };
 /** Runs the hook program. It never throws: a program that is missing, broken or slow gives an empty answer. */
 export function ask(session: PluginSession, event: PluginEvent): Promise<PluginAnswer> {
   const [program, ...args] = hookCommand();
+  // The launcher then leaves the user's TLS settings in force.
+  if (event.event === 'use') args.push('tool');
   return new Promise<string>((done) => {
     const input = JSON.stringify({ ...session, ...event });
     const { stdin } = execFile(program, args, OPTIONS, (error, stdout) => done(error ? '' : stdout));

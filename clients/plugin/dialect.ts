@@ -2,17 +2,12 @@ import { adviseCarry } from '../../hooks/advise.ts';
 import { answerCommand } from '../../hooks/commands.ts';
 import { compacted, packAtCompaction } from '../../hooks/compact.ts';
 import { catchUp } from '../../hooks/prompt-submit.ts';
-import {
-  currentRules,
-  giveContext,
-  sessionStart,
-  startUnlessStarted,
-  subagentStart,
-} from '../../hooks/session-start.ts';
+import { sessionStart, startUnlessStarted, subagentStart } from '../../hooks/session-start.ts';
 import { type Conversation, readState } from '../../hooks/state/conversation.ts';
 import { isObject } from '../../hooks/state/jsonc/parse.ts';
 import { loadSettings } from '../../hooks/state/settings.ts';
 import { currentMode } from '../../hooks/switch.ts';
+import { currentRules, giveContext } from '../../hooks/tell.ts';
 import { OFF_NOTICE } from '../../rules/text.ts';
 import { shrinkMemoryFiles } from '../at-start.ts';
 import type { Budgeted } from '../before-tool.ts';
@@ -103,7 +98,17 @@ export function pluginDialect({
   return async (payload, machine): Promise<PluginAnswer | undefined> => {
     const [id, agent, transcript] = [payload.id, payload.agent, payload.transcript].map(textOf);
     if (id === undefined) return undefined;
-    const conversation: Conversation = { machine, client, id, agent, transcript, open, carriesInPlace, plugin: true };
+    const conversation: Conversation = {
+      machine,
+      client,
+      id,
+      agent,
+      transcript,
+      open,
+      carriesInPlace,
+      plugin: true,
+      listsTools: true,
+    };
     const { event, call, name, input } = payload;
     if (isObject(call)) return afterTool(conversation, call);
     if (event === 'tools') return (await import('../tasks.ts')).listTools(conversation);

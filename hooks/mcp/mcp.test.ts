@@ -8,6 +8,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ENTRY, makeSandbox } from '../../scripts/rig/sandbox.ts';
+import { TOOL_DEFINITION_TOKENS } from '../tell.ts';
 import { fetchText } from './fetch-tool.ts';
 
 const EVERYTHING = [resolve('node_modules/@modelcontextprotocol/server-everything/dist/index.js'), 'stdio'];
@@ -159,6 +160,12 @@ describe('the server', () => {
       'null -32600',
       'null -32700',
     ]);
+  });
+
+  test('the tokens that are booked for the definitions are their real count', async () => {
+    const { tools } = await (await connect(makeSandbox(), [ENTRY, 'mcp'])).client.listTools();
+    const sent = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+    expect(countTokens(JSON.stringify(sent))).toBe(TOOL_DEFINITION_TOKENS);
   });
 
   test('with fetch on, defines its tools in 400 tokens and makes requests', async () => {

@@ -1,4 +1,5 @@
 import { asFields, asText } from '../history/model.ts';
+import { memberOf } from '../state/jsonc/edit.ts';
 import { type Node, parseJsonc } from '../state/jsonc/parse.ts';
 import type { Machine } from '../state/machine.ts';
 import { parseLine } from './lines.ts';
@@ -19,9 +20,7 @@ export function noteRequest(calls: OpenCalls, line: Buffer): void {
   }
 }
 
-function member(node: Node | undefined, key: string): Node | undefined {
-  return node?.members?.findLast((one) => one.key === key)?.node;
-}
+const member = (node: Node | undefined, key: string): Node | undefined => memberOf(node, key)?.node;
 
 function textNodes(text: string): Node[] {
   try {

@@ -19,6 +19,8 @@ export interface Conversation {
   ruleFiles?: string[];
   /** A plugin puts the rules and the working state into each request itself. */
   plugin?: boolean;
+  /** Each request holds the definitions of tersel's tools, where another client sends them only on demand. */
+  listsTools?: boolean;
   /** The client's own record of the conversation, where it names one. */
   transcript?: string;
   /** Reads the conversation so far. Absent where tersel cannot, or cannot hand the model a map that lasts. */

@@ -63,7 +63,7 @@ export const choice = <const T extends string>(
   },
 });
 
-export const MAX_RULE_CHARS = 2000;
+const MAX_RULE_CHARS = 2000;
 
 /** Sentences hold commas, so a string is split at line breaks. Each rule becomes one line, which cannot be a marker. */
 export const sentences: Kind<string[]> = {

@@ -6,8 +6,8 @@ import { appendRecord } from './files.ts';
 import { scanLedger } from './ledger-scan.ts';
 import { type Machine, ownPath, projectRoot } from './machine.ts';
 
-/** `memory` is the start-up memory, the working state after a compaction, or a carry's map. */
-export type Cost = 'rules' | 'reminder' | 'reread' | 'nudge' | 'memory';
+/** `memory` is the start-up memory, the working state after a compaction, or a carry's map. `tools` are the definitions of tersel's own. */
+export type Cost = 'rules' | 'reminder' | 'reread' | 'nudge' | 'memory' | 'tools';
 
 /** What the client would have sent (`before`) against what it sent (`after`). A cost has nothing before. */
 export interface Booking {

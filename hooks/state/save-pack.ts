@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { hashText } from '../compress/hash.ts';
 import { addToDigest, type Digest, digestOf } from '../history/digest.ts';
-import { renderMap, renderWorkingState, summarise } from '../history/map.ts';
+import { renderWorkingState, summarise } from '../history/map.ts';
 import { type Entry, numbered, type Transcript } from '../history/model.ts';
 import { trimEntry } from '../history/trim.ts';
 import { assemblePack, type Deflate, type PackHeader, writeBlocks } from '../history/write-pack.ts';
@@ -30,8 +30,6 @@ export interface Saved {
   header: PackHeader;
   file: string;
   bytes: number;
-  /** To replace the history with. */
-  map: string;
   /** To add after the client's own compaction. */
   workingState: string;
 }
@@ -105,7 +103,5 @@ export function savePack(machine: Machine, transcript: Transcript, options: Pack
   writePrivate(file, bytes);
   readBack(file, header.records);
   expirePacks(machine, maxDays);
-  const named = { ...header, program };
-  const texts = { map: renderMap(named, digest), workingState: renderWorkingState(named, digest) };
-  return { header, file, bytes: bytes.length, ...texts };
+  return { header, file, bytes: bytes.length, workingState: renderWorkingState({ ...header, program }, digest) };
 }

@@ -1,4 +1,5 @@
-import { appendParagraph, cutParagraph, lineEnding } from './paragraph.ts';
+import { lineEnding } from '../../hooks/state/jsonc/edit.ts';
+import { appendParagraph, cutParagraph } from './paragraph.ts';
 
 const START = '<!-- tersel:start -->';
 const END = '<!-- tersel:end -->';

@@ -1,11 +1,8 @@
 import { posixQuote } from '../../clients/quote.ts';
 import type { JsonEntry } from '../../clients/types.ts';
-import { type Node, parseJsonc } from '../../hooks/state/jsonc/parse.ts';
+import { nodeAt } from '../../hooks/state/jsonc/edit.ts';
+import type { Node } from '../../hooks/state/jsonc/parse.ts';
 import type { RecordedJson } from '../record.ts';
-
-function find(text: string, keys: readonly string[]): Node | undefined {
-  return keys.reduce((node, key) => node?.members?.findLast((member) => member.key === key)?.node, parseJsonc(text));
-}
 
 const rewrite = (text: string, { start, end }: Node, literal: string): string =>
   text.slice(0, start) + literal + text.slice(end);
@@ -18,7 +15,7 @@ export function chainedLine(theirs: string, ours: unknown): string {
 
 /** `undefined` when there is no command to follow, or it runs tersel's already. */
 export function addChained(text: string, { kind, path, keys, value }: JsonEntry): [string, RecordedJson] | undefined {
-  const node = find(text, keys);
+  const node = nodeAt(text, keys);
   if (typeof node?.value !== 'string' || node.value.includes(String(value))) return undefined;
   const entry: RecordedJson = {
     kind,
@@ -32,6 +29,6 @@ export function addChained(text: string, { kind, path, keys, value }: JsonEntry)
 }
 
 export function removeChained(text: string, keys: readonly string[], follows: string): string {
-  const node = find(text, keys);
+  const node = nodeAt(text, keys);
   return node ? rewrite(text, node, follows) : text;
 }

@@ -1,6 +1,4 @@
-export function lineEnding(text: string): string {
-  return text.includes('\r\n') ? '\r\n' : '\n';
-}
+import { lineEnding } from '../../hooks/state/jsonc/edit.ts';
 
 /** Adds lines after a blank one. A file that ends without a line break still does, which makes removal exact. */
 export function appendParagraph(text: string, paragraph: string): string {

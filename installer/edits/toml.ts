@@ -1,8 +1,8 @@
 import { type Statement, scanToml, startsWithPath } from '../../clients/toml.ts';
 import type { TomlEntry } from '../../clients/types.ts';
-import { sameValue } from '../../hooks/state/jsonc/edit.ts';
+import { lineEnding, sameValue } from '../../hooks/state/jsonc/edit.ts';
 import type { RecordedToml } from '../record.ts';
-import { appendParagraph, cutParagraph, lineEnding } from './paragraph.ts';
+import { appendParagraph, cutParagraph } from './paragraph.ts';
 
 function lineOf({ key, value }: TomlEntry): string {
   if (typeof value === 'string') return `${key} = ${JSON.stringify(value)}`;

@@ -25,7 +25,7 @@ function changeOf(file: RuleFile, wanted: boolean, force: boolean): Change[] {
 }
 
 /** The client's own place for the rules, if they are there now. */
-export function presentFile({ project }: Client, target: Target): RuleFile | undefined {
+function presentFile({ project }: Client, target: Target): RuleFile | undefined {
   try {
     const file = project.file(target);
     return hasRules(file.path) ? file : undefined;

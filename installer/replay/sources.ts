@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { openTranscript } from '../../clients/transcripts.ts';
-import { findTranscripts, resolveTranscript } from '../../clients/transcripts-find.ts';
+import { findTranscripts, resolveTranscript } from '../../clients/transcripts/find.ts';
+import { openTranscript } from '../../clients/transcripts/open.ts';
 import type { Transcript } from '../../hooks/history/model.ts';
 import { readText } from '../../hooks/state/encoding.ts';
 import { errorText, listFolder, statOf } from '../../hooks/state/files.ts';

@@ -46,6 +46,7 @@ export interface Report {
 
 export const COST_NAMES: Record<Cost, string> = {
   rules: 'rules',
+  tools: 'tool definitions',
   reminder: 'reminders',
   reread: 're-reads',
   nudge: 'nudges',

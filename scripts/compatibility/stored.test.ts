@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { hashText } from '../../hooks/compress/hash.ts';
 import { recentCalls } from '../../hooks/state/calls.ts';
 import { readState } from '../../hooks/state/conversation.ts';
 import { readErrors } from '../../hooks/state/errors.ts';
 import { loadFilters, trustPath } from '../../hooks/state/filters.ts';
+import { readMemory } from '../../hooks/state/handover.ts';
 import { readLedger } from '../../hooks/state/ledger.ts';
 import { ledgerTotals } from '../../hooks/state/ledger-totals.ts';
 import { loadPack } from '../../hooks/state/packs.ts';
@@ -65,6 +67,17 @@ test('a pack', () => {
   const records = [...pack.records()].map(([, record]) => record);
   expect(records.map(({ role }) => role)).toEqual(['user', 'tool', 'tool', 'assistant']);
   expect([records[0].text, records[2].output, pack.damage]).toEqual(['Mend the café', 'same '.repeat(100), []]);
+});
+
+test('what is kept under the hash of a path: the backup of a shrunk file, and the memory of a project', () => {
+  const box = oldHome();
+  expect(hashText('/home/dev/app')).toBe('0ucwt6p14qy3va');
+  const [file, backup] = [box.write('app/CLAUDE.md', 'Run tests.\n'), '0pvlkob0c03zve-007yllq08iq0mm.bak'];
+  box.write(`.local/share/tersel/markdown/v1/${hashText(file)}/${backup}`, box.read(`markdown/${backup}`));
+  expect(box.tersel(['compress-md', '--restore', file]).status).toBe(0);
+  expect(box.read('app/CLAUDE.md')).toBe('Please run the tests.\n');
+  box.write(`.local/state/tersel/handover/${hashText(box.project)}-memory.json`, box.read('memory.json'));
+  expect(readMemory(box.machine, loadSettings(box.machine))).toBe('[tersel: last conversation here]');
 });
 
 test("a conversation's state, recent outputs and calls, the error log and the update check", () => {

@@ -11,7 +11,10 @@ const TRANSCRIPT = readFileSync('clients/claude/fixtures/transcript.jsonl', 'utf
 
 /** In this order, each has something to report. */
 function invocations(box, original) {
-  const chat = box.write('chat.jsonl', TRANSCRIPT.replaceAll('/home/dev/app', box.project));
+  const longer = TRANSCRIPT.replaceAll('count to fifty', 'count slowly to fifty in French');
+  const chat = box.write('chat.jsonl', longer.replaceAll('/home/dev/app', box.project));
+  const again = box.write('.claude/projects/app/again.jsonl', box.read('chat.jsonl').replace(/"sessionId":"/g, '$&2'));
+  box.write('app/.tersel/filters/apk.json', readFileSync('rules/filters/apk.json'));
   const log = box.write('app/job.log', LOG);
   const call = box.write('call.json', JSON.stringify({ toolName: 'Bash', command: './job', output: LOG }));
   box.write('app/CLAUDE.md', 'Please note that you should really run the tests in order to check the build.\n');
@@ -21,7 +24,23 @@ function invocations(box, original) {
     ...['read', 'map'].map((name) => [name, 'last']),
     ['list'],
     ['search', 'the'],
+    ['range', 'last', '0-3'],
+    ['unpack', 'last'],
+    ['list', '--conversations'],
+    ['pack', again],
+    ['merge'],
+    ['merge', 'auto'],
+    ['undo'],
     ['forget', 'last'],
+    ['protocol'],
+    ['completions', 'bash'],
+    ['trust'],
+    ['config', 'set', 'persona', 'lite'],
+    ['config', 'get', 'persona'],
+    ['config', 'reset'],
+    ['config', 'path'],
+    ['calibrate', '--write', 'balanced'],
+    ['benchmark', '--list'],
     ['doctor', 'claude'],
     ['config', 'list'],
     ['compress-md', 'CLAUDE.md'],

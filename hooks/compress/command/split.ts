@@ -9,7 +9,7 @@ const OPERATOR = /\|\||&&|\|&|;;|[;|\n()]|&(?!>)/y;
 const REDIRECT = /(\d*|&)(<<<|<<-?|>>|>\||[<>]&|[<>](?!\())/y;
 const BARE = /[^\s;|&()<>'"\\`$]+/y;
 
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
   return pattern.exec(text);
 }

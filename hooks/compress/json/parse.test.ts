@@ -1,6 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_DEPTH, parseJson, stringify } from './parse.ts';
+import { MAX_DEPTH, readValue, startReading, stringify } from './parse.ts';
+import { skipSpace } from './scan.ts';
+
+function parseJson(text: string) {
+  const cursor = startReading(text);
+  const node = readValue(cursor, 0);
+  skipSpace(cursor);
+  return cursor.at === text.length ? node : undefined;
+}
 
 test('keeps scalars and keys as they were written', () => {
   expect(parseJson('\ufeff { "\\u0061" : [ 1.10, "x\\/" ], "a": -0 }\r\n')).toEqual({

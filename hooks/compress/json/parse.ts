@@ -101,14 +101,6 @@ export function startReading(text: string): Cursor {
   return { text, at: text.startsWith('\ufeff') ? 1 : 0 };
 }
 
-/** Exactly one JSON value, or undefined. */
-export function parseJson(text: string): JsonNode | undefined {
-  const cursor = startReading(text);
-  const node = readValue(cursor, 0);
-  skipSpace(cursor);
-  return cursor.at === text.length ? node : undefined;
-}
-
 /** Minified JSON. `writeChild` lets another notation take over below this node. */
 export function stringifyWith(node: JsonNode, writeChild: (child: JsonNode) => string): string {
   if (node.kind === 'scalar') return node.text;

@@ -6,7 +6,7 @@ function splice(text: string, start: number, end: number, insert = ''): string {
   return text.slice(0, start) + insert + text.slice(end);
 }
 
-function lineEnding(text: string): string {
+export function lineEnding(text: string): string {
   return text.includes('\r\n') ? '\r\n' : '\n';
 }
 
@@ -47,11 +47,11 @@ function removeMember(text: string, parent: Node, member: Member): string {
 }
 
 /** The last of two equal keys is the one that counts, as in `JSON.parse`. */
-function memberOf(node: Node | undefined, key: string | undefined): Member | undefined {
+export function memberOf(node: Node | undefined, key: string | undefined): Member | undefined {
   return node?.members?.findLast((member) => member.key === key);
 }
 
-function nodeAt(text: string, keys: readonly string[]): Node | undefined {
+export function nodeAt(text: string, keys: readonly string[]): Node | undefined {
   return keys.reduce((node, key) => memberOf(node, key)?.node, parseJsonc(text));
 }
 

@@ -20,7 +20,7 @@ const MAX_DEPTH = 200;
 const GAP = /\s+|\/\/[^\r\n]*|\/\*[\s\S]*?\*\//y;
 const SCALAR = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|[\w.+-]+/y;
 
-export function skipGap(text: string, from: number): number {
+function skipGap(text: string, from: number): number {
   let at = from;
   for (GAP.lastIndex = at; GAP.test(text); ) at = GAP.lastIndex;
   return at;

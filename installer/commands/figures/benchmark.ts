@@ -4,10 +4,10 @@ import { estimateTokens } from '../../../hooks/compress/tokens.ts';
 import { SCENARIOS, type Scenario } from '../../benchmark/scenarios.ts';
 import type { Invocation, Subcommand } from '../../command.ts';
 import { UsageError, unknown } from '../../errors.ts';
+import { countFlag } from '../../operands.ts';
 import { SAVED_AT } from '../../replay/shrinker.ts';
 import { percent, table } from '../../stats/table.ts';
 import { columns, grouped } from '../../terminal.ts';
-import { countFlag } from '../history/shared.ts';
 
 interface Measured {
   name: string;

@@ -9,8 +9,7 @@ import { draftFilter } from '../../replay/draft.ts';
 import { shrinkerOf } from '../../replay/levers.ts';
 import { findUnhandled, type Unhandled } from '../../replay/unhandled.ts';
 import { barsFor, percent, table } from '../../stats/table.ts';
-import { grouped, type Terminal } from '../../terminal.ts';
-import { warn } from '../history/shared.ts';
+import { grouped, type Terminal, warn } from '../../terminal.ts';
 import { LIMIT_FLAG, materialFor, TRANSCRIPTS } from './transcripts.ts';
 
 const ROWS = 15;

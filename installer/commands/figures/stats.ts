@@ -9,7 +9,7 @@ import { toCsv } from '../../stats/csv.ts';
 import { calendarOf, firstDay } from '../../stats/days.ts';
 import { describe } from '../../stats/describe.ts';
 import { SIGNATURE, toHtml } from '../../stats/html.ts';
-import { warn } from '../history/shared.ts';
+import { warn } from '../../terminal.ts';
 
 const PAGE = 'tersel-stats.html';
 

@@ -4,9 +4,10 @@ import type { Settings } from '../../../hooks/state/schema.ts';
 import { loadSettings } from '../../../hooks/state/settings.ts';
 import { printable } from '../../../statusline/text.ts';
 import type { Flag, Invocation } from '../../command.ts';
+import { countFlag } from '../../operands.ts';
 import { readRecordings } from '../../replay/sources.ts';
 import type { Recording } from '../../replay/types.ts';
-import { countFlag, warn } from '../history/shared.ts';
+import { warn } from '../../terminal.ts';
 
 const LIMIT = 50;
 

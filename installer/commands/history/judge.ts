@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import type { Machine } from '../../../hooks/state/machine.ts';
 import { loadSettings } from '../../../hooks/state/settings.ts';
-import { warn } from './shared.ts';
+import { warn } from '../../terminal.ts';
 
 const TIMEOUT_MS = 60_000;
 

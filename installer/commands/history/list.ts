@@ -1,10 +1,10 @@
-import { findTranscripts } from '../../../clients/transcripts-find.ts';
+import { findTranscripts } from '../../../clients/transcripts/find.ts';
 import { clip, dayOf } from '../../../hooks/history/text.ts';
 import { removePack } from '../../../hooks/state/merge-packs.ts';
 import { findPackById, type Listed, listPacks, noSuchPack } from '../../../hooks/state/pack-folder.ts';
 import type { Invocation, Subcommand } from '../../command.ts';
-import { columns, grouped, withTilde } from '../../terminal.ts';
-import { operand, warn } from './shared.ts';
+import { operand } from '../../operands.ts';
+import { columns, grouped, warn, withTilde } from '../../terminal.ts';
 
 function listConversations({ machine, terminal }: Invocation): void {
   const found = findTranscripts(machine, warn);

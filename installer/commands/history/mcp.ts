@@ -1,4 +1,4 @@
-import { lastTranscript } from '../../../clients/transcripts-find.ts';
+import { lastTranscript } from '../../../clients/transcripts/find.ts';
 import { PROTOCOL } from '../../../rules/protocol.ts';
 import type { Subcommand } from '../../command.ts';
 import { UsageError } from '../../errors.ts';

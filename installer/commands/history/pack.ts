@@ -1,13 +1,14 @@
-import { resolveTranscript } from '../../../clients/transcripts-find.ts';
+import { resolveTranscript } from '../../../clients/transcripts/find.ts';
 import { digestOf } from '../../../hooks/history/digest.ts';
 import { renderMap } from '../../../hooks/history/map.ts';
 import { numbered } from '../../../hooks/history/model.ts';
 import type { Machine } from '../../../hooks/state/machine.ts';
 import { type Saved, savePack } from '../../../hooks/state/save-pack.ts';
 import type { Subcommand } from '../../command.ts';
-import { grouped, withTilde } from '../../terminal.ts';
+import { operand } from '../../operands.ts';
+import { grouped, warn, withTilde } from '../../terminal.ts';
 import { isVetoed } from './judge.ts';
-import { operand, showProgress, warn } from './shared.ts';
+import { showProgress } from './shared.ts';
 
 export function packByHand(machine: Machine, name: string, trim = false): Saved & { skippedLines: number } {
   const transcript = resolveTranscript(machine, name, warn);

@@ -4,7 +4,8 @@ import { parseRange } from '../../../hooks/history/range.ts';
 import { clip, dayOf, inFull, outline } from '../../../hooks/history/text.ts';
 import { mapOf, type StoredPack } from '../../../hooks/state/packs.ts';
 import type { Invocation, Subcommand } from '../../command.ts';
-import { countFlag, operand, withPack } from './shared.ts';
+import { countFlag, operand } from '../../operands.ts';
+import { withPack } from './shared.ts';
 
 const ONE_PACK = { operands: '<pack>', maxOperands: 1, flags: {} };
 

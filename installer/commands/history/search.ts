@@ -1,7 +1,8 @@
 import { findPack, projectPacks } from '../../../hooks/state/pack-folder.ts';
 import { describeHits, searchPacks } from '../../../hooks/state/packs.ts';
 import type { Subcommand } from '../../command.ts';
-import { countFlag, operand, warn } from './shared.ts';
+import { countFlag, operand } from '../../operands.ts';
+import { warn } from '../../terminal.ts';
 
 export const search: Subcommand = {
   name: 'search',

@@ -1,21 +1,10 @@
 import { findPack } from '../../../hooks/state/pack-folder.ts';
 import { damageReport, loadPack, type StoredPack } from '../../../hooks/state/packs.ts';
 import type { Invocation } from '../../command.ts';
-import { UsageError } from '../../errors.ts';
-import { grouped } from '../../terminal.ts';
+import { operand } from '../../operands.ts';
+import { grouped, warn } from '../../terminal.ts';
 
-/** On standard error, so that `--json` and pipes stay clean. */
-export function warn(message: string): void {
-  console.error(`tersel: ${message}`);
-}
-
-export function operand({ operands }: Invocation, at: number, what: string): string {
-  const value = operands[at];
-  if (!value?.trim()) throw new UsageError(`give ${what}.`);
-  return value;
-}
-
-export const A_PACK = 'a pack: an id from "tersel list", "last" or a file';
+const A_PACK = 'a pack: an id from "tersel list", "last" or a file';
 
 /** Shows what is intact of the pack named first. Damage is then reported, and makes the exit status 1. */
 export function withPack(invocation: Invocation, show: (pack: StoredPack) => void): number {
@@ -24,12 +13,6 @@ export function withPack(invocation: Invocation, show: (pack: StoredPack) => voi
   const damage = damageReport(pack);
   if (damage) warn(damage);
   return damage ? 1 : 0;
-}
-
-export function countFlag({ values }: Invocation, flag: string, fallback: number): number {
-  const value = values(flag).at(-1) ?? String(fallback);
-  if (!/^[1-9]\d*$/.test(value)) throw new UsageError(`--${flag} is "${value}". Give a whole number from 1.`);
-  return Number(value);
 }
 
 /** Says nothing about work that is over within a second, and then a line a second at most. */

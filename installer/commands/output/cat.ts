@@ -4,6 +4,7 @@ import { errorText } from '../../../hooks/state/files.ts';
 import { listOriginals } from '../../../hooks/state/spill.ts';
 import type { Invocation, Subcommand } from '../../command.ts';
 import { UsageError } from '../../errors.ts';
+import { warn } from '../../terminal.ts';
 
 function readRange(range: string | undefined): [number, number] {
   const [whole, from, dash, to] = /^(\d+)(-)?(\d+)?$/.exec(range ?? '1-') ?? [];
@@ -43,7 +44,7 @@ function run({ machine, terminal, operands: [given], values, has }: Invocation):
     .map((text, at) => ({ line: at + 1, text }))
     .slice(from - 1, to)
     .filter(({ text }) => pattern?.test(text) ?? true);
-  if (lines.length === 0) console.error(`tersel: none of the ${all.length} lines of ${id} matches.`);
+  if (lines.length === 0) warn(`none of the ${all.length} lines of ${id} matches.`);
   if (lines.length > 0 || has('json'))
     terminal.report({ id, lines }, () => lines.map(({ line, text }) => (pattern ? `${line}:${text}` : text)));
   return lines.length > 0 ? 0 : 1;

@@ -35,10 +35,3 @@ export async function readInput({ operands: [file], machine }: Invocation): Prom
   }
   return within({ name: 'standard input', bytes: Buffer.concat(chunks) });
 }
-
-export function wholeNumber({ values }: Invocation, flag: string): number | undefined {
-  const value = values(flag).at(-1);
-  if (value !== undefined && !/^\d{1,15}$/.test(value))
-    throw new UsageError(`--${flag} takes a whole number, not "${value}".`);
-  return value === undefined ? undefined : Number(value);
-}

@@ -7,6 +7,7 @@ import { isObject } from '../../../hooks/state/jsonc/parse.ts';
 import { SCHEMA, type SettingKey } from '../../../hooks/state/schema.ts';
 import type { Invocation, Subcommand } from '../../command.ts';
 import { nearest } from '../../errors.ts';
+import { warn } from '../../terminal.ts';
 import { readInput } from './input.ts';
 import { readValues } from './json-values.ts';
 import { describeOutcome, type Request, shrinkAlone } from './shrink-alone.ts';
@@ -17,9 +18,7 @@ function readOptions(given: unknown): Partial<Options> & { raw?: boolean } {
   const entries = Object.entries(given).map(([name, value]) => {
     if (name === 'raw') return [name, value === true];
     if (!Object.hasOwn(DEFAULT_OPTIONS, name)) {
-      console.error(
-        `tersel: the option "${name}" is ignored. Did you mean "${nearest(name, Object.keys(DEFAULT_OPTIONS))}"?`,
-      );
+      warn(`the option "${name}" is ignored. Did you mean "${nearest(name, Object.keys(DEFAULT_OPTIONS))}"?`);
       return [];
     }
     const { read, expects } = SCHEMA[`compress.${name}` as SettingKey];
@@ -75,7 +74,7 @@ async function run(invocation: Invocation): Promise<number> {
       terminal.print(JSON.stringify(describeOutcome(request.result, await shrinkAlone(machine, request))));
     } catch (error) {
       const message = `${name}, line ${line}: ${errorText(error)}. See: tersel reduce-json --help`;
-      console.error(`tersel: ${message}`);
+      warn(message);
       terminal.print(JSON.stringify({ error: message }));
       status = 1;
     }

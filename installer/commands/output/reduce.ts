@@ -1,7 +1,8 @@
 import type { ToolResult } from '../../../hooks/compress/types.ts';
 import { decodeText } from '../../../hooks/state/encoding.ts';
 import type { Invocation, Subcommand } from '../../command.ts';
-import { readInput, wholeNumber } from './input.ts';
+import { wholeNumber } from '../../operands.ts';
+import { readInput } from './input.ts';
 import { describeOutcome, shrinkAlone } from './shrink-alone.ts';
 
 async function run(invocation: Invocation): Promise<number> {

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { posixQuote } from '../../../clients/quote.ts';
-
 import type { ToolResult } from '../../../hooks/compress/types.ts';
 import { errorCode, errorText } from '../../../hooks/state/files.ts';
 import { defaultSpillFolder, saveOriginal, spillPath } from '../../../hooks/state/spill.ts';
 import type { Invocation, Subcommand } from '../../command.ts';
 import { UsageError } from '../../errors.ts';
+import { warn } from '../../terminal.ts';
 import { MAX_INPUT_BYTES } from './input.ts';
 import { shrinkAlone } from './shrink-alone.ts';
 
@@ -39,7 +39,7 @@ function runChild([program = '', ...args]: string[], capture: boolean): Promise<
   return new Promise((done) => {
     child.on('error', (error) => {
       const missing = errorCode(error) === 'ENOENT';
-      console.error(`tersel: ${program}: ${missing ? 'command not found' : errorText(error)}`);
+      warn(`${program}: ${missing ? 'command not found' : errorText(error)}`);
       done({ status: missing ? 127 : 126 });
     });
     child.on('exit', () => {
@@ -71,7 +71,7 @@ async function present(
   if (has('store') && !(outcome?.action === 'replace' && outcome.savedAt)) {
     const path = spillPath(defaultSpillFolder(machine), output);
     saveOriginal(machine, path, output);
-    console.error(`tersel: output saved as ${path}`);
+    warn(`output saved as ${path}`);
   }
   return outcome?.action === 'replace' ? `${outcome.text}\n` : bytes;
 }
@@ -82,7 +82,7 @@ async function run(invocation: Invocation): Promise<number> {
   const { status, output } = await runChild(operands, has('store') || !(has('raw') || has('full')));
   if (!output) return status;
   const shown = await present(invocation, output, status).catch((error) => {
-    console.error(`tersel: ${errorText(error)} The output is unchanged.`);
+    warn(`${errorText(error)} The output is unchanged.`);
     return output;
   });
   process.stdout.write(shown);

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { projectMemoryFiles } from '../../../clients/context-files.ts';
+import { projectMemoryFiles } from '../../../clients/context/files.ts';
 import { compressAtStart, compressFile, restoreFile } from '../../../hooks/compress-md.ts';
 import { sessionStart } from '../../../hooks/session-start.ts';
 import { makeSandbox } from '../../../scripts/rig/sandbox.ts';

@@ -1,5 +1,5 @@
 import { relative, resolve } from 'node:path';
-import { projectMemoryFiles } from '../../../clients/context-files.ts';
+import { projectMemoryFiles } from '../../../clients/context/files.ts';
 import { compressFile, type FileResult, restoreFile } from '../../../hooks/compress-md.ts';
 import { SCHEMA } from '../../../hooks/state/schema.ts';
 import type { Invocation, Subcommand } from '../../command.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { contextFiles } from '../../../clients/context/files.ts';
 import { SOURCES } from '../../../clients/context/sources.ts';
-import { contextFiles } from '../../../clients/context-files.ts';
 import { CLIENTS } from '../../../clients/registry.ts';
 import { makeSandbox } from '../../../scripts/rig/sandbox.ts';
 

@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { contextFiles, type Loaded } from '../../../clients/context-files.ts';
+import { contextFiles, type Loaded } from '../../../clients/context/files.ts';
 import { CLIENTS } from '../../../clients/registry.ts';
 import type { Client } from '../../../clients/types.ts';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';

@@ -11,7 +11,7 @@ const QUIET = [
   'features.apps=false',
 ];
 
-export function codexSettings(url: string): string[] {
+function codexSettings(url: string): string[] {
   const provider = `model_providers.rig={name="rig",base_url="${url}/v1",wire_api="responses",request_max_retries=0,stream_max_retries=0}`;
   return ['model_provider="rig"', provider, ...QUIET].flatMap((setting) => ['-c', setting]);
 }

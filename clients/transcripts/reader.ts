@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { asRows, asText, type Entry, type Transcript } from '../hooks/history/model.ts';
-import { ifPresent, statOf } from '../hooks/state/files.ts';
-import type { Row } from '../hooks/state/json-lines.ts';
-import type { Machine } from '../hooks/state/machine.ts';
+import { asRows, asText, type Entry, type Transcript } from '../../hooks/history/model.ts';
+import { ifPresent, statOf } from '../../hooks/state/files.ts';
+import type { Row } from '../../hooks/state/json-lines.ts';
+import type { Machine } from '../../hooks/state/machine.ts';
 
 /** A conversation in a client's store. */
 export interface Found {

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { digestOf } from '../hooks/history/digest.ts';
-import { renderMap } from '../hooks/history/map.ts';
-import { numbered } from '../hooks/history/model.ts';
-import { search } from '../hooks/history/search.ts';
-import { inFull } from '../hooks/history/text.ts';
-import { mutated, pump, RUNS, unlessRefused } from '../scripts/faults/fuzz.ts';
-import { makeSandbox } from '../scripts/rig/sandbox.ts';
-import { openTranscript } from './transcripts.ts';
+import { digestOf } from '../../hooks/history/digest.ts';
+import { renderMap } from '../../hooks/history/map.ts';
+import { numbered } from '../../hooks/history/model.ts';
+import { search } from '../../hooks/history/search.ts';
+import { inFull } from '../../hooks/history/text.ts';
+import { mutated, pump, RUNS, unlessRefused } from '../../scripts/faults/fuzz.ts';
+import { makeSandbox } from '../../scripts/rig/sandbox.ts';
+import { openTranscript } from './open.ts';
 
 const SAMPLES = [
   ...['claude', 'codex', 'copilot-cli', 'gemini', 'pi'].map((id) => `${id}/fixtures/transcript.jsonl`),

@@ -3,12 +3,12 @@ import { readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { digestOf } from '../hooks/history/digest.ts';
-import { numbered } from '../hooks/history/model.ts';
-import { search } from '../hooks/history/search.ts';
-import { makeSandbox } from '../scripts/rig/sandbox.ts';
-import { openTranscript } from './transcripts.ts';
-import { findTranscripts, lastTranscript, resolveTranscript } from './transcripts-find.ts';
+import { digestOf } from '../../hooks/history/digest.ts';
+import { numbered } from '../../hooks/history/model.ts';
+import { search } from '../../hooks/history/search.ts';
+import { makeSandbox } from '../../scripts/rig/sandbox.ts';
+import { findTranscripts, lastTranscript, resolveTranscript } from './find.ts';
+import { openTranscript } from './open.ts';
 
 const fixture = (id) =>
   readFileSync(`clients/${id}/fixtures/transcript${id === 'opencode' ? '.export.json' : '.jsonl'}`, 'utf8');

@@ -1,12 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { readText } from '../hooks/state/encoding.ts';
-import { errorText } from '../hooks/state/files.ts';
-import type { Machine } from '../hooks/state/machine.ts';
-import { readLines } from '../rules/markdown/blocks.ts';
-import { RULES_TITLE } from '../rules/text.ts';
-import { filesAt, isInside, repositoryOf, statOf } from './context/places.ts';
-import { SOURCES } from './context/sources.ts';
+import { readText } from '../../hooks/state/encoding.ts';
+import { errorText } from '../../hooks/state/files.ts';
+import type { Machine } from '../../hooks/state/machine.ts';
+import { readLines } from '../../rules/markdown/blocks.ts';
+import { RULES_TITLE } from '../../rules/text.ts';
+import { filesAt, isInside, repositoryOf, visible } from './places.ts';
+import { SOURCES } from './sources.ts';
 
 /** A file that a client loads, with the part of it that goes into every request. */
 export interface Loaded {
@@ -51,7 +51,7 @@ function importsOf({ path, text }: Loaded, { home }: Machine): string[] {
       .replaceAll('\\ ', ' ')
       .replace(/^~(?=\/)/, () => home);
     const paths = [name, name.replace(/[.,;:!?)]{1,3}$/, '')].map((one) => resolve(dirname(path), one));
-    return paths.find((one) => statOf(one)?.isFile()) ?? [];
+    return paths.find((one) => visible(one)?.isFile()) ?? [];
   });
 }
 

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { asFields, asText, type Transcript } from '../hooks/history/model.ts';
-import { errorText } from '../hooks/state/files.ts';
-import { readJsonLines } from '../hooks/state/json-lines.ts';
-import { type Machine, projectRoot } from '../hooks/state/machine.ts';
-import { openTranscript, READERS } from './transcripts.ts';
-import type { Found } from './transcripts-reader.ts';
+import { asFields, asText, type Transcript } from '../../hooks/history/model.ts';
+import { errorText } from '../../hooks/state/files.ts';
+import { readJsonLines } from '../../hooks/state/json-lines.ts';
+import { type Machine, projectRoot } from '../../hooks/state/machine.ts';
+import { openTranscript, READERS } from './open.ts';
+import type { Found } from './reader.ts';
 
 /** Every client's conversations, newest first. A store that cannot be read is told to `warn` and hides no other. */
 export function findTranscripts(machine: Machine, warn: (message: string) => void = () => {}): Found[] {
@@ -33,7 +33,7 @@ function cwdOf({ cwd, path }: Found): string | undefined {
   return undefined;
 }
 
-export function isInProject(machine: Machine, found: Found): boolean {
+function isInProject(machine: Machine, found: Found): boolean {
   const cwd = cwdOf(found);
   return cwd !== undefined && projectRoot({ ...machine, cwd }) === projectRoot(machine);
 }

@@ -1,5 +1,5 @@
-import type { ToolKind } from '../hooks/compress/types.ts';
-import { asFields, asText, type Entry } from '../hooks/history/model.ts';
+import type { ToolKind } from '../../hooks/compress/types.ts';
+import { asFields, asText, type Entry } from '../../hooks/history/model.ts';
 
 /** The clients borrow each other's tool names, so one table serves them all. */
 const KINDS: [ToolKind, RegExp][] = [

@@ -1,18 +1,18 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
-import { type Entry, LINE, type Transcript } from '../hooks/history/model.ts';
-import { statOf } from '../hooks/state/files.ts';
-import { type Row, readJsonLines } from '../hooks/state/json-lines.ts';
-import type { Machine } from '../hooks/state/machine.ts';
-import { queryDatabase } from '../hooks/state/sqlite.ts';
-import { claudeTranscripts } from './claude/transcript.ts';
-import { codexTranscripts } from './codex/transcript.ts';
-import { copilotTranscripts } from './copilot-cli/transcript.ts';
-import { geminiTranscripts } from './gemini/transcript.ts';
-import { hermesTranscripts } from './hermes/transcript.ts';
-import { opencodeTranscripts } from './opencode/transcript.ts';
-import { piTranscripts } from './pi/transcript.ts';
-import type { Facts, TranscriptReader } from './transcripts-reader.ts';
+import { type Entry, LINE, type Transcript } from '../../hooks/history/model.ts';
+import { statOf } from '../../hooks/state/files.ts';
+import { type Row, readJsonLines } from '../../hooks/state/json-lines.ts';
+import type { Machine } from '../../hooks/state/machine.ts';
+import { queryDatabase } from '../../hooks/state/sqlite.ts';
+import { claudeTranscripts } from '../claude/transcript.ts';
+import { codexTranscripts } from '../codex/transcript.ts';
+import { copilotTranscripts } from '../copilot-cli/transcript.ts';
+import { geminiTranscripts } from '../gemini/transcript.ts';
+import { hermesTranscripts } from '../hermes/transcript.ts';
+import { opencodeTranscripts } from '../opencode/transcript.ts';
+import { piTranscripts } from '../pi/transcript.ts';
+import type { Facts, TranscriptReader } from './reader.ts';
 
 export const READERS: readonly TranscriptReader[] = [
   claudeTranscripts,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import type { Transcript } from '../hooks/history/model.ts';
-import type { Conversation } from '../hooks/state/conversation.ts';
-import { openTranscript, READERS } from './transcripts.ts';
+import type { Transcript } from '../../hooks/history/model.ts';
+import type { Conversation } from '../../hooks/state/conversation.ts';
+import { openTranscript, READERS } from './open.ts';
 
 /** The conversation that a hook is working for. A client can be told to keep no record of it. */
 export function openConversation({ machine, client, id, transcript }: Conversation): Transcript | undefined {
