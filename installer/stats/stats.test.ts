@@ -35,7 +35,7 @@ test('the saving is net of every cost, and a re-read is charged to its command a
   );
   const report = statsOf(box);
   expect(report).toMatchObject({ calls: 2, charsSaved: 11_000, tokensSaved: 2750, netTokensSaved: 1410 });
-  expect(report.tokensSpent).toEqual({ rules: 500, reminder: 20, reread: 700, nudge: 30, memory: 90 });
+  expect(report.tokensSpent).toEqual({ rules: 500, tools: 0, reminder: 20, reread: 700, nudge: 30, memory: 90 });
   expect(nets(report.byClient)).toEqual({ pi: 1460, codex: -50 });
   expect(nets(report.byProject)).toEqual({ app: 1460, web: -50 });
   expect(nets(report.byCommand)).toMatchObject({ make: 2100, tsc: -50, '(rules)': -500 });
