@@ -62,7 +62,8 @@ function compileWhole(code: string, filename: string): Script {
 function compile(name: string): Script {
   const filename = join(__dirname, name);
   const source = readFileSync(filename, 'utf8');
-  const code = `(function(module,require,__dirname){${source}\n})`;
+  const isWrapped = source.startsWith('\n(function(module,', STAMP_CHARS);
+  const code = isWrapped ? source : `(function(module,require,__dirname){${source}\n})`;
   if (!USE_CACHE) return new Script(code, { filename });
   const stamp = source.slice(0, STAMP_CHARS);
   const cache = ownPath(currentMachine('.'), 'state', 'code-cache', `${name.slice(2, -3)}-${process.version}`);

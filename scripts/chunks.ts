@@ -50,7 +50,8 @@ async function buildWhole(source: string, found: Set<string>): Promise<void> {
     write: false,
     plugins: [lazyImports(found)],
   });
-  writeChunk(chunkOf(source), outputFiles[0]?.text ?? '');
+  // Only the loader runs these, and it would have to copy the whole text to wrap it.
+  writeChunk(chunkOf(source), `(function(module,require,__dirname){${outputFiles[0]?.text}})`);
 }
 
 /** esbuild splits only ES modules, so these are converted afterwards. */

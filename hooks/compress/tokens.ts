@@ -86,7 +86,9 @@ function spread(text: string, chars: number): string {
 
 function countPieces(text: string, budget: number): number {
   const part = spread(text, Math.min(COUNTED_PER_PRICED * budget, MAX_COUNTED_CHARS));
-  return (((part.match(PIECE)?.length ?? 0) + 1) * text.length) / part.length;
+  let pieces = 1;
+  while (PIECE.test(part)) pieces++;
+  return (pieces * text.length) / part.length;
 }
 
 /**

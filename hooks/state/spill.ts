@@ -57,7 +57,7 @@ export function saveOriginal(machine: Machine, path: string, text: string): void
   if (existsSync(path)) utimesSync(path, new Date(), new Date());
   else writePrivate(path, text);
   const tally = '.'.repeat(Math.ceil(Buffer.byteLength(text) / TALLY_UNIT));
-  appendFileSync(ownPath(machine, 'state', 'spill-tally'), tally, { mode: 0o600 });
+  appendFileSync(ownPath(machine, 'state', 'spill-tally'), tally, { encoding: 'utf8', mode: 0o600 });
 }
 
 /** Every saved original, newest first. */
