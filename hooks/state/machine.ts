@@ -46,7 +46,12 @@ export function findUp(start: string, ...names: string[]): string | undefined {
   }
 }
 
+/** A hook asks several times. */
+const roots = new WeakMap<Machine, string>();
+
 /** Where `.tersel/` is looked for: the search upwards ends at the repository's root. */
 export function projectRoot(machine: Machine): string {
-  return findUp(machine.cwd, '.tersel', '.git') ?? machine.cwd;
+  const root = roots.get(machine) ?? findUp(machine.cwd, '.tersel', '.git') ?? machine.cwd;
+  roots.set(machine, root);
+  return root;
 }
