@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { historyTool } from '../hooks/mcp/history-tool.ts';
 import { TOOL_DEFINITION_TOKENS } from '../hooks/tell.ts';
 import { OFF_NOTICE, ON_NOTICE, REMINDER, RULES } from '../rules/text.ts';
 import { converse, runInstalled, unpackTarball } from '../scripts/rig/driver.ts';
@@ -41,7 +42,7 @@ describe.each(SUBJECTS)('$name', (subject) => {
     expect(cat.text).toContain(FILES['view.ts']);
     expect([small, cat, read].map(size)).toEqual(bare.slice(4).map(size));
     const stats = JSON.parse(runInstalled(box, ['--stats', '--json']).stdout);
-    const definesTools = JSON.stringify(mainOf(run)[0].body).includes('Read output that tersel cut');
+    const definesTools = JSON.stringify(mainOf(run)[0].body).includes(historyTool.description);
     expect(stats.tokensSpent.tools).toBe(definesTools ? TOOL_DEFINITION_TOKENS : 0);
     if (subject.passesThrough) {
       expect(run.results.map(size)).toEqual(bare.map(size));

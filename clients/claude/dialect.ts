@@ -51,7 +51,17 @@ export const answer: Dialect = async (payload, machine) => {
   const standing =
     GIVES_RULES.includes(event) && repositoryRules(machine.cwd, (root) => [PROJECT_RULES, ...memoryFiles(root)]);
   const [agent, transcript] = [textOf(payload.agent_id), textOf(payload.transcript_path)];
-  const conversation: Conversation = { machine, client: 'claude', id, agent, transcript, open, ...standing };
+  const listsTools = machine.env.ENABLE_TOOL_SEARCH === 'false';
+  const conversation: Conversation = {
+    machine,
+    client: 'claude',
+    id,
+    agent,
+    transcript,
+    open,
+    listsTools,
+    ...standing,
+  };
   switch (event) {
     case 'SessionStart':
       return onStart(conversation, payload);

@@ -60,7 +60,6 @@ export const answer: Dialect = async (payload, machine) => {
     transcript,
     open,
     standingRules: true,
-    listsTools: true,
     ruleFiles,
   };
   switch (payload.hook_event_name) {
