@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { columns } from '../installer/terminal.ts';
@@ -7,6 +7,7 @@ import { BURIED_ERROR, noisyLog } from '../scripts/rig/samples.ts';
 
 /** Times the installed Claude Code hook as a whole process, each run beside one of `node -e 0`. */
 
+const CORPUS = 'benchmarks/corpus';
 const RESULT = '.cache/bench/latency.json';
 const FINAL_ERROR = 'FATAL: the very last line';
 
@@ -17,6 +18,8 @@ interface Scenario {
   payload: object;
   /** What the answer must hold, so that a hook which does nothing cannot pass for a fast one. */
   expect: string;
+  /** It comes late in a conversation, when all that the hooks remember of one is full. */
+  late?: true;
 }
 
 function shell(command: string, stdout: string): object {
@@ -25,9 +28,12 @@ function shell(command: string, stdout: string): object {
 }
 
 function scenarios(): Scenario[] {
-  const tests = readFileSync('benchmarks/corpus/vitest-verbose-fail.txt', 'utf8');
+  const tests = readFileSync(join(CORPUS, 'vitest-verbose-fail.txt'), 'utf8');
   const testLog = tests.slice(0, tests.indexOf('\n', 30_000 - tests.length) + 1) + tests;
   const start = { hook_event_name: 'SessionStart', source: 'startup' };
+  const small = { name: 'small output', limit: '1.15', runs: 201, payload: shell('ls', 'a.ts\nb.ts'), expect: '' };
+  const payload = shell('npm test', testLog.slice(-29_900));
+  const failing = { name: '30 KB test log', limit: '1.6', runs: 101, payload, expect: '3 failed' };
   return [
     { name: 'start', limit: '1.15', runs: 201, payload: start, expect: 'tersel rules' },
     {
@@ -37,14 +43,9 @@ function scenarios(): Scenario[] {
       payload: { hook_event_name: 'UserPromptSubmit', prompt: 'go' },
       expect: 'terse',
     },
-    { name: 'small output', limit: '1.15', runs: 201, payload: shell('ls', 'a.ts\nb.ts'), expect: '' },
-    {
-      name: '30 KB test log',
-      limit: '1.6',
-      runs: 101,
-      payload: shell('npm test', testLog.slice(-29_900)),
-      expect: '3 failed',
-    },
+    small,
+    failing,
+    ...[small, failing].map((one): Scenario => ({ ...one, name: `late ${one.name}`, limit: '-', late: true })),
     { name: '1 MB log', limit: '4', runs: 21, payload: shell('./serve', noisyLog(1e6)), expect: BURIED_ERROR },
     {
       name: '50 MB log',
@@ -87,13 +88,33 @@ function peakMegabytes(input: Buffer): number {
   return Math.round(Number(spawnSync(process.execPath, args, { input, env, cwd: home }).stderr) / 1024);
 }
 
-function measure(hook: string[], { name, limit, runs, payload, expect }: Scenario): Record<string, string | number> {
+const stateOf = (id: string): string => join(home, '.local/state/tersel/conversations', `claude-${id}`);
+
+function inputFor(id: string, payload: object): Buffer {
+  return Buffer.from(
+    JSON.stringify({ session_id: id, cwd: home, transcript_path: join(home, `${id}.jsonl`), ...payload }),
+  );
+}
+
+/** The state after 200 outputs from the corpus, which is more than any of its windows holds. */
+function longConversation(hook: string[]): string {
+  const names = readdirSync(CORPUS).filter((name) => name.endsWith('.txt') && !name.includes('vitest'));
+  for (let call = existsSync(stateOf('long')) ? 200 : 0; call < 200; call++) {
+    const output = readFileSync(join(CORPUS, names[call % names.length] ?? ''), 'utf8').slice(0, 25_000);
+    time(hook, inputFor('long', shell(`./job ${call}`, `job ${call}\n${output}`)));
+  }
+  return stateOf('long');
+}
+
+function measure(
+  hook: string[],
+  { name, limit, runs, payload, expect, late }: Scenario,
+): Record<string, string | number> {
   // Each run is a conversation of its own, or it would be answered as a repeat.
   const inputOf = (run: number): Buffer => {
     const id = `${name.replaceAll(' ', '-')}-${run}`;
-    return Buffer.from(
-      JSON.stringify({ session_id: id, cwd: home, transcript_path: join(home, `${id}.jsonl`), ...payload }),
-    );
+    if (late) cpSync(longConversation(hook), stateOf(id), { recursive: true });
+    return inputFor(id, payload);
   };
   const pairs = Array.from({ length: runs + 2 }, (_, run) => {
     const [bare, ours] = [time([process.execPath, '-e', '0'], Buffer.alloc(0)), time(hook, inputOf(run))];
