@@ -8,7 +8,7 @@ import type { Part } from './parts.ts';
 import { reduceDiff } from './reducers/git/diff.ts';
 import type { Step } from './reducers/index.ts';
 import { foldLog } from './reducers/logs/fold.ts';
-import type { Job } from './reducers/reducer.ts';
+import { holdsCue, type Job } from './reducers/reducer.ts';
 import { readReport } from './reducers/reports.ts';
 import { isTestRun } from './reducers/tests/detect.ts';
 import { foldRuns, renderLines, stripCodes } from './scrub.ts';
@@ -31,7 +31,7 @@ function reduceText(draft: Draft, start: string[], { job, options, filters, redu
   lines = tidy(10);
   let text = lines.join('\n');
   for (const [name, reducer, cues] of reducers) {
-    if (cues && !(cues instanceof RegExp ? cues.test(text) : cues.some((cue) => text.includes(cue)))) continue;
+    if (!holdsCue(text, cues)) continue;
     const next = adopt(draft, name, lines, reducer(lines, job));
     if (next !== lines) [lines, text] = [next, next.join('\n')];
   }

@@ -1,4 +1,5 @@
 import { type Command, runs, type Stage } from '../command/parse.ts';
+import { holdsCue } from '../reducers/reducer.ts';
 import { match } from './match.ts';
 import type { Filter } from './schema.ts';
 
@@ -32,8 +33,7 @@ export function selectFilters(filters: readonly Cued[], command: Command, lines:
   const sample = sampleLines(lines);
   const text = sample.join('\n');
   const appears = ({ shapes = [], cues }: Cued): boolean =>
-    (cues?.some((cue) => text.includes(cue)) ?? true) &&
-    shapes.some((shape) => sample.some((line) => match(shape, line)));
+    holdsCue(text, cues) && shapes.some((shape) => sample.some((line) => match(shape, line)));
   return filters.filter(
     (filter) => (runs(whole, ...filter.commands) || appears(filter)) && !runs(command, ...(filter.except ?? [])),
   );

@@ -1,4 +1,4 @@
-import { anyOf, indentOf, matchLine, type Reducer, thinned } from './reducer.ts';
+import { anyOf, holdsCue, indentOf, matchLine, type Reducer, thinned } from './reducer.ts';
 
 /** The runtime and the test framework: never where the fault is. */
 const RUNTIME = anyOf(
@@ -58,7 +58,7 @@ function frameAt(styles: Style[], lines: readonly string[], at: number): Frame |
 export const dropLibraryFrames: Reducer = (lines, { search }) => {
   if (search) return undefined;
   const text = lines.join('\n');
-  const styles = STYLES.filter(({ cues }) => cues?.some((cue) => text.includes(cue)) ?? true);
+  const styles = STYLES.filter(({ cues }) => holdsCue(text, cues));
   const frames = lines.flatMap((_, at) => frameAt(styles, lines, at) ?? []);
   const out: (string | string[])[] = [...lines];
   for (const [at, { start, end, innermostLast, line }] of frames.entries()) {

@@ -86,6 +86,11 @@ export function matchLine(pattern: RegExp, line?: string): RegExpExecArray | und
   return pattern.exec(line) ?? undefined;
 }
 
+/** Whether patterns are worth compiling for this text. Those without cues always are. */
+export function holdsCue(text: string, cues?: readonly string[] | RegExp): boolean {
+  return !cues || (cues instanceof RegExp ? cues.test(text) : cues.some((cue) => text.includes(cue)));
+}
+
 export function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'));
 }
