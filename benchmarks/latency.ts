@@ -98,8 +98,9 @@ function inputFor(id: string, payload: object): Buffer {
 
 /** The state after 200 outputs from the corpus, which is more than any of its windows holds. */
 function longConversation(hook: string[]): string {
+  if (existsSync(stateOf('long'))) return stateOf('long');
   const names = readdirSync(CORPUS).filter((name) => name.endsWith('.txt') && !name.includes('vitest'));
-  for (let call = existsSync(stateOf('long')) ? 200 : 0; call < 200; call++) {
+  for (let call = 0; call < 200; call++) {
     const output = readFileSync(join(CORPUS, names[call % names.length] ?? ''), 'utf8').slice(0, 25_000);
     time(hook, inputFor('long', shell(`./job ${call}`, `job ${call}\n${output}`)));
   }
