@@ -5,7 +5,7 @@ import { homeFolder, jsonFile, pluginFile } from '../shared/install/artifacts.ts
 import { pluginProbes } from '../shared/install/inspect.ts';
 import { AGENTS, blockInFirst } from '../shared/install/project-rules.ts';
 import type { Artifact, Client, Probe, Target } from '../types.ts';
-import { confines, leftover, nextStep, problems } from './config.ts';
+import { confines, leftover, nextStep, optIn, problems } from './config.ts';
 import { dialect } from './dialect.ts';
 
 const PLUGIN = 'extensions/tersel';
@@ -22,15 +22,17 @@ function artifacts(target: Target): Artifact[] {
   const { root, version } = target;
   const folder = join(root, PLUGIN);
   const npmManifest = { name: 'tersel', version, private: true, type: 'module' };
+  const shortens = optIn.isInForce(target);
+  const plugin = pluginFile(target, 'openclaw-plugin.js', join(folder, ENTRY));
   return [
-    pluginFile(target, 'openclaw-plugin.js', join(folder, ENTRY)),
+    { ...plugin, content: `const SHORTENS_OUTPUT = ${shortens};\n${plugin.content}` },
     jsonFile(join(folder, 'package.json'), { ...npmManifest, openclaw: { extensions: [`./${ENTRY}`] } }),
     jsonFile(join(folder, 'openclaw.plugin.json'), {
       id: 'tersel',
-      description: 'Terse rules and smaller tool output',
+      description: shortens ? 'Terse rules and shorter tool output' : 'Terse rules',
       configSchema: { type: 'object', additionalProperties: false },
       activation: { onStartup: true },
-      contracts: { agentToolResultMiddleware: ['openclaw'] },
+      ...(shortens && { contracts: { agentToolResultMiddleware: ['openclaw'] } }),
     }),
   ];
 }
@@ -50,6 +52,8 @@ export const openclaw: Client = {
   home: openclawHome,
   artifacts,
   project: blockInFirst(AGENTS),
+  options: { [optIn.option]: 'Shorten output in OpenClaw, which then drops all past 100,000 characters' },
+  optIn,
   loads: {
     memory: [AGENTS, 'SOUL.md', 'IDENTITY.md', 'USER.md'].map((name) => `$/workspace/${name}`),
     skills: ['$/workspace/skills/', '$/skills/'],

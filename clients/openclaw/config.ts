@@ -2,13 +2,28 @@ import { join } from 'node:path';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { parseObject, valueAt } from '../../hooks/platform/jsonc/parse.ts';
 import { editCommand } from '../shared/install/inspect.ts';
-import type { Problem, Target } from '../types.ts';
+import type { OptIn, Problem, Target } from '../types.ts';
 import { isConfined } from './confinement.ts';
 
 /** Enabling a plugin is the user's consent to it, so tersel only reads OpenClaw's settings. */
 
 export const ENABLE = 'openclaw plugins enable tersel';
 export const ALLOW = 'openclaw config set plugins.entries.tersel.hooks.allowConversationAccess true';
+
+const SHORTEN = 'openclaw-shorten';
+
+/**
+ * OpenClaw cuts every result as soon as any plugin asks for results, whichever tools the plugin names. Its other hooks
+ * come after that cut, or cannot change what the model reads in this turn, so the loss has to be the user's choice.
+ */
+export const optIn: OptIn = {
+  option: SHORTEN,
+  isInForce: ({ options }) => options.includes(SHORTEN),
+  isNeededFor: () => true,
+  without: 'No output shrinks in OpenClaw, so stats will show only what the rules cost.',
+  trade: 'Output can shrink, but OpenClaw then drops all past its first 100,000 characters, with the last error.',
+  question: 'Shorten output in OpenClaw?',
+};
 
 const JSON5_TOKEN = /"(?:\\.|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\/|'((?:\\.|[^'\\])*)'|([A-Za-z_$][\w$]*)(?=\s*:)/g;
 
@@ -38,7 +53,7 @@ function consentProblems(config: object, path: string): Problem[] {
   const entry = (...keys: string[]): unknown => setting('entries', 'tersel', ...keys);
   const edit = editCommand(path);
   const checks: [isWrong: boolean, message: string, fix: string][] = [
-    [entry('enabled') !== true, 'OpenClaw gives the plugin no tool results until you enable it', ENABLE],
+    [entry('enabled') !== true, 'you have not enabled the plugin in OpenClaw', ENABLE],
     [entry('hooks', 'allowConversationAccess') !== true, 'the plugin cannot give the rules until you allow it', ALLOW],
     [entry('hooks', 'allowPromptInjection') === false, `allowPromptInjection in ${path} keeps the rules out`, edit],
     [setting('enabled') === false, `plugins.enabled in ${path} turns all plugins off`, edit],
@@ -63,7 +78,7 @@ export function problems(target: Target): Problem[] {
   const consent = isIncluded
     ? [warn(`${path} includes other files, so tersel cannot tell whether the plugin is enabled`)]
     : consentProblems(config, path);
-  if (!isConfined(config)) return consent;
+  if (!optIn.isInForce(target) || !isConfined(config)) return consent;
   return [...consent, warn('no output shrinks, since a sandbox or workspaceOnly keeps the model from saved originals')];
 }
 

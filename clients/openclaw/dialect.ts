@@ -54,6 +54,7 @@ function withLimit(envelope: ResultEnvelope, window: number | undefined): Result
 export const dialect = pluginDialect({
   id: 'openclaw',
   capabilities: {
+    replacingIsOptIn: true,
     // What a hook adds to a prompt is taken out again at the next one, which would void the cache at every turn.
     promptContext: 'none',
     // The plugin does not follow what leaves the context.

@@ -1,12 +1,28 @@
 import { expect, test } from 'vitest';
 import { RULES } from '../../rules/text.ts';
-import { runInstalled } from '../../scripts/testing/rig/driver.ts';
+import { converse, runInstalled } from '../../scripts/testing/rig/driver.ts';
 import { BURIED_ERROR, noisyLog, occurrences, savedPath } from '../../scripts/testing/rig/samples.ts';
-import { FILES, print, SUBJECTS, talkTo } from '../../scripts/testing/rig/subjects.ts';
+import { FILES, install, prepare, print, SUBJECTS, talkTo } from '../../scripts/testing/rig/subjects.ts';
 
 const openclaw = SUBJECTS.find(({ id }) => id === 'openclaw');
 const WARNING =
   /^SECURITY NOTICE[\s\S]*<<<EXTERNAL_UNTRUSTED_CONTENT (id="\w+")>>>\n[\s\S]*\[tersel: cut [\s\S]*\n<<<END_EXTERNAL_UNTRUSTED_CONTENT \1>>>$/;
+
+test('by default a failing build of 200 KB ends as it does without tersel', async () => {
+  const box = prepare(openclaw);
+  const lastError = 'error: linking failed, undefined symbol shard_open';
+  box.write('app/long', `${noisyLog(200_000)}\n${lastError}`);
+  const build = () => converse(openclaw.driver, box, { steps: [print(openclaw, 'long', 3)] });
+  const bare = await build();
+  install({ ...openclaw, flags: [] }, box);
+  const { context, results } = await build();
+
+  expect(occurrences(context, RULES.trim())).toBe(1);
+  expect(results[0].text).toContain(`${lastError}\n\n(Command exited with code 3)`);
+  expect(results).toEqual(bare.results);
+  const [status] = JSON.parse(runInstalled(box, ['status', '--json']).stdout).clients;
+  expect(status).toMatchObject({ silent: false, lastHeard: expect.any(String) });
+});
 
 test("the rules arrive once beside the workspace's, the warning stays, and a cut output is called so", async () => {
   const { box, begin } = talkTo(openclaw);

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -60,14 +61,15 @@ test.each([
 ])('doctor asks for the consent that is missing from %j', (config, fixes) => {
   const box = makeSandbox();
   box.write('.openclaw/openclaw.json', config);
-  expect(problems({ machine: box.machine, root: join(box.home, '.openclaw') }).map(({ fix }) => fix)).toEqual(fixes);
+  const target = { machine: box.machine, root: join(box.home, '.openclaw'), options: [] };
+  expect(problems(target).map(({ fix }) => fix)).toEqual(fixes);
 });
 
 test('the install and the uninstall say what is left to do in the settings that tersel does not edit', () => {
   const box = makeSandbox();
   const config = (text) => box.write('.openclaw/openclaw.json', text);
   config("{ plugins: { allow: ['memory-core'] }, agents: { defaults: { sandbox: { mode: 'all' } } } }");
-  const { stdout } = box.tersel(['install', 'openclaw']);
+  const { stdout } = box.tersel(['install', 'openclaw', '--openclaw-shorten']);
   expect(stdout).toContain('It does not get shorter tool output');
   expect(stdout).toMatch(/First let tersel through plugins\.allow .* Run "openclaw plugins enable tersel" and/);
   expect(box.tersel(['uninstall']).stdout).not.toContain('Take tersel out');
@@ -113,7 +115,7 @@ import(url).then(async ({ default: plugin }) => {
 
 test('the plugin shrinks nothing out of reach, and takes no command from a stranger', () => {
   const box = makeSandbox();
-  box.tersel(['--only', 'openclaw']);
+  box.tersel(['--only', 'openclaw', '--openclaw-shorten']);
   const url = pathToFileURL(join(box.home, '.openclaw/extensions/tersel/index.js')).href;
   const result = { content: blocks(LOG), details: { exitCode: 0 } };
   const usual = { config: {}, event: { toolName: 'exec', args: { command: './job' }, result }, prompts: [] };
@@ -124,4 +126,37 @@ test('the plugin shrinks nothing out of reach, and takes no command from a stran
   const { content, replies } = run({ prompts: [{ trigger: 'user', senderId: '7' }, { trigger: 'user' }] });
   expect(content[0].text).toContain('[tersel: cut');
   expect(replies).toMatchObject([null, { handled: true }]);
+});
+
+const MANIFEST = '.openclaw/extensions/tersel/openclaw.plugin.json';
+const RECORD = '.local/share/tersel/install.json';
+
+/** Whether the installed plugin registers for results, and whether its manifest lets it. */
+function asksForResults(box) {
+  const url = pathToFileURL(join(box.home, '.openclaw/extensions/tersel/index.js')).href;
+  const api = '{ on() {}, registerCommand() {}, registerAgentToolResultMiddleware: () => console.log("asked") }';
+  const { stdout } = box.run(['node', '-e', `import(process.argv[1]).then((it) => it.default.register(${api}))`, url]);
+  return [stdout.includes('asked'), box.read(MANIFEST).includes('agentToolResultMiddleware')];
+}
+
+test.each([
+  [[], [], false],
+  [['--openclaw-shorten'], [], true],
+  [['--openclaw-shorten'], ['--no-openclaw-shorten'], false],
+])('after an install with %j, a lost record and an update with %j, shortening is %s', (first, then, isChosen) => {
+  const box = makeSandbox();
+  box.tersel(['install', 'openclaw', ...first]);
+  rmSync(join(box.home, RECORD));
+  box.tersel(['update', ...then]);
+  expect(asksForResults(box)).toEqual([isChosen, isChosen]);
+  expect(box.tersel(['doctor']).stdout.includes('update --openclaw-shorten')).toBe(!isChosen);
+});
+
+test('an update takes shortening from an install that had it without the choice', () => {
+  const box = makeSandbox();
+  box.tersel(['install', 'openclaw', '--openclaw-shorten']);
+  box.write(RECORD, box.read(RECORD).replace('"openclaw-shorten"', ''));
+  expect(asksForResults(box)).toEqual([true, true]);
+  box.tersel(['update']);
+  expect(asksForResults(box)).toEqual([false, false]);
 });

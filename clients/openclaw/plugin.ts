@@ -9,6 +9,9 @@ import { TOOLS } from './tools.ts';
 
 /** Runs inside OpenClaw, and leaves the work to the hook program. */
 
+/** The installer puts this on top of the file. */
+declare const SHORTENS_OUTPUT: boolean;
+
 /** OpenClaw makes this cut as soon as any plugin asks for results, and does not tell the model. */
 const END_IS_LOST =
   '[tersel: OpenClaw dropped all after the first 100,000 characters, with any exit code. To see the end, pipe the command through tail.]';
@@ -68,6 +71,15 @@ async function onResult(api: Api, event: ResultEvent, context: RunContext): Prom
   return { result: { ...result, content: isCut ? [...content, { type: 'text', text: END_IS_LOST }] : content } };
 }
 
+function askForResults(api: Api): void {
+  api.on('model_call_started', ({ contextTokenBudget }, context) => {
+    chatOf(context).window = contextTokenBudget;
+  });
+  api.registerAgentToolResultMiddleware((event, context) => onResult(api, event, context), {
+    runtimes: ['openclaw'],
+  });
+}
+
 export default {
   id: 'tersel',
   register(api: Api): void {
@@ -82,12 +94,7 @@ export default {
       if (hasRequestParts(answer)) chat.rules = answer.rules;
       return chat.rules ? { appendSystemContext: chat.rules } : undefined;
     });
-    api.on('model_call_started', ({ contextTokenBudget }, context) => {
-      chatOf(context).window = contextTokenBudget;
-    });
-    api.registerAgentToolResultMiddleware((event, context) => onResult(api, event, context), {
-      runtimes: ['openclaw'],
-    });
+    if (SHORTENS_OUTPUT) askForResults(api);
     for (const { name, description } of COMMANDS_WITHOUT_CARRY) {
       api.registerCommand({
         name,

@@ -76,16 +76,15 @@ export function surveyHome(machine: Machine, client: Client, root: string): Surv
   const place = { client: client.id, root };
   if (!existsSync(root) || client.skip?.(root)) return { ...place, sightings: [] };
   const plain = artifactsIn(machine, client, place);
-  const sightings = look(machine, root, plain);
+  let sightings = look(machine, root, plain);
   const options = Object.keys(client.options ?? {}).filter((option) => {
     const known = plain.map((one) => JSON.stringify(one));
     const all = artifactsIn(machine, client, { ...place, options: [option] });
-    const extra = look(
-      machine,
-      root,
-      all.filter((one) => !known.includes(JSON.stringify(one))),
-    );
-    sightings.push(...extra);
+    const added = all.filter((one) => !known.includes(JSON.stringify(one)));
+    // An option may change a file that every install has, so only that very text shows that it was chosen.
+    const extra = look(machine, root, added).filter(({ entry }) => !(entry.kind === 'file' && entry.unsure));
+    const files = extra.flatMap(({ entry }) => (entry.kind === 'file' ? entry.path : []));
+    sightings = [...sightings.filter(({ entry }) => !files.includes(entry.path)), ...extra];
     return extra.length > 0;
   });
   const onlyRules = rulePaths(() => plain).length === plain.length;

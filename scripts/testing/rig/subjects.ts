@@ -82,10 +82,11 @@ export const SUBJECTS: Subject[] = [
     keptChars: 3500,
   },
   {
-    name: 'openclaw',
+    name: 'openclaw with shortening',
     id: 'openclaw',
     driver: openclawDriver,
     status: /\(Command exited with code 3\)$/,
+    flags: ['--openclaw-shorten'],
     basic: true,
     dropsRules: true,
   },
