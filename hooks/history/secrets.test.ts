@@ -1,6 +1,6 @@
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { maskSecrets } from './secrets.ts';
+import { findSecrets, maskSecrets } from './secrets.ts';
 
 // The tokens are put together here, so that no scanner takes this file for a leak.
 const token = (prefix) => `${prefix}${'aB3'.repeat(12)}`;
@@ -53,11 +53,19 @@ test.each([
   'gh secret set DB --body ¤; kubectl create secret generic s --from-literal=db=¤',
   'client-key-data: ¤\n- name: DB_PASSWORD\n  value: ¤\nmachine h login bob password ¤',
   'token: ¤ auth=¤',
+  'curl -u bob:¤; curl --user bob:¤; redis-cli -a ¤; mysql -p¤; GH_PAT=¤; deploy_key: ¤',
+  'https://h/x?code=a¤; https://h/x?X-Amz-Signature=a¤; Bearer ¤; IDENTIFIED BY "¤"',
+  'password     = ¤; Password:\t¤; password: `¤`',
+  '7\t- name: DB_PASSWORD\r\n8\t  value: ¤',
+  'The password is ¤.; the API key for the staging server is `¤`; set the admin password to **¤**; with password ¤',
 ])('no value is left in %s', (template) => {
   let count = 0;
   // Each value differs, so that none is masked for being known from another place.
   const text = template.replace(/¤/g, () => `Fake${count++}Z9`);
   expect(maskSecrets(text)).not.toContain('Fake');
+  // A value is learned only from the lines that a cue picks, so each setting stands on a line of its own here.
+  const learned = findSecrets(text.replace(/(?<!=1); /g, '\n')).join(' ');
+  for (const value of text.match(/Fake\d+Z9/g)) expect(learned).toContain(value);
 });
 
 test.each([
@@ -75,14 +83,118 @@ test.each([
   'http://localhost:3000/login and docker run -u 1000:1000 -p 80:80',
   'src/auth/token.ts:12: task-runner-settings 1a2b3c4',
   '--- PASS: TestCart and bypass=always',
+  'The password is wrong, the token is base64 encoded, and the secret is `config.secret`.',
+  'cache_key: deps/ubuntu22, build_key: linux-arm64-node20',
+  'API_TOKEN= npm test',
+  'Fix the password `reset` flow',
+  'password: %s, API_TOKEN=%API_TOKEN%, and the password: it fails',
 ])('%s stays', (text) => {
   expect(maskSecrets(text)).toBe(text);
 });
 
-test.each(['a', 'A_', 'set ', 'echo ', 'a://a:', 'a-', 'token=', '--', 'a://', 'mysql ', `${KEY} `, 'Cookie: a; '])(
-  '%j over and over does not hang',
-  (unit) => {
-    const work = () => maskSecrets(unit.repeat(200_000 / unit.length));
-    expect(() => runInNewContext('work()', { work }, { timeout: 20_000 })).not.toThrow();
-  },
-);
+const VIEWS = {
+  plain: (line) => line,
+  'CRLF endings': (line) => `${line}\r`,
+  'numbers and tabs': (line, at) => `${at + 9}\t${line}`,
+  'padded numbers': (line, at) => `${String(at + 99).padStart(6)}→${line}`,
+  'numbers and bars': (line, at) => `${at + 9} | ${line}`,
+  'search hits': (line, at) => (at ? `k8s/db-1.yml-${at + 9}-${line}` : `k8s/db-1.yml:9:${line}`),
+  'search hits without numbers': (line, at) => `db.yml${at ? '-' : ':'}${line}`,
+  'added lines': (line) => `+${line}`,
+  'a changed value': (line, at) => (at ? '+' : ' ') + line,
+  "a container's log": (line) => `web-1  | ${line}`,
+  comments: (line) => `# ${line}`,
+};
+
+test.for(Object.keys(VIEWS))('a value on the next line is read in %s', (name) => {
+  const show = (text) => `${text.split('\n').map(VIEWS[name]).join('\n')}\n`;
+  for (const template of [
+    'password:\n  ¤\nuser: ann',
+    '  - db_password: # rotated\n\n      # ask Ann\n      ¤ # since May\n    user: ann',
+    'api_key: >-\n  ¤\n  ¤\nregion: west2',
+    'db:\n  secret: !!binary |2\n    ¤\n  host: db01',
+    '"clientSecret":\n"¤",\n"user": "ann"',
+    'password =\n    ¤\nuser = ann',
+    'token = """\n¤\n¤"""\nuser = "ann"',
+    'const apiKey =\n  "¤";',
+    'Here is the password:\n\n```\n¤\n```',
+  ]) {
+    const values = [];
+    const text = show(template.replace(/¤/g, () => `Plum${values.push(`Plum${values.length + 1}7tree`)}7tree`));
+    expect(maskSecrets(text)).toBe(show(template.replaceAll('¤', '***')));
+    expect(findSecrets(text)).toEqual(values);
+  }
+  for (const text of [
+    'password:\n  minLength: 12\n  rotation: monthly90',
+    'password:\nusername: admin2024',
+    '  password: |\n  username: admin2024',
+    'password =\nhost=db2024',
+    'password =\n[server2024]',
+    'secret:\n  - volume2024',
+    '"password":\n{ "type": "string" }',
+    'password:\n    The one that the user typed.',
+    'password:\n  z.string().min(8),',
+    'if not password:\n    raise Missing2024',
+    'Enter password:\nWelcome to MySQL 8',
+    'cache_key: >-\n  deps-ubuntu22',
+  ].map(show))
+    expect([maskSecrets(text), findSecrets(text)]).toEqual([text, []]);
+});
+
+test.each([
+  ['BACKUP_PASSPHRASE="velvet otter on ice"', 'velvet otter on ice'],
+  ['BACKUP_PASSPHRASE=velvet otter on ice', 'velvet otter on ice'],
+  ['password: velvet otter climbs ladders', 'velvet otter climbs ladders'],
+  ['DB_PASSWORD=velvet-otter-ladder', 'velvet-otter-ladder'],
+  ['DB_PASSWORD=velvetotterladder', 'velvetotterladder'],
+  ['password: VelvetOtterLadder', 'VelvetOtterLadder'],
+  ['API_TOKEN=qZxWvKpLmRtY', 'qZxWvKpLmRtY'],
+  ['password = hunter2', 'hunter2'],
+  ['MAPS_KEY=plum2024tree', 'plum2024tree'],
+  ['db_password_prod: "%Otter&3"', '%Otter&3'],
+  ['Log in with password: hunter2, user: ann', 'hunter2'],
+  ['Server=db;Password=Otter2024;', 'Otter2024'],
+  ['PIN_PASSWORD=48151623', '48151623'],
+  ['The wifi password is "velvet otter".', 'velvet otter'],
+  ['my passphrase is velvet-otter-ladder, thanks', 'velvet-otter-ladder'],
+  [JSON.stringify({ output: '1\t{\n2\t  "password":\r\n3\t    "Otter2024"' }), 'Otter2024'],
+  [JSON.stringify({ output: 'A=1\nGH_PAT=Otter2024\nPASSPHRASE="velvet otter"' }), 'velvet otter'],
+  ['Cookie: theme=dark; sid=k3J9x2Qw8Lp', 'k3J9x2Qw8Lp'],
+])('what %j shows is masked where it is quoted bare', (output, secret) => {
+  expect(maskSecrets(`I used ${secret} there.`, findSecrets(output))).toBe('I used *** there.');
+});
+
+test.each([
+  ['cache_key: deps/ubuntu22', 'deps/ubuntu22'],
+  ['CACHE_KEY=9f8e7d6c5b4a', '9f8e7d6c5b4a'],
+  ['STORAGE_KEY=app-state-v2', 'app-state-v2'],
+  ['translation_key: "checkout.step2"', 'checkout.step2'],
+  ['DB_PASSWORD=staging/python311!', 'python311'],
+  ['POSTGRES_PASSWORD=postgres', 'postgres'],
+  ['API_KEY=your-api-key-here', 'your-api-key-here'],
+  ['{"password": "Confirm password"}', 'Confirm password'],
+  ['token = parseToken2(x)', 'parseToken2'],
+  ['password: string', 'string'],
+  ['secret: Uint8Array;\n', 'Uint8Array'],
+  ['password: SecretStr', 'SecretStr'],
+  ['const password = candidate2', 'candidate2'],
+  ['    secret = derived_sha256', 'derived_sha256'],
+  ['    self.password = user_input2', 'user_input2'],
+  ['login(password=form_value_from_request)', 'form_value_from_request'],
+  ['{ apiKey: process.env.STRIPE2, token: nextValue2 }', 'process.env.STRIPE2 nextValue2'],
+  ['connect({\n  secret: loadedFromVault2,\n})', 'loadedFromVault2'],
+  ['private_key: keys/deploy2024.pem', 'keys/deploy2024.pem'],
+  ['access_token = refreshedToken2', 'refreshedToken2'],
+  ['--- PASS: TestE2E_Checkout (0.1s)', 'TestE2E_Checkout'],
+  ['docker run --name mysql -p 3306:3306', '3306:3306'],
+])('%j teaches no word that is masked elsewhere', (output, word) => {
+  expect(maskSecrets(`Look at ${word}`, findSecrets(output))).toBe(`Look at ${word}`);
+});
+
+test.each([
+  ...['a', 'A_', 'set ', 'echo ', 'a://a:', 'a-', 'token=', '--', 'a://', 'mysql ', `${KEY} `, 'Cookie: a; '],
+  ...['password:\n', 'token: |\n ', 'password is ', 'password for ', 'sk-', ' ', '\n', ':', '1:', 'name: A_TOKEN\n'],
+])('%j over and over does not hang', (unit) => {
+  const work = () => maskSecrets(`${unit.repeat(200_000 / unit.length)} password:\n  ${unit.repeat(500)}`);
+  expect(() => runInNewContext('work()', { work }, { timeout: 20_000 })).not.toThrow();
+});
