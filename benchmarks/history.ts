@@ -59,7 +59,7 @@ try {
     const texts = {
       workingState: renderWorkingState(saved.header, saved.digest),
       map: mapOf(pack),
-      memory: renderMemory(saved.header),
+      memory: renderMemory(saved.header, saved.digest),
     };
     for (const key of ['map', 'workingState', 'memory'] as const)
       longest[key] = Math.max(longest[key], countTokens(texts[key], { disallowedSpecial: new Set() }));

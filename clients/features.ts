@@ -1,4 +1,4 @@
-import type { Client } from './types.ts';
+import type { Client, Policy } from './types.ts';
 
 /** What each client gets, worked out from its capabilities and its table of tools. */
 
@@ -46,4 +46,25 @@ export function featureCells(client: Client): string[] {
   const features = featuresOf(client);
   const cells = (Object.keys(TITLES) as Feature[]).map((feature) => features[feature] ?? '-');
   return [scopeOf(client), ...cells.map((cell) => (cell === true ? 'yes' : cell)), testedOn(client)];
+}
+
+/** The client as an organisation's policy leaves it. */
+export function underPolicy(client: Client, policy: Policy | undefined): Client {
+  const { dialect } = client;
+  if (!policy || !dialect) return client;
+  const { leaves } = policy;
+  return { ...client, dialect: leaves && { ...dialect, capabilities: { ...dialect.capabilities, ...leaves } } };
+}
+
+/** One sentence that names a policy and what it takes away. */
+export function describePolicy({ name: client, dialect }: Client, { name, leaves }: Policy): string {
+  const start = `In ${client}, your organisation's policy, ${name},`;
+  if (!leaves) return `${start} switches tersel off: the model gets no rules, no shorter output and no carry.`;
+  const losses = [
+    leaves.carry &&
+      `the automatic carry (${dialect?.capabilities.commandPrefix}carry hands over to a new conversation instead)`,
+    leaves.replacesFailures === false && 'shorter output of failed commands',
+    leaves.deferrableTools && 'deferred tools',
+  ];
+  return `${start} takes away ${losses.filter(Boolean).join(', and ')}.`;
 }

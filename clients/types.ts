@@ -1,3 +1,4 @@
+import type { Capabilities } from '../hooks/conversation/capabilities.ts';
 import type { Machine } from '../hooks/platform/machine.ts';
 import type { ContextSources } from './shared/context/sources.ts';
 import type { Dialect } from './shared/dialect.ts';
@@ -122,6 +123,14 @@ export interface OptIn {
   question: string;
 }
 
+/** A setting of the user's organisation that takes something from tersel. */
+export interface Policy {
+  /** The setting, and where it is. */
+  name: string;
+  /** Where the client's capabilities differ under it. Without this, no hook runs at all. */
+  leaves?: Partial<Capabilities>;
+}
+
 export interface Client {
   id: string;
   name: string;
@@ -174,6 +183,7 @@ export interface Client {
   probes?: (target: Target) => Probe[];
   /** False if, as it is set up, it has no tool search that its `deferrableTools` could wait behind. */
   canDeferTools?: (target: Target) => boolean;
+  findPolicy?: (machine: Machine) => Policy | undefined;
   /** When it calls no hook although all is installed. It ends the sentence "It also stays silent". */
   silentWhen?: string;
   /** Looks in the client's own settings for what keeps tersel from working. */

@@ -23,7 +23,7 @@ export const COMMANDS = [
   {
     name: 'carry',
     description: 'Fold old tool output, and keep the conversation',
-    hint: '[deep|pack id]',
+    hint: '[undo|deep|pack id]',
     ifTaken: 'carry stays your own command. Use "tersel pack" and "tersel map" in a terminal.',
   },
 ] as const satisfies readonly SlashCommand[];
@@ -33,6 +33,10 @@ export type CommandName = (typeof COMMANDS)[number]['name'];
 /** The text of every command's file. It reaches the model only when the hooks are not running. */
 export const UNANSWERED =
   'The tersel hook did not answer this command. Tell the user to run `tersel doctor`, and do nothing else.';
+
+/** The two answers to `/carry undo`, which only the code inside a client can choose between. */
+export const UNDONE = 'tersel put the history back.';
+export const NOTHING_TO_UNDO = 'tersel has no carry to undo in this conversation.';
 
 /** A skill that only the user can call, so that it costs no context until then. */
 export const GUIDE = {

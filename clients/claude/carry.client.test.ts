@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CARRY_OPENING } from '../../hooks/history/carry/records.ts';
+import { CARRY_OPENING } from '../../hooks/history/carry/opening.ts';
 import { RULES_TITLE } from '../../rules/text.ts';
 import {
   CARRIED,

@@ -1,11 +1,20 @@
 import { existsSync } from 'node:fs';
-import { type Effects, effectText } from '../../hooks/events/effects.ts';
-import type { CacheLifetime, CarryEvent, ContextUse, IdleEvent } from '../../hooks/events/types.ts';
+import { type Effects, effectText, findEffect } from '../../hooks/events/effects.ts';
+import type {
+  CacheLifetime,
+  CarryEvent,
+  ContextUse,
+  HistoryReplacedEvent,
+  IdleEvent,
+  UndoEvent,
+} from '../../hooks/events/types.ts';
+import { asFields, asRows, type Entry, hasFailed } from '../../hooks/history/model.ts';
 import { parseRecord, readBytes, readTail } from '../../hooks/platform/files.ts';
-import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { UNDONE } from '../../rules/commands.ts';
 import type { Hook } from '../shared/claude-style.ts';
 import { type Payload, stringOf } from '../shared/dialect.ts';
-import type { ModuleAnswers } from './module-api.ts';
+import { NOT_NOW, RESTORED_END, RESTORED_START, UNDRAWN } from './marks.ts';
+import type { MessageRow, ModuleAnswers } from './module-api.ts';
 
 /** The program's side of a carry, which the hooks module asks for. */
 
@@ -43,14 +52,48 @@ async function untilRowIsWritten(transcript: string, uuid: string): Promise<void
   throw new Error(`Claude Code has not written the end of the conversation to ${transcript}. Check the disk.`);
 }
 
-export function decodeCarry({ payload, conversation: { transcript = '' } }: Hook): CarryEvent {
+function waitForLastRow({ payload, conversation: { transcript = '' } }: Hook): CarryEvent['untilWritten'] {
   const lastRow = stringOf(payload.last_row);
-  return {
-    type: 'carry',
-    automatic: payload.automatic === true,
-    context: contextOf(payload),
-    untilWritten: lastRow ? () => untilRowIsWritten(transcript, lastRow) : undefined,
-  };
+  return lastRow ? () => untilRowIsWritten(transcript, lastRow) : undefined;
+}
+
+export function decodeCarry(hook: Hook): CarryEvent {
+  const { payload } = hook;
+  const automatic = payload.automatic === true;
+  return { type: 'carry', automatic, context: contextOf(payload), untilWritten: waitForLastRow(hook) };
+}
+
+export function decodeUndo(hook: Hook): UndoEvent {
+  return { type: 'undo', window: contextOf(hook.payload).window, untilWritten: waitForLastRow(hook) };
+}
+
+export function decodeReplaced({ payload }: Hook): HistoryReplacedEvent | undefined {
+  const by = (['carry', 'undo', 'branch', 'rewind'] as const).find((one) => one === payload.by);
+  const found = (['nothing', 'rules', 'off'] as const).find((one) => one === payload.found);
+  return by && { type: 'history-replaced', by, found };
+}
+
+const userRow = (text: string): MessageRow => ({ role: 'user', text: `${text}\n${UNDRAWN}`, toolUses: [] });
+
+function rowsOf(entry: Entry, index: number): MessageRow[] {
+  const { role, text = '', tool = '', input, output = '', callId = `toolu_restored_${index}` } = entry;
+  if (role === 'user') return [userRow(text)];
+  if (role === 'assistant') return [{ role, text, toolUses: [] }];
+  return [
+    { role: 'assistant', text: '', toolUses: [{ tool_use_id: callId, tool, input }] },
+    {
+      role: 'user',
+      text: '',
+      toolUses: [],
+      toolResults: [{ tool_use_id: callId, text: output, isError: hasFailed(entry) }],
+    },
+  ];
+}
+
+export function encodeUndo(effects: Effects): ModuleAnswers['tersel.undo'] {
+  const records = findEffect(effects, 'restore-history')?.records;
+  if (!records) return { reply: effectText(effects, 'reply') };
+  return { messages: [userRow(RESTORED_START), ...records.flatMap(rowsOf), userRow(RESTORED_END)], reply: UNDONE };
 }
 
 /** The client sends these again after a compaction that a module has answered, but only with the next prompt. */
@@ -63,22 +106,29 @@ const LISTINGS = [
   'mcp_instructions_delta',
 ];
 
-/** Each text once, where it last stood. */
+/** Each text once, where it last stood, and the terms of plan mode while that lasts. */
 function readListings(transcript: string): string[] {
   const texts = new Set<string>();
   const lines = readBytes(transcript)?.toString().split('\n') ?? [];
+  let planMode = '';
   for (const line of lines.filter((one) => one.includes('"rendered":['))) {
     const row = parseRecord<Payload>(line);
-    if (!LISTINGS.includes(String(valueAt(row, ['attachment', 'type']))) || !Array.isArray(row?.rendered)) continue;
-    const text = row.rendered.flatMap((part) => stringOf(part?.content) ?? []).join('\n');
+    const { type, reminderType } = asFields(row?.attachment);
+    const text = asRows(row?.rendered)
+      .flatMap(({ content }) => stringOf(content) ?? [])
+      .join('\n');
+    if (type === 'plan_mode' && reminderType === 'full') planMode = text;
+    if (type === 'plan_mode_exit') planMode = '';
+    if (!LISTINGS.includes(String(type))) continue;
     texts.delete(text);
     texts.add(text);
   }
-  return [...texts];
+  return [...texts, planMode].filter(Boolean);
 }
 
 export function encodeCarry(effects: Effects, { payload, conversation }: Hook): ModuleAnswers['tersel.carry'] {
   const history = effectText(effects, 'replace-history');
   const listings = history && payload.mid_turn ? readListings(conversation.transcript ?? '') : [];
-  return { map: history && [history, ...listings].join('\n\n'), reply: effectText(effects, 'reply'), done: true };
+  const messages = history ? [userRow([history, ...listings].join('\n\n'))] : undefined;
+  return { messages, reply: effectText(effects, 'reply') ?? NOT_NOW };
 }

@@ -9,6 +9,7 @@ import type { Artifact, Client, Probe, Problem, Target } from '../types.ts';
 import { dialect } from './dialect.ts';
 import { claudeHome, memoryFiles, PROJECT_RULES } from './home.ts';
 import { commandsIn, pluginFiles } from './plugin.ts';
+import { findPolicy } from './policies.ts';
 import { updateRecentCalls } from './recent-calls.ts';
 import { transcripts } from './transcript.ts';
 
@@ -96,6 +97,7 @@ export const claude: Client = {
   prepare: (machine, root) => updateRecentCalls(machine, root, MAX_READING_MS),
   next: 'Restart Claude Code. /toggle switches tersel off and on.',
   canDeferTools,
+  findPolicy,
   silentWhen: 'when it is run with --bare or --safe-mode',
   probes,
   problems,

@@ -6,7 +6,6 @@ import type { PromptEvent, StartEvent } from '../../hooks/events/types.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { readBytes, statOf } from '../../hooks/platform/files.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
-import { OFF_NOTICE, ON_NOTICE, RULES_TITLE } from '../../rules/text.ts';
 import {
   answering,
   claudeStyleDialect,
@@ -18,11 +17,13 @@ import {
 import { type Payload, stringOf, toolCallEvent } from '../shared/dialect.ts';
 import { repositoryRuleFiles } from '../shared/install/project-rules.ts';
 import { HANDLED_BY_PLUGIN } from '../shared/runtime/resident-protocol.ts';
-import { decodeCarry, decodeIdle, encodeCarry } from './carry.ts';
+import { decodeCarry, decodeIdle, decodeReplaced, decodeUndo, encodeCarry, encodeUndo } from './carry.ts';
 import { DEFERRABLE_TOOLS } from './deferrable.ts';
 import { decodeChoice, decodeDeferredRequests } from './deferred.ts';
 import { memoryFiles, PROJECT_RULES, settingsFolders, settingValues } from './home.ts';
+import { findTold, NOT_NOW, OWN_COMPACTIONS } from './marks.ts';
 import type { ModuleAnswers } from './module-api.ts';
+import { GUARDED, noteGuard } from './policies.ts';
 import {
   decodeFailure,
   decodeModuleFailure,
@@ -35,20 +36,12 @@ import {
 import { TOOLS } from './tools.ts';
 import { watchOutputs } from './whole-failure.ts';
 
-/** The opening quote tells a hook's own text from a file or a message that happens to mention it. */
-const SIGNS: [string, Told][] = [
-  ['"subtype":"compact_boundary"', 'nothing'],
-  [`["${RULES_TITLE}`, 'rules'],
-  [`["${ON_NOTICE}`, 'rules'],
-  [`["${OFF_NOTICE}`, 'off'],
-];
-
 /** What a transcript last told the model about the rules, or `undefined` if there is no such file. */
 function lookBack(transcript: string): Told | undefined {
   const bytes = readBytes(transcript);
   if (!bytes) return undefined;
-  const found = SIGNS.map(([sign, told]) => ({ at: bytes.lastIndexOf(sign), told }));
-  return found.filter(({ at }) => at >= 0).sort((a, b) => b.at - a.at)[0]?.told ?? 'nothing';
+  // The opening quote tells a hook's own text from a file or a message that happens to mention it.
+  return findTold((text) => bytes.lastIndexOf(`["${text}`), bytes.lastIndexOf('"subtype":"compact_boundary"'));
 }
 
 /** No hook is told the output style. The strongest settings file that names one decides. */
@@ -105,13 +98,23 @@ function encodeChangedInput(effects: Effects, hook: Hook): object | undefined {
   return hookOutput(hook, { updatedInput, additionalContext: effect.limit.note });
 }
 
+/** The module says so to the scripts once it has taken the results over. */
+function hasModule({ env }: Machine): boolean {
+  return env.CLAUDE_PID !== undefined && env[HANDLED_BY_PLUGIN] === env.CLAUDE_PID;
+}
+
 /** The launcher usually ends such a hook before Node starts, but Windows and the marketplace plugin have no launcher. */
 function unlessHandled(decode: EventCodec['decode']): EventCodec['decode'] {
-  return (hook) => {
-    const { env } = hook.conversation.machine;
-    return env.CLAUDE_PID && env[HANDLED_BY_PLUGIN] === env.CLAUDE_PID ? undefined : decode(hook);
-  };
+  return (hook) => (hasModule(hook.conversation.machine) ? undefined : decode(hook));
 }
+
+function decodeTurn({ payload, conversation }: Hook): undefined {
+  noteGuard(conversation.machine, payload.guarded === true);
+  watchOutputs(conversation, true);
+}
+
+/** This script runs only before a summary. If the compaction is the module's, a policy has kept it from answering. */
+const isUnanswered = ({ payload }: Hook): boolean => OWN_COMPACTIONS.includes(String(payload.custom_instructions));
 
 const asksForCarry = (effects: Effects): true | undefined => findEffect(effects, 'request-carry') && true;
 
@@ -123,9 +126,13 @@ const MODULE_EVENTS: {
 } = {
   'tersel.command': {
     decode: (hook) => ({ ...decodePrompt(hook), type: 'command' }),
-    encode: (effects) => ({ text: effectText(effects, 'reply'), carry: asksForCarry(effects) }),
+    encode: (effects) => ({
+      text: effectText(effects, 'reply'),
+      carry: asksForCarry(effects),
+      undo: findEffect(effects, 'request-undo') && true,
+    }),
   },
-  'tersel.turn': { decode: ({ conversation }) => void watchOutputs(conversation, true), encode: () => ({}) },
+  'tersel.turn': { decode: decodeTurn, encode: () => ({}) },
   'tersel.result': {
     decode: decodeModuleSuccess,
     encode: (effects, hook) => ({
@@ -146,6 +153,8 @@ const MODULE_EVENTS: {
     }),
   },
   'tersel.carry': { decode: decodeCarry, encode: encodeCarry },
+  'tersel.undo': { decode: decodeUndo, encode: encodeUndo },
+  'tersel.replaced': { decode: decodeReplaced, encode: () => ({}) },
   'tersel.defer': { decode: decodeChoice, encode: (effects) => ({ tools: findEffect(effects, 'defer-tools')?.tools }) },
   'tersel.deferred': { decode: decodeDeferredRequests, encode: () => ({}) },
 };
@@ -155,6 +164,7 @@ export const dialect = claudeStyleDialect({
   capabilities: {
     ...USUAL_CAPABILITIES,
     carry: 'in-place',
+    announcesRewinds: true,
     badge: 'status-line',
     maxContextChars: 10_000,
     deferrableTools: DEFERRABLE_TOOLS,
@@ -169,9 +179,19 @@ export const dialect = claudeStyleDialect({
   adjust: (conversation, payload) => {
     // Cursor starts Claude Code's hooks too, and has a rule file and hooks of its own.
     if ('cursor_version' in payload) return undefined;
-    const listsTools = conversation.machine.env.ENABLE_TOOL_SEARCH === 'false';
-    const readableFolder = (): string | undefined => spillFolder(conversation);
-    return { ...conversation, readableFolder, capabilities: { ...conversation.capabilities, listsTools } };
+    const { machine } = conversation;
+    const capabilities = {
+      ...conversation.capabilities,
+      listsTools: machine.env.ENABLE_TOOL_SEARCH === 'false',
+      announcesRewinds: hasModule(machine),
+      ...(payload.guarded === true && { carry: GUARDED.carry }),
+    };
+    return {
+      ...conversation,
+      capabilities,
+      readableFolder: () => spillFolder(conversation),
+      isAttended: () => machine.env.CLAUDE_CODE_SESSION_ATTENDED === '1',
+    };
   },
   events: {
     SessionStart: { decode: decodeSessionStart },
@@ -180,6 +200,10 @@ export const dialect = claudeStyleDialect({
       decode: ({ payload }) => (payload.agent_type === 'fork' ? undefined : { type: 'subagent-start' }),
     },
     UserPromptSubmit: { decode: decodePrompt, encode: answering('reply', encodeReply) },
+    PreCompact: {
+      decode: (hook) => ({ type: isUnanswered(hook) ? 'status' : 'before-compaction' }),
+      encode: (_, hook) => (isUnanswered(hook) ? { decision: 'block', reason: NOT_NOW } : undefined),
+    },
     PreToolUse: {
       decode: ({ payload }) => toolCallEvent(TOOLS, payload.tool_name, payload.tool_input),
       encode: encodeChangedInput,

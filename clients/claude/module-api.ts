@@ -51,6 +51,14 @@ export interface ResultBlock {
   text?: string;
 }
 
+/** One row of a history that the module hands to the client. */
+export interface MessageRow {
+  role: 'user' | 'assistant';
+  text: string;
+  toolUses: { tool_use_id: string; tool: string; input: unknown }[];
+  toolResults?: { tool_use_id: string; text: string; isError: boolean }[];
+}
+
 export interface ToolHookInput {
   tool_name: string;
   tool_use_id: string;
@@ -72,6 +80,8 @@ interface Events {
   'command.run': { command: string; args: string };
   'session.start': { isInteractive: boolean };
   'session.compact': { instructions?: string; trigger: string; agentId?: string };
+  /** With both fields it is a rewind. */
+  'session.load': { id?: string; messages?: unknown[] };
   'prompt.submit': { turnId?: string; attachments?: unknown[] };
   'turn.start': { agentId?: string };
   'turn.complete': { agentId?: string; reason: string };
@@ -84,7 +94,8 @@ interface Events {
     context_tokens?: number;
     prompt_cache_likely_expired?: boolean;
   };
-  'classic.PreCompact': object;
+  'classic.UserPromptSubmit': object;
+  'classic.PreCompact': { custom_instructions?: string };
   'classic.PostToolBatch': { agent_id?: string };
 }
 
@@ -125,8 +136,8 @@ export interface On {
 
 /** The events that the module sends to the hook program, and the answer to each. */
 export interface ModuleAnswers {
-  /** With `carry`, the module is to start one. */
-  'tersel.command': { text?: string; carry?: true };
+  /** With `carry` the module is to start one, and with `undo` to undo the last. */
+  'tersel.command': { text?: string; carry?: true; undo?: true };
   /** A turn starts, so commands may. */
   'tersel.turn': Record<never, never>;
   /** These two have the input of the scripts after a tool. `output` is in the shape of the tool's own response. */
@@ -134,8 +145,11 @@ export interface ModuleAnswers {
   'tersel.failure': { text?: string; context?: string };
   /** With `watch`, it is to ask between the requests of a turn too. */
   'tersel.idle': { notice?: string; carry?: true; watch?: boolean };
-  /** Without a `map`, the history must stay. With `done`, the program got to its end. */
-  'tersel.carry': { reply?: string; map?: string; done?: true };
+  /** Without `messages`, the history must stay. Without a `reply`, the program did not get to its end. */
+  'tersel.carry': { reply?: string; messages?: MessageRow[] };
+  'tersel.undo': ModuleAnswers['tersel.carry'];
+  /** A carry or an undo is in place, or the user has rewound. */
+  'tersel.replaced': object;
   'tersel.defer': { tools?: string[] };
   'tersel.deferred': object;
 }

@@ -4,7 +4,7 @@ import { hookCommand } from './module-command.ts';
 
 const USUAL_TIMEOUT_MS = 8000;
 /** These are rare and may take seconds. Each gets a process of its own, so that it holds up no other event. */
-const SLOW_EVENTS: (keyof ModuleAnswers)[] = ['tersel.command', 'tersel.carry'];
+const SLOW_EVENTS: (keyof ModuleAnswers)[] = ['tersel.command', 'tersel.carry', 'tersel.undo'];
 /** The client sends a running process at most 4 MiB at once. */
 const MAX_RESIDENT_CHARS = 2 ** 20;
 
@@ -32,11 +32,18 @@ async function describeSession($: Engine): Promise<object> {
     session_id: await $.session.id(),
     cwd: await $.session.cwd(),
     transcript_path: (await $.session.info()).transcriptPath,
+    guarded: !run.hearsScriptEvents || run.wasPassedOver,
   };
 }
 
-/** What the client said of this run at its start. */
-export const run = { isInteractive: false };
+/** What is known of this run of the client. */
+export const run = {
+  isInteractive: false,
+  /** An organisation's guard keeps these events from a user's module, and its compactions too. */
+  hearsScriptEvents: false,
+  /** A compaction of the module's own did not reach it. */
+  wasPassedOver: false,
+};
 
 /** Sends an event of the module's to the hook program. The client does not count this time against the hook. */
 export async function ask<Name extends keyof ModuleAnswers>(

@@ -1,3 +1,5 @@
+import { CARRY_LINE } from '../../hooks/history/carry/opening.ts';
+import { AUTOMATIC, findTold, NOT_NOW, OWN_COMPACTIONS, UNDO } from './marks.ts';
 import type { Engine, ModuleAnswers, On } from './module-api.ts';
 import { ask, run, withoutName } from './module-ask.ts';
 
@@ -6,32 +8,26 @@ import { ask, run, withoutName } from './module-ask.ts';
  * unanswered, so every path here ends in an answer.
  */
 
-/** The module knows its own compactions by these instructions. No carry takes them for a request. */
-const BY_HAND = '[tersel: carry]';
-const AUTOMATIC = '[tersel: automatic carry]';
-export const OWN = [BY_HAND, AUTOMATIC];
-export const CARRY_TEXT = /^\[tersel: (?:carried history|map) of pack \w+, \d+ records/;
 const ATTACHED_AGAIN = ['nested_memory', 'skill_listing', 'agent_listing_delta'];
-/** The client draws no message that has this tag. That matters on resume, when it draws before the module has loaded. */
-export const UNDRAWN = '<local-command-caveat>Added by tersel.</local-command-caveat>';
 const TIMEOUT_MS = 120_000;
 const NO_ANSWER = 'tersel kept the history, because it was not packed in time. See: tersel doctor';
-export const NOT_NOW = 'tersel kept the history.';
 
 /** What the user's environment had, while the module's own values are in their place. */
 let replaced: { percent?: string; window?: string } | undefined;
 /** An automatic compaction may be the module's doing, and not for lack of room. */
 let isProvoked = false;
-/** A conversation whose carry got no answer. Another try after every turn would hold it up each time. */
-let stuck: string | undefined;
+/** How many carries in a row got no answer, and how many chances are to pass before the next try. */
+let failures = 0;
+let chancesToPass = 0;
 let wasCold = false;
 /** The row of a message that was typed during the last call. The client's list of messages leaves those out. */
 let delivered: string | undefined;
-/** Shown once the new history is in place, since a resumed conversation shows nothing from before that. */
-let line: string | undefined;
+/** The answer to a compaction counts once it is stored, since the user can interrupt it until then. */
+let answered: { by: 'carry' | 'undo'; line: string } | undefined;
 
-export async function canCarry($: Engine): Promise<boolean> {
-  return stuck !== (await $.session.id());
+/** One interruption delays nothing, but a carry that never ends must not hold up every turn. */
+export function mayTryAgain(): boolean {
+  return chancesToPass-- <= 0;
 }
 
 /** Only for a hook at the end of an interactive turn. From a timer the module would not hear its own call. */
@@ -42,12 +38,8 @@ export async function carryAfterTurn($: Engine): Promise<void> {
 }
 
 /** Not waited for, since the client runs it only once it is idle. */
-function runCompact($: Engine, args: string): void {
+export function runCompact($: Engine, args: string): void {
   $.command.run({ command: 'compact', args }).catch((error) => $.ui.log(`kept the history: ${error}`));
-}
-
-export function carryByHand($: Engine): void {
-  runCompact($, BY_HAND);
 }
 
 export function carryWhenIdle($: Engine, isCold: boolean): void {
@@ -95,35 +87,55 @@ async function lastRow($: Engine, midTurn: boolean): Promise<string | undefined>
   return (await $.session.append({ message: { type: 'system', name: 'tersel.end', content: [] } })).uuid;
 }
 
-async function askForCarry($: Engine, automatic: boolean, midTurn: boolean): Promise<ModuleAnswers['tersel.carry']> {
-  const { tokens } = (await $.session.usage()).context;
+async function askForHistory(
+  $: Engine,
+  instructions: string,
+  midTurn: boolean,
+): Promise<ModuleAnswers['tersel.carry']> {
+  const { tokens, window } = (await $.session.usage()).context;
+  const automatic = instructions === AUTOMATIC;
   const moment = { mid_turn: midTurn, cold: automatic && wasCold, last_row: await lastRow($, midTurn) };
-  return ask($, 'tersel.carry', { automatic, tokens, ...moment }, TIMEOUT_MS);
+  const name = instructions === UNDO ? 'tersel.undo' : 'tersel.carry';
+  return ask($, name, { automatic, tokens, window, ...moment }, TIMEOUT_MS);
 }
 
-async function answerCompaction($: Engine, automatic: boolean, midTurn: boolean): Promise<object> {
-  const asked = askForCarry($, automatic, midTurn);
-  const { map, reply, done } = await asked.catch((): ModuleAnswers['tersel.carry'] => ({}));
-  stuck = done ? undefined : await $.session.id();
-  if (!map) return { skip: done ? (reply ?? NOT_NOW) : NO_ANSWER };
-  line = reply;
-  return { messages: [{ role: 'user', text: `${map}\n${UNDRAWN}`, toolUses: [] }] };
+async function answerCompaction($: Engine, instructions: string, midTurn: boolean): Promise<object> {
+  const asked = askForHistory($, instructions, midTurn);
+  const { messages, reply } = await asked.catch((): ModuleAnswers['tersel.carry'] => ({}));
+  failures = reply ? 0 : failures + 1;
+  chancesToPass = failures ** 2 - 1;
+  if (!messages || !reply) return { skip: reply ?? NO_ANSWER };
+  answered = { by: instructions === UNDO ? 'undo' : 'carry', line: reply };
+  return { messages };
 }
+
+/** The plain list of messages also has what earlier compactions took away, and this one does not. */
+async function textsInContext($: Engine): Promise<string[]> {
+  const history = await $.session.messages({ as: 'api' });
+  return history.flatMap(({ content }) => content).map(({ text = '' }) => text);
+}
+
+const findCarry = (texts: string[]): string | undefined => texts.find((text) => CARRY_LINE.test(text));
 
 export function registerCarry(on: On): void {
-  on('session.compact', { instructions: OWN }, async ($, event) =>
-    answerCompaction($, event.instructions === AUTOMATIC, false),
+  on('session.compact', { instructions: OWN_COMPACTIONS }, async ($, event) =>
+    answerCompaction($, event.instructions ?? '', false),
   ).catch(async () => ({ skip: NO_ANSWER }));
 
-  // This comes only before a summary, so the hook above was not heard.
-  on('classic.PreCompact', { custom_instructions: OWN }, async () => ({ block: NOT_NOW }));
+  // This comes only before a summary, so no answer of the module's is about to be stored.
+  on('classic.PreCompact', {}, async (_$, event, next) => {
+    answered = undefined;
+    if (!replaced && !OWN_COMPACTIONS.includes(event.custom_instructions ?? '')) return next(event);
+    run.wasPassedOver = true;
+    return { block: NOT_NOW };
+  });
 
   on('session.compact', { trigger: ['auto', 'precompute'] }, async ($, event, next) => {
     if (!isProvoked) return next(event);
     // The threshold holds for the whole process. A loop that really lacks room is asked again before its next request.
     if (event.agentId || event.trigger !== 'auto' || !replaced) return { skip: NOT_NOW };
     await restoreThreshold($);
-    return answerCompaction($, true, true);
+    return answerCompaction($, AUTOMATIC, true);
   }).catch(async (_$, event, next) => (isProvoked ? { skip: NO_ANSWER } : next(event)));
 
   on('session.append', { door: 'delivery' }, async (_$, event, next) => {
@@ -133,17 +145,30 @@ export function registerCarry(on: On): void {
 
   on('session.append', { door: 'compaction' }, async ($, event, next) => {
     const stored = await next(event);
-    if (line) $.ui.log(withoutName(line));
-    line = undefined;
+    const done = event.agentId ? undefined : answered;
+    if (!done) return stored;
+    answered = undefined;
+    // A resumed conversation shows nothing from before the new history, so the line comes after it.
+    $.ui.log(withoutName(done.line));
+    await ask($, 'tersel.replaced', { by: done.by }).catch(() => {});
     return stored;
+  });
+
+  on('session.load', {}, async ($, event, next) => {
+    if (!event.id || !event.messages) return next(event);
+    const carry = findCarry(await textsInContext($));
+    const loaded = await next(event);
+    const texts = await textsInContext($);
+    const history = texts.join('\n');
+    const found = findTold((text) => history.lastIndexOf(text));
+    await ask($, 'tersel.replaced', { by: findCarry(texts) === carry ? 'rewind' : 'branch', found }).catch(() => {});
+    return loaded;
   });
 
   // The client forgets what it has attached, and would send a second copy of what the carry holds.
   on('prompt.attachment', { type: ATTACHED_AGAIN }, async ($, event, next) => {
-    // The plain list of messages also has what earlier compactions took away.
-    const history = event.agentId ? [] : await $.session.messages({ as: 'api' });
-    const carry = history.flatMap(({ content }) => content).find(({ text = '' }) => CARRY_TEXT.test(text));
+    const carry = event.agentId ? undefined : findCarry(await textsInContext($));
     const body = event.text.replace(/^Contents of .*:\n/, '').trim();
-    return carry?.text?.includes(body) ? { text: null } : next(event);
+    return carry?.includes(body) ? { text: null } : next(event);
   });
 }

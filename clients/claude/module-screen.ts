@@ -1,5 +1,6 @@
+import { CARRY_LINE } from '../../hooks/history/carry/opening.ts';
+import { NOT_NOW, OWN_COMPACTIONS, UNDRAWN } from './marks.ts';
 import type { On } from './module-api.ts';
-import { CARRY_TEXT, NOT_NOW, OWN, UNDRAWN } from './module-carry.ts';
 
 /** Keeps a carry's text, and the `/compact` that the module ran for it, off the person's screen. */
 
@@ -10,7 +11,7 @@ let awaitsOutput = false;
 
 function isNoise(text: string): boolean {
   if (text.startsWith('<command-name>')) {
-    awaitsOutput = OWN.some((args) => text.includes(`<command-args>${args}</command-args>`));
+    awaitsOutput = OWN_COMPACTIONS.some((args) => text.includes(`<command-args>${args}</command-args>`));
     return awaitsOutput;
   }
   if (!awaitsOutput || !text.startsWith('<local-command-stdout>')) return false;
@@ -27,11 +28,12 @@ export function registerScreen(on: On): void {
 
   on('ui.render', { component: 'UserMessage' }, async ($, event, next) => {
     const { text } = event.props;
-    const isOwn = CARRY_TEXT.test(text) || text === HIDDEN || OWN.some((args) => text === `/compact ${args}`);
+    const isOwn =
+      CARRY_LINE.test(text) || text.endsWith(UNDRAWN) || OWN_COMPACTIONS.some((args) => text === `/compact ${args}`);
     return isOwn ? $.ui.resolve(event).Box({}) : next(event);
   });
 
-  on('ui.render', { component: 'CommandOutput', props: { args: OWN } }, async ($, event, next) =>
+  on('ui.render', { component: 'CommandOutput', props: { args: OWN_COMPACTIONS } }, async ($, event, next) =>
     event.props.text.endsWith(NOT_NOW) ? $.ui.resolve(event).Box({}) : next(event),
   );
 }

@@ -1,11 +1,11 @@
 import type { Engine, ModuleAnswers, On, Timer } from './module-api.ts';
 import { ask, run, withoutName } from './module-ask.ts';
 import {
-  canCarry,
   carryAfterTurn,
   carryBeforeNextRequest,
   carryWhenIdle,
   forgetDelivered,
+  mayTryAgain,
   restoreThreshold,
   stopAnswering,
 } from './module-carry.ts';
@@ -51,7 +51,7 @@ async function report($: Engine, moment: Moment): Promise<boolean> {
   const answer = await asked.catch((): ModuleAnswers['tersel.idle'] => ({}));
   watches = answer.watch === true;
   if (answer.notice) $.ui.log(withoutName(answer.notice));
-  return answer.carry === true && canCarry($);
+  return answer.carry === true && mayTryAgain();
 }
 
 async function carryWhenCold($: Engine): Promise<void> {
@@ -73,6 +73,7 @@ async function onResume($: Engine, moment: Moment): Promise<void> {
 
 export function registerWatch(on: On): void {
   on('classic.SessionStart', {}, async ($, event, next) => {
+    run.hearsScriptEvents = true;
     if (event.agent_id) return next(event);
     const { source, context_tokens: tokens, prompt_cache_likely_expired: cold } = event;
     coldTimer?.cancel();
@@ -81,6 +82,13 @@ export function registerWatch(on: On): void {
     if (source === 'compact') sinceCompaction = 0;
     // This comes before the script, which would otherwise suggest the carry that the module is about to make.
     if (tokens) await onResume($, { tokens, cold });
+    return next(event);
+  });
+
+  on('session.load', {}, async (_$, event, next) => {
+    // What was waiting was meant for the history as it stood.
+    coldTimer?.cancel();
+    waiting = undefined;
     return next(event);
   });
 

@@ -1,7 +1,8 @@
 import { COMMANDS } from '../../rules/commands.ts';
+import { BY_HAND, UNDO } from './marks.ts';
 import type { On } from './module-api.ts';
 import { ask, run, withoutName } from './module-ask.ts';
-import { carryByHand, registerCarry } from './module-carry.ts';
+import { registerCarry, runCompact } from './module-carry.ts';
 import { registerDefer } from './module-defer.ts';
 import { registerResults } from './module-results.ts';
 import { registerScreen } from './module-screen.ts';
@@ -14,7 +15,8 @@ import { forgetSettings, registerWatch } from './module-watch.ts';
  */
 
 export function register(on: On): void {
-  let carryAsked = false;
+  /** The instructions of the compaction that a command has asked for. */
+  let asked: string | undefined;
 
   // This comes first. Another hook on this event takes a while, and the client tells of a resume without waiting for it.
   on('session.start', {}, async (_$, event, next) => {
@@ -22,10 +24,15 @@ export function register(on: On): void {
     return next(event);
   });
 
+  on('classic.UserPromptSubmit', {}, async (_$, event, next) => {
+    run.hearsScriptEvents = true;
+    return next(event);
+  });
+
   const names = COMMANDS.flatMap(({ name }) => [name, `tersel:${name}`]);
   on('command.run', { command: names }, async ($, event, next) => {
     const answer = await ask($, 'tersel.command', { prompt: `/${event.command} ${event.args}` });
-    carryAsked = answer.carry === true;
+    asked = (answer.carry && BY_HAND) || (answer.undo && UNDO);
     forgetSettings();
     return answer.text ? { text: withoutName(answer.text), isTextDisplayOnly: true } : next(event);
   });
@@ -33,8 +40,8 @@ export function register(on: On): void {
   // A command's hook may not start another command, and a run without a terminal ends before any timer fires. What is
   // left is the moment at which the answer is stored.
   on('session.append', { door: 'command' }, async ($, event, next) => {
-    if (carryAsked) carryByHand($);
-    carryAsked = false;
+    if (asked) runCompact($, asked);
+    asked = undefined;
     return next(event);
   });
 

@@ -2,6 +2,7 @@ import { hashText } from '../../hooks/compress/hash.ts';
 import { asFields, asRows, asText } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { contentText } from '../shared/transcripts/reader.ts';
+import { RESTORED_END, RESTORED_START } from './marks.ts';
 
 /** A transcript is a tree that only grows. This finds its rows that were rewound, and those that are copies. */
 
@@ -26,8 +27,14 @@ const marksRewind = (row: Row): boolean => row.type === 'last-prompt' && row.exp
 export function* conversationRows(rows: Iterable<Row>): Generator<Row> {
   const seen = new Set<unknown>();
   let sidechain: boolean | undefined;
+  let isRestored = false;
   for (const row of rows) {
-    if (marksRewind(row)) yield row;
+    const text = row.type === 'user' ? contentText(asFields(row.message).content) : '';
+    const wasRestored = isRestored;
+    if (text.startsWith(RESTORED_START) || text.startsWith(RESTORED_END)) isRestored = text.startsWith(RESTORED_START);
+    // An undo copies the history from before a carry, which the transcript has already.
+    if (wasRestored) continue;
+    if (marksRewind(row) || row.type === 'queue-operation') yield row;
     if (row.uuid ? seen.has(row.uuid) : !LINKED.includes(asText(row.type))) continue;
     seen.add(row.uuid);
     sidechain ??= row.isSidechain === true;

@@ -1,17 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { asFields, asRows, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
-import { ownWords } from '../../hooks/history/text.ts';
 import { type Row, readJsonLines } from '../../hooks/platform/json-lines.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
-import {
-  attached,
-  carryLineIn,
-  readCompaction,
-  readFeedback,
-  readPrompt,
-  said,
-} from '../shared/transcripts/messages.ts';
+import { attached, carryLineIn, pasted, readCompaction, said, UNDONE_CARRY } from '../shared/transcripts/messages.ts';
 import {
   contentText,
   findFiles,
@@ -22,9 +14,20 @@ import {
 } from '../shared/transcripts/reader.ts';
 import { TOOL_SEARCH } from './deferrable.ts';
 import { claudeHome } from './home.ts';
+import { RESTORED_START, UNDRAWN } from './marks.ts';
 import { findRecentCalls } from './recent-calls.ts';
 import { TOOLS } from './tools.ts';
 import { conversationRows, findUnwanted } from './transcript-tree.ts';
+import {
+  followQueue,
+  noteLogged,
+  planNote,
+  type Queue,
+  readMessage,
+  takeUnlogged,
+  taskOf,
+  withDialog,
+} from './transcript-user.ts';
 
 function usageOf(message: Row): Usage {
   const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens, output_tokens } = asFields(message.usage);
@@ -43,8 +46,6 @@ function subagentOf(path: string, row: Row): Pick<Entry, 'subagent'> {
   return { subagent: { requests: requests.size, context: total(0), output: total(1) } };
 }
 
-const FEEDBACK =
-  /^(?:The user doesn't want to proceed with this tool use|Permission for this tool use was denied)\..{0,200} user said:\n([\s\S]+)/;
 const SKILL = /^\s*Base directory for this skill/;
 
 /** What is known of the conversation so far. */
@@ -56,30 +57,23 @@ interface Reading extends Source {
   background: Map<string, string>;
   /** The last message was a slash command, whose body comes next. */
   commanded: boolean;
+  queue: Queue;
 }
 
 function readResult({ path, pending, background }: Reading, row: Row, block: Row): Entry[] {
   const output = contentText(block.content);
   const isError = block.is_error === true;
   const call = takeCall(TOOLS, pending, block.tool_use_id);
-  const task = /^Command running in background with ID: (\w+)/.exec(output)?.[1];
-  if (task && call.command) background.set(task, call.command);
-  const { task_id, bash_id } = asFields(call.input);
-  const polled = /Output$/.test(asText(call.tool)) ? background.get(asText(task_id ?? bash_id)) : undefined;
+  const outcome = asFields(row.toolUseResult);
+  const task = taskOf({ ...call, output, isError }, outcome);
+  if (task && call.command) background.set(task.id, call.command);
+  const polled = /Output$/.test(asText(call.tool)) ? background.get(task?.id ?? '') : undefined;
   const stated = (polled ? /<exit_code>(\d+)</ : /^Exit code (\d+)/).exec(output)?.[1];
   const exitCode = isError || polled || task ? stated : 0;
   const declined = isError && (!!row.toolDenialKind || asFields(row.permissionDecision).decision === 'reject');
   const started: Entry = polled ? { ...call, kind: 'shell', command: polled } : call;
   const entry = { ...finishCall(started, { output, isError, exitCode, declined }), ...subagentOf(path, row) };
-  return [entry, ...readFeedback(entry, FEEDBACK)];
-}
-
-/** `sender` is the row or the attachment that holds the text. Newer versions say in it who wrote that. */
-function readMessage(text: string, sender: Row): Entry[] {
-  const { kind = 'human', name } = asFields(sender.origin);
-  const isRelayed = (kind !== 'human' && name !== 'tersel') || sender.commandMode === 'task-notification';
-  if (isRelayed && ownWords(text) !== '') return attached('agent', text);
-  return readPrompt(text).filter(({ role }) => !sender.isMeta || role === 'note');
+  return withDialog({ ...entry, ...(task && { task }) }, outcome);
 }
 
 function* readUser(reading: Reading, row: Row): Generator<Entry> {
@@ -89,8 +83,8 @@ function* readUser(reading: Reading, row: Row): Generator<Entry> {
   const text = contentText(content);
   const isSkill = SKILL.test(text) || (row.isMeta && (row.sourceToolUseID || reading.commanded));
   reading.commanded = text.startsWith('<command-message>');
-  if (results.length === 0 && !row.isMeta) yield* abandonCalls(reading.pending);
-  yield* isSkill ? attached('skill', text) : readMessage(text, row);
+  if (results.length === 0 && !row.isMeta) yield* [...abandonCalls(reading.pending), ...takeUnlogged(reading.queue)];
+  yield* isSkill ? attached('skill', text) : readMessage(content, row, results.length > 0);
 }
 
 /** Listings, reminders and hooks' context are left out, since the client or the hook sends them again. */
@@ -99,11 +93,21 @@ function readAttachment(attachment: Row): Entry[] {
   switch (attachment.type) {
     // What the user types during a turn is stored only as an attachment.
     case 'queued_command':
-      return readMessage(contentText(attachment.prompt), attachment);
+      return readMessage(attachment.prompt, attachment, true);
+    case 'plan_file_reference':
+      return [planNote(asText(attachment.planContent), attachment.planFilePath)];
+    // The plan's file is named before there is a plan in it.
+    case 'plan_mode':
+      return attachment.isSubAgent ? [] : [planNote('', attachment.planFilePath)];
     case 'nested_memory':
       return attached(asText(attachment.path), asText(content.content));
-    case 'file':
-      return attached(asText(attachment.filename), asText(asFields(content.file).content));
+    case 'file': {
+      const { content: text, base64, type = 'application/pdf' } = asFields(content.file);
+      return [...attached(asText(attachment.filename), asText(text)), ...pasted(type, base64)];
+    }
+    case 'directory':
+    case 'selected_lines_in_ide':
+      return attached(asText(attachment.path ?? attachment.filename), asText(attachment.content));
     case 'invoked_skills':
       return asRows(attachment.skills).flatMap((skill) => attached('skill', asText(skill.content)));
     case 'hook_additional_context':
@@ -120,11 +124,12 @@ function readListedTools({ type, tools }: Row): string[] | undefined {
 }
 
 /** Each content block is a row of its own, and repeats the usage. */
-function* readAssistant({ facts, pending, requests }: Reading, row: Row): Generator<Entry> {
+function* readAssistant({ facts, pending, requests, queue }: Reading, row: Row): Generator<Entry> {
   const message = asFields(row.message);
   const calls = asRows(message.content).filter(({ type }) => type === 'tool_use');
   // The client writes its own notices, such as an API error, as messages of this model.
   if (message.model === '<synthetic>' && calls.length === 0) return;
+  if (!requests.has(message.id)) yield* takeUnlogged(queue);
   const req = requests.get(message.id) ?? requests.size;
   requests.set(message.id ?? req, req);
   if (message.usage) facts.usage[req] = usageOf(message);
@@ -144,7 +149,7 @@ function* readAssistant({ facts, pending, requests }: Reading, row: Row): Genera
 function summaryIn(row: Row, afterBoundary: boolean): string | undefined {
   if (row.type !== 'user' || !(afterBoundary || row.isCompactSummary)) return undefined;
   const text = contentText(asFields(row.message).content);
-  return row.isCompactSummary || text.startsWith('[tersel: ') ? text : undefined;
+  return row.isCompactSummary || text.startsWith('[tersel: ') ? text.replace(UNDRAWN, '') : undefined;
 }
 
 function* read(source: Source): Generator<Entry> {
@@ -155,19 +160,26 @@ function* read(source: Source): Generator<Entry> {
     requests: new Map(),
     background: new Map(),
     commanded: false,
+    queue: { waiting: [], taken: [] },
   };
   const unwanted = findUnwanted(rows());
   let place = 0;
   let afterBoundary = false;
+  let isOnBranch = true;
   for (const row of conversationRows(rows())) {
     facts.cwd ??= asText(row.cwd) || undefined;
     facts.listedTools ??= readListedTools(asFields(row.attachment));
     if (!row.isSidechain) facts.id = asText(row.sessionId) || facts.id;
     const isUnwanted = unwanted.has(place++);
+    if (row.type === 'queue-operation') followQueue(reading.queue, row, isOnBranch);
+    if (row.type === 'user' || row.type === 'assistant') isOnBranch = !isUnwanted;
+    if (row.type !== 'assistant')
+      noteLogged(reading.queue, asFields(row.message).content ?? asFields(row.attachment).prompt);
     const summary = summaryIn(row, afterBoundary);
     if (isUnwanted && !(afterBoundary && summary)) continue;
     const isMessage = row.type === 'user' || row.type === 'assistant' || row.subtype === 'compact_boundary';
-    if (summary !== undefined || (afterBoundary && isMessage)) yield* readCompaction(summary ?? '');
+    if (summary?.startsWith(RESTORED_START)) yield UNDONE_CARRY;
+    else if (summary !== undefined || (afterBoundary && isMessage)) yield* readCompaction(summary ?? '');
     if (isMessage) afterBoundary = row.subtype === 'compact_boundary';
     if (summary !== undefined) continue;
     if (row.type === 'user') yield* readUser(reading, row);
@@ -175,7 +187,7 @@ function* read(source: Source): Generator<Entry> {
     else yield* readAttachment(asFields(row.attachment));
   }
   if (afterBoundary) yield* readCompaction('');
-  yield* abandonCalls(reading.pending);
+  yield* [...abandonCalls(reading.pending), ...takeUnlogged(reading.queue)];
 }
 
 export const transcripts: TranscriptReader = {

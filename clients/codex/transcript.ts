@@ -1,9 +1,16 @@
 import { join } from 'node:path';
 import { asFields, asRows, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
-import { ownWords } from '../../hooks/history/text.ts';
+import { splitUserText } from '../../hooks/history/user-text.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { abandonCalls, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
-import { attached, carryLineIn, readCompaction, readPrompt, said } from '../shared/transcripts/messages.ts';
+import {
+  attached,
+  carryLineIn,
+  readCompaction,
+  readPrompt,
+  readTypedPrompt,
+  said,
+} from '../shared/transcripts/messages.ts';
 import {
   contentText,
   type Facts,
@@ -30,14 +37,14 @@ function readUser(message: Row, typed: ReadonlySet<string>): Entry[] {
   for (const [at, part] of asRows(message.content).entries()) {
     const text = contentText([part]);
     const kind = Array.isArray(kinds) ? asText(kinds[at]) : '';
-    const looksTyped = typed.has(text) || (!WRAPPED.test(text) && ownWords(text) !== '');
+    const looksTyped = typed.has(text) || (!WRAPPED.test(text) && splitUserText(text).words !== '');
     if (/^(?:unknown|$)/.test(kind) ? looksTyped : kind.startsWith('user.')) words.push(text);
     else if (text.startsWith('[tersel: ') || kind.startsWith('hooks.')) notes.push(...carryLineIn(text));
-    else notes.push(...readPrompt(text).filter(({ role }) => role === 'note'));
+    else notes.push(...readPrompt(text).filter(({ role, source }) => role === 'note' && source !== 'message'));
   }
   const prompt = words.join('\n');
   const [context = '', editor = ''] = EDITOR_CONTEXT.exec(prompt) ?? [];
-  return [...readPrompt(prompt.slice(context.length)), ...attached('editor', editor), ...notes];
+  return [...readTypedPrompt(prompt.slice(context.length)), ...attached('editor', editor), ...notes];
 }
 
 /** Finds the messages that were typed, and the places of the rows whose turns were rolled back. */

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { asFields, asRows, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
-import { ownWords } from '../../hooks/history/text.ts';
+import { wordsOf } from '../../hooks/history/user-text.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { parseRecord } from '../../hooks/platform/files.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
@@ -48,7 +48,7 @@ function callOf({ id, name, args, status, result }: Row): Entry[] {
 function readUser(text: string): Entry[] {
   const hooked = text.match(HOOK_CONTEXT) ?? [];
   const own = readPrompt(text.replace(HOOK_CONTEXT, ''));
-  const entries = own.flatMap((entry) => (entry.role === 'user' ? said('user', ownWords(asText(entry.text))) : entry));
+  const entries = own.flatMap((entry) => (entry.role === 'user' ? said('user', wordsOf(entry)) : entry));
   return [...hooked.flatMap((block) => carryLineIn(block.replace(/<\/?hook_context>/g, ''))), ...entries];
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CARRY_OPENING } from '../../hooks/history/carry/records.ts';
+import { CARRY_OPENING } from '../../hooks/history/carry/opening.ts';
 import { RULES_TITLE } from '../../rules/text.ts';
 import { runInstalled } from '../../scripts/testing/rig/driver.ts';
 import {

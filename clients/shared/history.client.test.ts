@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CARRY_OPENING } from '../../hooks/history/carry/records.ts';
+import { CARRY_OPENING } from '../../hooks/history/carry/opening.ts';
 import { RULES_TITLE } from '../../rules/text.ts';
 import { converse, runInstalled } from '../../scripts/testing/rig/driver.ts';
 import { historyFileIn } from '../../scripts/testing/rig/long-conversation.ts';

@@ -31,7 +31,6 @@ export type Occasion =
   | { type: 'new' | 'compacted'; loaded: string }
   /** `found` is what the history shows, for a conversation that tersel has no state for. */
   | { type: 'resumed'; loaded: string; found?: Told }
-  | { type: 'carried' }
   | { type: 'subagent' }
   /** A chance to add context. The reminder is empty where none is wanted. */
   | { type: 'turn'; reminder: string };
@@ -89,8 +88,6 @@ export function brief(known: Knowledge, occasion: Occasion, situation: Situation
     case 'resumed':
       // In doubt, assume that the history has the rules: a second copy is paid for on every request.
       return atStart(known, known.told ?? occasion.found ?? 'rules', occasion.loaded, situation);
-    case 'carried':
-      return { change: { told: 'nothing' } };
     case 'subagent':
       return forSubagent(known, situation);
     case 'turn':

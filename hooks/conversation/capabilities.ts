@@ -28,6 +28,8 @@ export interface Capabilities {
   replacingIsOptIn: boolean;
   /** False if the client can drop earlier output, or run a subagent, without a hook hearing of it. */
   allowsRepeatPointers: boolean;
+  /** Whether tersel hears of it when the user takes turns back. If not, no pointer reaches past a prompt. */
+  announcesRewinds: boolean;
   /** Where a carry goes. With `none` the model cannot be handed one that lasts, and nothing is packed. */
   carry: 'in-place' | 'next-conversation' | 'none';
   /** The longest text that a hook can add to a prompt, and that reaches the model whole. */
@@ -55,6 +57,7 @@ export const USUAL_CAPABILITIES: Capabilities = {
   replacesFailures: true,
   replacingIsOptIn: false,
   allowsRepeatPointers: true,
+  announcesRewinds: false,
   carry: 'next-conversation',
   maxContextChars: 10_000,
   subagentsHaveOwnIds: false,

@@ -15,6 +15,8 @@ export interface CarryAccount {
   floorTokens?: number;
   /** What carries have taken out of each request. */
   removedTokens: number;
+  /** The context before a carry whose text is ready, until the client says that it is in place. */
+  offered?: { tokens: number; isCold?: boolean };
   /** The context before a carry, until the first request after it shows what is left. */
   carriedFrom?: {
     tokens: number;
@@ -46,6 +48,7 @@ export function readAccount(conversation: Conversation): CarryAccount {
     stored?.removedTokens,
     stored?.prefixTokens ?? 0,
     stored?.floorTokens ?? 0,
+    stored?.offered?.tokens ?? 0,
     stored?.carriedFrom?.tokens ?? 0,
     stored?.carriedFrom?.countedTokens ?? 0,
   ];
@@ -60,6 +63,20 @@ export function updateAccount(conversation: Conversation, change: Partial<CarryA
 /** Another point in the history may lie before a carry, which then saves nothing any more and can be made again. */
 export function forgetRequests(conversation: Conversation): void {
   updateAccount(conversation, { contexts: [], floorTokens: undefined, carriedFrom: undefined, removedTokens: 0 });
+}
+
+/** A carry that was interrupted, or that the client could not store, never gets here, and so is never credited. */
+export function settleCarry(conversation: Conversation): void {
+  const { offered } = readAccount(conversation);
+  if (offered) updateAccount(conversation, { offered: undefined, carriedFrom: offered });
+}
+
+/** The user wants this history, so the next carry waits until the context has grown well beyond it. */
+export function settleUndo(conversation: Conversation): void {
+  const { carriedFrom, contexts, removedTokens } = readAccount(conversation);
+  const floorTokens = carriedFrom?.tokens ?? (contexts.at(-1) ?? 0) + removedTokens;
+  forgetRequests(conversation);
+  updateAccount(conversation, { floorTokens });
 }
 
 function addRequest(conversation: Conversation, account: CarryAccount, tokens: number, context: ContextUse): void {

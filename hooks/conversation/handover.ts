@@ -1,6 +1,7 @@
 import { rmSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashText } from '../compress/hash.ts';
+import { describePack, packPath } from '../packs/folder.ts';
 import { ifPresent, listFolder, parseRecord, readBytes, writePrivate } from '../platform/files.ts';
 import { type Machine, ownPath, projectRoot } from '../platform/machine.ts';
 import { DAY_MS } from '../platform/time.ts';
@@ -40,15 +41,25 @@ function readNote(path: string, maxDays: number): Note | undefined {
   };
 }
 
-export function leaveMemory(machine: Machine, text: string): void {
-  writeNote(notePath(machine, 'memory'), { text });
+/** Each client has its own, since each has its own vendor. */
+export function leaveMemory({ machine, client }: Conversation, text: string): void {
+  writeNote(notePath(machine, `${client}-memory`), { text });
+}
+
+/** A note that names no client was written when all shared one. It goes to its pack's client, without its prose. */
+function readSharedMemory({ machine, client }: Conversation, maxDays: number): string | undefined {
+  const { text = '' } = readNote(notePath(machine, 'memory'), maxDays) ?? {};
+  const [, opening, pointer, id] = /^(\[tersel: [^.]*\.).*( More: .* map (\w+)\])$/.exec(text) ?? [];
+  const isOwn = id !== undefined && describePack(packPath(machine, id))?.header?.client === client;
+  return isOwn ? `${opening}${pointer}` : undefined;
 }
 
 /** It lasts as long as the pack that it names. With spilling off, nothing from a conversation is kept or handed on. */
-export function readMemory(machine: Machine, settings: Settings): string | undefined {
-  const path = notePath(machine, 'memory');
-  if (!settings['compress.spill']) rmSync(path, { force: true });
-  return readNote(path, settings['history.maxDays'])?.text;
+export function readMemory(conversation: Conversation, settings: Settings): string | undefined {
+  const { machine, client } = conversation;
+  if (!settings['compress.spill']) removeStaleNotes(machine, settings);
+  const maxDays = settings['history.maxDays'];
+  return readNote(notePath(machine, `${client}-memory`), maxDays)?.text ?? readSharedMemory(conversation, maxDays);
 }
 
 export function leaveCarry({ machine, client }: Conversation, carry: Note): void {
@@ -56,10 +67,10 @@ export function leaveCarry({ machine, client }: Conversation, carry: Note): void
 }
 
 /** For one conversation only, since only one can delete the note. */
-export function takeCarry({ machine, client }: Conversation): Note | undefined {
+export function takeCarry({ machine, client }: Conversation, mayTake = (): boolean => true): Note | undefined {
   const path = notePath(machine, `carry-${client}`);
   const carry = readNote(path, CARRY_DAYS);
-  return carry && ifPresent(() => [unlinkSync(path)]) ? carry : undefined;
+  return carry && mayTake() && ifPresent(() => [unlinkSync(path)]) ? carry : undefined;
 }
 
 function listNotes(machine: Machine): string[] {

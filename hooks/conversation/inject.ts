@@ -2,19 +2,19 @@ import { basename, dirname, join } from 'node:path';
 import { renderChange } from '../../rules/change.ts';
 import type { Style } from '../../rules/style.ts';
 import { OFF_NOTICE, renderReminder, renderRules } from '../../rules/text.ts';
+import { type Effects, ifText } from '../events/effects.ts';
 import { standingText, styleOf } from '../guidance/style.ts';
 import type { Cost } from '../ledger/entry.ts';
 import { costOf, recordInLedger } from '../ledger/ledger.ts';
 import { attempt } from '../platform/error-log.ts';
-import { readBytes, writePrivate } from '../platform/files.ts';
 import { loadSettings } from '../settings/load.ts';
 import type { Settings } from '../settings/schema.ts';
-import { noteFolder } from '../storage/folders.ts';
+import { copyHistoryFile, stemOf } from '../storage/folders.ts';
 import { type Briefing, brief, type Situation } from './briefing.ts';
 import { updateAccount } from './carry-account.ts';
 import type { Conversation, LiveConversation } from './conversation.ts';
 import { type Note, readMemory, takeCarry } from './handover.ts';
-import { type ConversationState, modeOf, readState, updateState } from './state.ts';
+import { type ConversationState, modeOf, noteHistoryFile, readState, updateState } from './state.ts';
 
 /** Text that tersel puts into the model's context, and its cost in the ledger. */
 
@@ -88,25 +88,27 @@ export function heldRules(conversation: LiveConversation, state: ConversationSta
   return state.firstRules ?? state.rules ?? renderRules(styleIn(state, loadSettings(conversation.machine)));
 }
 
+const HANDED_OVER = 'tersel: this conversation starts from the carry of your last one here.';
+
 /** Some clients let a model read only its own conversation's folder, so the carry's history file is copied there. */
 function withReadableHistory(conversation: LiveConversation, { text, historyFile }: Note): string {
-  const folder = conversation.readableFolder?.();
-  if (!folder || !historyFile || dirname(historyFile) === folder) return text;
+  if (!historyFile) return text;
+  const folder = conversation.readableFolder?.() ?? dirname(historyFile);
+  const copy = join(folder, basename(historyFile));
+  noteHistoryFile(conversation, copy);
+  if (copy === historyFile) return text;
   let moved = text;
   attempt(conversation, () => {
-    const bytes = readBytes(historyFile);
-    if (!bytes) return;
-    const copy = join(folder, basename(historyFile));
-    noteFolder(conversation.machine, folder);
-    writePrivate(copy, bytes);
-    moved = text.split(historyFile).join(copy);
+    copyHistoryFile(conversation.machine, historyFile, folder);
+    moved = text.split(stemOf(historyFile)).join(stemOf(copy));
   });
   return moved;
 }
 
 /** Notes where the conversation comes from, so that its pack holds the earlier records and its requests are credited. */
-function startFromCarry(conversation: LiveConversation): string | undefined {
-  const carry = takeCarry(conversation);
+function startFromCarry(conversation: LiveConversation, settings: Settings): string | undefined {
+  // A script that happens to run next has nothing to do with that work.
+  const carry = takeCarry(conversation, () => settings.takeHandover || conversation.isAttended?.() === true);
   if (!carry) return undefined;
   updateState(conversation, { continues: carry.text.slice(0, 100) });
   const text = withReadableHistory(conversation, carry);
@@ -115,22 +117,27 @@ function startFromCarry(conversation: LiveConversation): string | undefined {
   return text;
 }
 
-/** What a new conversation starts from: a carry that was left for it, or else a few words on the last one. */
-function takeOpening(conversation: LiveConversation, state: ConversationState, settings: Settings): string | undefined {
-  if (conversation.capabilities.carry === 'none') return undefined;
-  let text: string | undefined;
+/** What a new conversation starts from: a carry that was left for it, or else a few facts on the last one. */
+function takeOpening(
+  conversation: LiveConversation,
+  state: ConversationState,
+  settings: Settings,
+): { carry?: string; memory?: string } {
+  const opening: { carry?: string; memory?: string } = {};
+  if (conversation.capabilities.carry === 'none') return opening;
   attempt(conversation, () => {
-    const remembers = settings.memory && !state.owed && modeOf(state, settings) === 'on';
-    text = startFromCarry(conversation) ?? (remembers ? readMemory(conversation.machine, settings) : undefined);
+    opening.carry = startFromCarry(conversation, settings);
+    const remembers = !opening.carry && settings.memory && !state.owed && modeOf(state, settings) === 'on';
+    if (remembers) opening.memory = readMemory(conversation, settings);
   });
-  return text;
+  return opening;
 }
 
 /** What the model has yet to hear. It then counts as heard, so the caller must deliver it. */
 export function takePendingContext(
   conversation: LiveConversation,
   moment: 'typed-prompt' | 'machine-prompt' | 'mid-turn',
-): string | undefined {
+): Effects {
   const state = readState(conversation);
   const settings = loadSettings(conversation.machine);
   const situation = situationOf(conversation, state, settings);
@@ -141,8 +148,9 @@ export function takePendingContext(
   const news = deliver(conversation, briefing, situation);
 
   const opens = moment !== 'mid-turn' && state.isNew;
-  const history = joinParagraphs(opens ? takeOpening(conversation, state, settings) : undefined, state.owed);
+  const { carry, memory } = opens ? takeOpening(conversation, state, settings) : {};
+  const history = joinParagraphs(carry, memory, state.owed);
   if (opens || history) updateState(conversation, { owed: undefined, isNew: opens ? undefined : state.isNew });
   recordInjection(conversation, 'memory', history);
-  return joinParagraphs(history, news);
+  return [...ifText('context', joinParagraphs(history, news)), ...ifText('notice', carry && HANDED_OVER)];
 }

@@ -23,6 +23,8 @@ export interface ConversationState extends Knowledge {
   wantsDeepCarry?: boolean;
   /** The first line of the carry that this conversation started from, which names its pack. */
   continues?: string;
+  /** The history files that the model has been told of. Absent until the transcript has been looked through for them. */
+  historyFiles?: string[];
   /** The conversation that this one is a subagent of, where a client gives subagents ids of their own. */
   parent?: string;
   /** How many bytes of the transcript have been looked through, where only the transcript shows a compaction. */
@@ -44,6 +46,7 @@ const FIELD_CHECKS: Record<keyof ConversationState, (value: unknown) => boolean>
   advised: isBoolean,
   wantsDeepCarry: isBoolean,
   continues: isString,
+  historyFiles: (value) => Array.isArray(value) && value.every(isString),
   parent: isString,
   scanned: (value) => Number.isSafeInteger(value) && Number(value) >= 0,
 };
@@ -88,6 +91,12 @@ export function readState(conversation: Conversation): ConversationState {
 
 export function updateState(conversation: Conversation, change: ConversationState): void {
   writeState(conversation, { ...readState(conversation), ...change });
+}
+
+/** The file and its pack are then kept for as long as this conversation is in use. */
+export function noteHistoryFile(conversation: Conversation, path: string): void {
+  const { historyFiles = [] } = readState(conversation);
+  updateState(conversation, { historyFiles: [...new Set([...historyFiles, path])] });
 }
 
 export function modeOf(state: ConversationState, settings: Settings): Mode {

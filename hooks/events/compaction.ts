@@ -1,5 +1,5 @@
 import { OFF_NOTICE } from '../../rules/text.ts';
-import { forgetRequests } from '../conversation/carry-account.ts';
+import { forgetRequests, settleCarry, settleUndo } from '../conversation/carry-account.ts';
 import type { LiveConversation } from '../conversation/conversation.ts';
 import { hasStandingRules, heldRules, recordInjection } from '../conversation/inject.ts';
 import { currentMode, mayPackUnasked, readState, updateState } from '../conversation/state.ts';
@@ -9,6 +9,7 @@ import { statOf } from '../platform/files.ts';
 import { loadSettings } from '../settings/load.ts';
 import type { Effects } from './effects.ts';
 import { beginContext } from './start.ts';
+import type { HistoryReplacedEvent } from './types.ts';
 
 /** Packs the history as the client compacts it, and holds the working state for afterwards. Never throws. */
 export async function packAtCompaction(conversation: LiveConversation): Promise<void> {
@@ -37,11 +38,24 @@ export function requestEffects(conversation: LiveConversation): Effects {
   ];
 }
 
-export async function onHistoryReplaced(conversation: LiveConversation, by: 'summary' | 'branch'): Promise<Effects> {
+/** Brings the conversation's state in line with the history that the model now has. */
+export async function onHistoryReplaced(
+  conversation: LiveConversation,
+  { by, found }: Omit<HistoryReplacedEvent, 'type'>,
+): Promise<Effects> {
   if (by === 'summary') await packAtCompaction(conversation);
+  else forgetRecent(conversation);
   if (conversation.agent) return [];
+  if (by === 'carry') {
+    settleCarry(conversation);
+    updateState(conversation, { workingState: undefined });
+  }
   if (by === 'branch') forgetRequests(conversation);
-  if (conversation.capabilities.rules !== 'plugin') return beginContext(conversation, { source: 'compacted' });
+  if (by === 'undo') settleUndo(conversation);
+  if (found) updateState(conversation, { told: found });
+  const isPlugin = conversation.capabilities.rules === 'plugin';
+  if (!isPlugin && by === 'summary') return beginContext(conversation, { source: 'compacted' });
+  if (!isPlugin || by === 'rewind') return [];
 
   const before = readState(conversation);
   const hadRules = hasStandingRules(conversation) || heldRules(conversation, before) !== '';
@@ -62,6 +76,6 @@ export async function settleUnannouncedCompaction(conversation: LiveConversation
   if (size === undefined || size === scanned) return false;
   updateState(conversation, { scanned: size });
   if (scanned === undefined || size < scanned || !conversation.compactedWithin?.(size - scanned)) return false;
-  await onHistoryReplaced(conversation, 'summary');
+  await onHistoryReplaced(conversation, { by: 'summary' });
   return true;
 }

@@ -1,4 +1,5 @@
 import type { DefaultLimit } from '../guidance/budgets.ts';
+import type { Entry } from '../history/model.ts';
 import type { ToolDefinition } from '../mcp/tool.ts';
 import type { Mode } from '../settings/schema.ts';
 
@@ -24,8 +25,12 @@ export type Effect =
   | { type: 'watch-requests'; wanted: boolean }
   /** The client is to send a `carry` event as soon as it can replace its history. */
   | { type: 'request-carry' }
+  /** The client is to put back the history from before its last carry, and to say so if there is none. */
+  | { type: 'request-undo' }
   /** This text is to be the whole history. */
   | { type: 'replace-history'; text: string }
+  /** These messages and calls are to be the whole history. */
+  | { type: 'restore-history'; records: Entry[] }
   /** These tools of the client's are to wait behind its tool search. */
   | { type: 'defer-tools'; tools: string[] }
   /** The transcript is too large to pack while the client waits. */

@@ -35,7 +35,7 @@ async function dispatch(conversation: LiveConversation, event: Event): Promise<E
       await packAtCompaction(conversation);
       return [];
     case 'history-replaced':
-      return onHistoryReplaced(conversation, event.by);
+      return onHistoryReplaced(conversation, event);
     case 'output-dropped':
       forgetRecent(conversation);
       return [];
@@ -43,6 +43,8 @@ async function dispatch(conversation: LiveConversation, event: Event): Promise<E
       return onIdle(conversation, event);
     case 'carry':
       return (await import('../conversation/carry.ts')).carryInPlace(conversation, event);
+    case 'undo':
+      return (await import('../conversation/undo.ts')).rebuildHistory(conversation, event);
     case 'choose-tools':
       return onChooseTools(conversation, event);
     case 'deferred-requests':

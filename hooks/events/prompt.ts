@@ -1,12 +1,15 @@
+import { existsSync } from 'node:fs';
 import { answerCommand } from '../commands/answer.ts';
 import { adviseCarry } from '../conversation/carry-advice.ts';
 import type { LiveConversation } from '../conversation/conversation.ts';
 import { takePendingContext } from '../conversation/inject.ts';
 import { readState, updateState } from '../conversation/state.ts';
 import { hasBudget } from '../guidance/budgets.ts';
+import { forgetRecent } from '../output/recent.ts';
+import { logError } from '../platform/error-log.ts';
 import { loadSettings } from '../settings/load.ts';
 import { requestEffects, settleUnannouncedCompaction } from './compaction.ts';
-import { type Effects, ifText } from './effects.ts';
+import type { Effects } from './effects.ts';
 import { startIfUnannounced } from './start.ts';
 import type { PromptEvent } from './types.ts';
 
@@ -14,6 +17,16 @@ import type { PromptEvent } from './types.ts';
 function inheritMode(conversation: LiveConversation, { chosenMode, continues }: PromptEvent): void {
   const mode = chosenMode ?? (continues ? readState({ ...conversation, id: continues }).mode : undefined);
   if (mode && readState(conversation).mode === undefined) updateState(conversation, { mode });
+}
+
+/** A fork, or a conversation that was idle for longer than its state is kept, may name a file that is unknown or gone. */
+async function keepHistoryFiles(conversation: LiveConversation): Promise<void> {
+  if (conversation.capabilities.carry === 'none' || readState(conversation).historyFiles?.every(existsSync)) return;
+  try {
+    await (await import('../conversation/pack.ts')).restoreHistoryFile(conversation);
+  } catch (error) {
+    logError(conversation.machine, conversation.client, error);
+  }
 }
 
 export async function onPrompt(conversation: LiveConversation, event: PromptEvent): Promise<Effects> {
@@ -28,8 +41,9 @@ export async function onPrompt(conversation: LiveConversation, event: PromptEven
   if (answer.length > 0 && capabilities.stopsPrompts) return [...effects, ...answer];
   if (!startsAtOnce) effects.push(...(await startIfUnannounced(conversation)));
 
-  const pending = takePendingContext(conversation, event.machineMade ? 'machine-prompt' : 'typed-prompt');
-  effects.push(...ifText('context', pending));
+  if (!capabilities.announcesRewinds && !event.machineMade) forgetRecent(conversation);
+  await keepHistoryFiles(conversation);
+  effects.push(...takePendingContext(conversation, event.machineMade ? 'machine-prompt' : 'typed-prompt'));
   // After a compaction the last request says nothing about the size of the next.
   if (!wasCompacted) effects.push(...adviseCarry(conversation, event.context));
   if (capabilities.rules === 'plugin') {

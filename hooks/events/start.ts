@@ -1,4 +1,5 @@
 import { brief } from '../conversation/briefing.ts';
+import { readAccount } from '../conversation/carry-account.ts';
 import { adviseCarry } from '../conversation/carry-advice.ts';
 import { claimFirstSubagentStart, type LiveConversation } from '../conversation/conversation.ts';
 import { deliver, joinParagraphs, rulesCanReach, situationOf, takePendingContext } from '../conversation/inject.ts';
@@ -30,6 +31,8 @@ export function beginContext(conversation: LiveConversation, event: Omit<StartEv
 
   const change: ConversationState = { ...briefing.change, outputStyle: state.outputStyle };
   if (source === 'new') change.isNew = true;
+  // A plugin cannot tell a new conversation from one that tersel has no state for, but it reports a history's requests first.
+  if (source === 'new' && !readAccount(conversation).hasPlugin) change.historyFiles = state.historyFiles ?? [];
   // A plugin keeps the working state in each request. Elsewhere it is given once, at the next chance.
   if (source === 'compacted' && capabilities.rules !== 'plugin') {
     change.owed = joinParagraphs(state.workingState, state.owed);
@@ -62,8 +65,7 @@ export async function onStart(conversation: LiveConversation, event: StartEvent)
     const effects = beginContext(conversation, event);
     // A compaction in the middle of a turn is followed by no prompt, and in some clients a prompt takes no context.
     const cannotWait = event.source === 'compacted' || conversation.capabilities.promptContext === 'none';
-    if (cannotWait && rulesCanReach(conversation))
-      effects.push(...ifText('context', takePendingContext(conversation, 'mid-turn')));
+    if (cannotWait && rulesCanReach(conversation)) effects.push(...takePendingContext(conversation, 'mid-turn'));
     if (event.source === 'new') return [...effects, ...(await shrinkMemoryFiles(conversation))];
     return [...effects, ...adviseCarry(conversation, event.context)];
   } catch (error) {

@@ -59,7 +59,6 @@ export async function onToolResult(conversation: LiveConversation, event: ToolRe
   const replacement = await replacementFor(conversation, event, nudgeLine);
   const isReplaced = replacement !== undefined;
   const effects: Effects = isReplaced ? [{ type: 'replace-result', text: replacement }] : ifText('context', nudgeLine);
-  if (await mustCatchUp(conversation, isReplaced))
-    effects.push(...ifText('context', takePendingContext(conversation, 'mid-turn')));
+  if (await mustCatchUp(conversation, isReplaced)) effects.push(...takePendingContext(conversation, 'mid-turn'));
   return effects;
 }

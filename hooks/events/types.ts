@@ -106,13 +106,36 @@ export interface IdleEvent {
   headless?: boolean;
 }
 
-/** The client is ready to replace its history. With no effect in answer, it leaves the history alone and says nothing. */
+/**
+ * The client is ready to replace its history. With no effect in answer, it leaves the history alone and says nothing.
+ * A carry counts only once a `history-replaced` event says that it was made.
+ */
 export interface CarryEvent {
   type: 'carry';
   automatic: boolean;
   context?: ContextUse;
   /** Waits for a client that writes its transcript late, and throws if the end is still missing. */
   untilWritten?: () => Promise<void>;
+}
+
+/** The client is ready to take back the history from before its last carry, but has not kept it. */
+export interface UndoEvent extends Pick<CarryEvent, 'untilWritten'> {
+  type: 'undo';
+  window?: number;
+}
+
+export interface HistoryReplacedEvent {
+  type: 'history-replaced';
+  /**
+   * - `summary`: the client compacted, and no `start` event follows.
+   * - `carry`: the text of the last `carry` event is in place.
+   * - `undo`: the history from before the last carry is back, as the user asked.
+   * - `branch`: the user went to another point in the history, which may lie before a carry.
+   * - `rewind`: the user took back some turns, and any carry before them stands.
+   */
+  by: 'summary' | 'carry' | 'undo' | 'branch' | 'rewind';
+  /** What the history now tells the model about the rules, where they are a part of it. */
+  found?: Told;
 }
 
 /** The client is about to place its own tools: in each request, or behind its tool search. */
@@ -156,12 +179,12 @@ export type Event =
   | ToolResultEvent
   /** The client is about to compact, and a `start` event will follow. */
   | { type: 'before-compaction' }
-  /** The history gives way to a summary, or the user went to another point in it. No `start` event follows. */
-  | { type: 'history-replaced'; by: 'summary' | 'branch' }
+  | HistoryReplacedEvent
   /** Some output has left the context in another way. */
   | { type: 'output-dropped' }
   | IdleEvent
   | CarryEvent
+  | UndoEvent
   | ChooseToolsEvent
   | DeferredRequestsEvent
   | EndEvent

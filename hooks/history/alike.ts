@@ -1,8 +1,8 @@
 import { countBy } from '../compress/shape.ts';
-import { asText, type Numbered } from './model.ts';
+import type { Numbered } from './model.ts';
 import { STOP_WORDS, termsOf } from './terms.ts';
-import { ownWords } from './text.ts';
 import { touchedBy } from './touched.ts';
+import { wordsOf } from './user-text.ts';
 
 /** What a conversation was asked to do, and what it changed. */
 export interface Job {
@@ -27,7 +27,7 @@ export function jobOf(id: string, records: Iterable<Numbered>): Job {
   for (const [, entry] of records) {
     if (entry.role === 'tool') for (const file of touchedBy(entry).changed) job.files.add(file);
     if (entry.role !== 'user') continue;
-    for (const line of ownWords(asText(entry.text)).split(/\n|(?<=[.!?]) /)) job.lines.add(line.trim());
+    for (const line of wordsOf(entry).split(/\n|(?<=[.!?]) /)) job.lines.add(line.trim());
   }
   return job;
 }

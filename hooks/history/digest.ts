@@ -1,13 +1,14 @@
-import { type CheckResult, checkResultOf, type Failure } from './checks.ts';
 import { wasDeclined } from './declined.ts';
-import { branchIn, commitsIn } from './git.ts';
-import { asText, type Numbered } from './model.ts';
-import { prohibitionsIn, questionAnswered } from './requests.ts';
+import { branchIn, type Commit, commitsIn } from './git.ts';
+import { asText, type Entry, type Numbered } from './model.ts';
+import { questionAnswered } from './requests.ts';
+import { backgroundRunOf, type Run, runOf } from './runs.ts';
 import { findSecrets } from './secrets.ts';
-import { repeats } from './steps.ts';
-import { clip, ownWords } from './text.ts';
+import { type RunningTask, trackTasks } from './tasks.ts';
+import { clip, entryText } from './text.ts';
 import { type Todo, trackTodos } from './todos.ts';
 import { parsedCommandOf, touchedBy } from './touched.ts';
+import { wordsOf } from './user-text.ts';
 
 export interface Note {
   index: number;
@@ -23,17 +24,18 @@ export interface Request extends Note {
 export interface Digest {
   count: number;
   asked: Request[];
-  ruledOut: Map<string, Note>;
   changed: Map<string, Note>;
   read: Map<string, Note>;
-  /** Failures that no later call of the same step has fixed. */
-  errors: Map<string, Note & Failure>;
-  commits: Note[];
+  /** The last run of each command that tested something, failed, or ran a program again that had failed. */
+  runs: Map<string, Run & { index: number }>;
+  commits: (Commit & { index: number })[];
+  tasks: Map<string, RunningTask>;
+  /** The file of the latest plan. */
+  plan?: Note;
   originals: Map<string, Note>;
   todos: Map<string, Todo>;
-  /** The credentials in the prompts and commands, to be masked wherever they turn up. */
+  /** The credentials in any record, to be masked wherever they turn up. */
   secrets: Set<string>;
-  test?: Note;
   branch?: Note;
   reply?: Note;
   /** The whole of the last reply, until the user answers it. */
@@ -45,21 +47,20 @@ export interface Digest {
 const REPLY_CHARS = 1200;
 /** No map has room for more. */
 const REQUEST_CHARS = 6000;
-/** Each call is compared with every open failure, and no map shows more than a few. */
-const MAX_ERRORS = 100;
+/** No map shows more than a few. */
+const MAX_RUNS = 30;
 
 function renew<T>(notes: Map<string, T>, key: string, note: T): void {
   notes.delete(key);
   notes.set(key, note);
 }
 
-function addPrompt(digest: Digest, index: number, words: string): void {
+function addPrompt(digest: Digest, [index, entry]: Numbered, words: string): void {
   const { unanswered } = digest;
-  const text = unanswered && questionAnswered(unanswered.text, words);
-  const question = unanswered && text ? { index: unanswered.index, text } : undefined;
+  const text = asText(entry.question) || (unanswered && questionAnswered(unanswered.text, words));
+  const question = text ? { index: unanswered?.index ?? index, text } : undefined;
   digest.asked.push({ index, text: clip(words, REQUEST_CHARS), question });
   digest.unanswered = undefined;
-  for (const sentence of prohibitionsIn(words)) renew(digest.ruledOut, sentence, { index, text: sentence });
 }
 
 function addReply(digest: Digest, index: number, text: string): void {
@@ -67,13 +68,21 @@ function addReply(digest: Digest, index: number, text: string): void {
   digest.unanswered = { index, text };
 }
 
-function addOutcome(digest: Digest, index: number, { finished, verdict, failure }: CheckResult): void {
-  const { errors } = digest;
-  if (verdict) digest.test = { index, text: verdict };
-  for (const [key, { suspects, evidence }] of errors)
-    if (finished.some((later) => suspects.some((earlier) => repeats(later, earlier, evidence)))) errors.delete(key);
-  if (failure) renew(errors, JSON.stringify(failure.suspects), { index, ...failure });
-  if (errors.size > MAX_ERRORS) errors.delete(errors.keys().next().value ?? '');
+function addRun({ runs }: Digest, index: number, call: Entry, run: Run | undefined): void {
+  if (!run) return;
+  const failed = [...runs.values()].flatMap(({ outcome, programs }) => (outcome === 'failed' ? programs : []));
+  const key = asText(call.command);
+  const isRetry = runs.has(key) || run.programs.some((program) => failed.includes(program));
+  if (run.isTest || run.outcome === 'failed' || isRetry) renew(runs, key, { index, ...run });
+  if (runs.size > MAX_RUNS) runs.delete(runs.keys().next().value ?? '');
+}
+
+function addTask(digest: Digest, record: Numbered): void {
+  const [index, { task, command }] = record;
+  const call = trackTasks(digest.tasks, record)?.call;
+  // A call that polled the command has its output, which says more than a notice does.
+  if (task && call?.command && !command)
+    addRun(digest, index, call, backgroundRunOf(call, parsedCommandOf(call), task));
 }
 
 function addCall(digest: Digest, [index, entry]: Numbered): void {
@@ -84,23 +93,24 @@ function addCall(digest: Digest, [index, entry]: Numbered): void {
   const touched = touchedBy(entry, command);
   for (const kind of ['changed', 'read'] as const)
     for (const text of touched[kind]) renew(digest[kind], text, { index, text });
-  addOutcome(digest, index, checkResultOf(entry, command, touched.changed));
-  for (const text of commitsIn(entry)) digest.commits.push({ index, text });
+  if (entry.command) addRun(digest, index, entry, runOf(entry, command));
+  for (const commit of commitsIn(entry, command)) digest.commits.push({ index, ...commit });
   const branch = branchIn(entry, command);
   if (branch !== undefined) digest.branch = branch ? { index, text: branch } : undefined;
   // Only the id is taken: output can imitate a marker, and an id can name nothing but a saved original.
   for (const [, text = ''] of asText(entry.output).matchAll(/\[tersel: [^\n[\]]{1,600}[\\/](\d{9})\.txt\]/g))
     renew(digest.originals, text, { index, text });
-  trackTodos(digest.todos, [index, entry]);
+  trackTodos(digest.todos, entry);
 }
 
 export function addToDigest(digest: Digest, [index, entry]: Numbered): void {
   digest.count = index + 1;
-  const text = entry.role === 'user' ? ownWords(asText(entry.text)) : asText(entry.text).trim();
-  const typed = entry.role === 'user' ? text : asText(entry.command);
-  for (const secret of findSecrets(typed.slice(0, REQUEST_CHARS))) digest.secrets.add(secret);
+  const text = entry.role === 'user' ? wordsOf(entry) : asText(entry.text).trim();
+  for (const secret of findSecrets(entryText(entry))) digest.secrets.add(secret);
+  if (entry.task) addTask(digest, [index, entry]);
+  if (entry.source === 'plan' && asText(entry.path)) digest.plan = { index, text: asText(entry.path) };
   if (entry.role === 'tool') addCall(digest, [index, entry]);
-  else if (entry.role === 'user' && text) addPrompt(digest, index, text);
+  else if (entry.role === 'user' && text) addPrompt(digest, [index, entry], text);
   else if (entry.role === 'assistant' && text) addReply(digest, index, text);
   else return;
   digest.awaitingReply = entry.role !== 'assistant';
@@ -110,10 +120,10 @@ export function digestOf(records: Iterable<Numbered>): Digest {
   const digest: Digest = {
     count: 0,
     asked: [],
-    ruledOut: new Map(),
     changed: new Map(),
     read: new Map(),
-    errors: new Map(),
+    runs: new Map(),
+    tasks: new Map(),
     commits: [],
     originals: new Map(),
     todos: new Map(),

@@ -11,10 +11,53 @@ const LISTED = /^\* ([\w./-]{1,100})(?:$| +[0-9a-f]{7,40} )/gm;
 const makesCommit = (entry: Entry): boolean =>
   /\bgit\b/.test(asText(entry.command)) && /\b(?:commit|cherry-pick|revert)\b/.test(asText(entry.command));
 
-/** The commits that a call made, as git announced them. */
-export function commitsIn(entry: Entry): string[] {
-  const made = makesCommit(entry) ? [...shownText(entry).matchAll(COMMIT)] : [];
-  return made.map(([, branch, hash, subject]) => clip(`${hash} (${branch}) ${subject}`, 130));
+export interface Commit {
+  /** Absent where the call did not show it. */
+  hash?: string;
+  branch?: string;
+  subject: string;
+}
+
+const SUBJECT_CHARS = 100;
+/** The first line of a message that a here-document gives. */
+const HERE_DOCUMENT = /\bgit\b[^\n]*\bcommit\b[^\n]*<<-?\W?\w+\W?[^\n]*\n\s*(.+)/;
+const NOT_COMMITTED = /^(?:nothing (?:added )?to commit|no changes added to commit|fatal: |error: |Aborting commit)/m;
+
+function subjectGiven({ args }: Stage, command: string): string {
+  const at = args.findIndex((arg) => /^(?:-[a-zA-Z]*m|--message)$/.test(arg));
+  const inline = args.find((arg) => arg.startsWith('--message='))?.slice('--message='.length);
+  const message = inline ?? (at < 0 ? '' : (args[at + 1] ?? ''));
+  const isLiteral = message !== '' && !message.startsWith('$');
+  return (isLiteral ? message.split('\n')[0] : HERE_DOCUMENT.exec(command)?.[1]) ?? '';
+}
+
+/** With `-q` git announces nothing, so the subject is the command's, and the hash is that of a log in the same call. */
+function quietCommitsIn(entry: Entry, { pipelines }: Command): Commit[] {
+  const output = shownText(entry);
+  if (entry.exitCode !== 0 || NOT_COMMITTED.test(output)) return [];
+  const commits = pipelines.flat().filter(({ program, args }) => program === 'git' && args.includes('commit'));
+  const isQuiet = ({ args }: Stage): boolean => args.some((arg) => /^(?:-[a-z]*q[a-z]*|--quiet)$/.test(arg));
+  return commits.filter(isQuiet).flatMap((stage) => {
+    if (stage.args.includes('--dry-run')) return [];
+    const subject = subjectGiven(stage, asText(entry.command)).trim();
+    const logged = output.split('\n').find((line) => subject !== '' && line.trimEnd().endsWith(subject));
+    return { hash: /^[0-9a-f]{7,40}\b/.exec(logged ?? '')?.[0], subject: clip(subject, SUBJECT_CHARS) };
+  });
+}
+
+/** The commits that a call made. */
+export function commitsIn(entry: Entry, command: Command): Commit[] {
+  if (!makesCommit(entry)) return [];
+  const announced = [...shownText(entry).matchAll(COMMIT)].map(([, branch, hash, subject = '']) => ({
+    hash,
+    branch,
+    subject: clip(subject, SUBJECT_CHARS),
+  }));
+  return [...announced, ...quietCommitsIn(entry, command)];
+}
+
+export function describeCommit({ hash = '(no hash shown)', branch, subject }: Commit): string {
+  return [hash, branch && `(${branch})`, subject].filter(Boolean).join(' ');
 }
 
 /** The branch that a step moves to without a word. It is empty where the command does not show which. */

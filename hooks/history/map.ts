@@ -1,8 +1,12 @@
 import { allowanceFor, clipToAllowance } from './allowance.ts';
 import type { Digest, Note, Request } from './digest.ts';
+import { describeCommit } from './git.ts';
 import { asText, type Entry } from './model.ts';
 import { maskSecrets } from './secrets.ts';
-import { dayOf, ownWords } from './text.ts';
+import { describeTask } from './tasks.ts';
+import { clip, dayOf } from './text.ts';
+import { describeTodo } from './todos.ts';
+import { wordsOf } from './user-text.ts';
 import type { PackHeader } from './write-pack.ts';
 
 const MAP_TOKENS = 1500;
@@ -14,10 +18,17 @@ const QUESTION_TOKENS = 130;
 /** A cut path opens nothing, so this is more than any but an absurd one needs. */
 const PATH_TOKENS = 200;
 
+/** How many runs are listed, and how many of the files that were edited after each. */
+const MAX_RUNS = 5;
+const MAX_EDITED = 3;
+
+/** A line that is about no one record has no index. */
+type Line = Omit<Request, 'index'> & { index?: number };
+
 interface Section {
   title: string;
   /** Those to keep first come first. */
-  notes: Request[];
+  notes: Line[];
   /** The allowance of one line, and of the section before any other has had its own. */
   each: number;
   share: number;
@@ -32,8 +43,8 @@ interface Section {
 /** `program` is how the model's shell starts tersel, and `historyFile` holds the records where the model can read them. */
 type Named = Pick<PackHeader, 'id' | 'project' | 'trimmed'> & { program?: string; historyFile?: string };
 
-function newestFirst(notes: Iterable<Request | undefined>): Request[] {
-  return [...notes].flatMap((note) => note ?? []).reverse();
+function newestFirst<Item>(notes: Iterable<Item | undefined>): Item[] {
+  return [...notes].filter((note) => note !== undefined).reverse();
 }
 
 type Filled = Omit<Section, 'secrets'> & { lines: string[]; secrets: Iterable<string> };
@@ -43,8 +54,8 @@ function excerpt(text: string, tokens: number, secrets: Iterable<string>): strin
   return clipToAllowance(maskSecrets(text, secrets), tokens);
 }
 
-function writeNote({ index, text, question }: Request, tokens: number, { secrets }: Filled): string {
-  const line = excerpt(`#${index} ${text}`, tokens, secrets);
+function writeNote({ index, text, question }: Line, tokens: number, { secrets }: Filled): string {
+  const line = excerpt(index === undefined ? `- ${text}` : `#${index} ${text}`, tokens, secrets);
   if (!question) return line;
   const asked = `#${question.index} (the assistant had asked) ${question.text}`;
   return `${line}\n${excerpt(asked, QUESTION_TOKENS, secrets)}`;
@@ -69,7 +80,7 @@ function growLines(section: Filled, room: number, onlyWhole: boolean): number {
   const { notes, lines } = section;
   let spent = 0;
   for (const [at, line] of lines.entries()) {
-    const note = notes[at] as Request;
+    const note = notes[at] as Line;
     const before = allowanceFor(line);
     const longer = writeNote(note, onlyWhole ? 2 * MAP_TOKENS : before + room - spent, section);
     const cost = allowanceFor(longer) - before;
@@ -114,19 +125,45 @@ function files(notes: Iterable<Note>, project: string, except: Note[] = []): Not
   });
 }
 
+/** Says which files were edited after a record, so that a verdict is not taken for a current one. */
+function editedSince(digest: Digest, project: string, index: number): string {
+  const later = [...digest.changed.values()].filter((note) => note.index > index);
+  const paths = files(later, project).map(({ text }) => text);
+  const more = paths.length > MAX_EDITED ? ` and ${paths.length - MAX_EDITED} more` : '';
+  return paths.length > 0 ? ` (edited since: ${paths.slice(0, MAX_EDITED).join(', ')}${more})` : '';
+}
+
+/** The last test run is among them, however much has run since. */
+function latestRuns(digest: Digest, project: string): Note[] {
+  const all = newestFirst(digest.runs.values());
+  const lastTest = all.find(({ isTest }) => isTest);
+  const shown = all.filter((run, at) => at < MAX_RUNS - 1 || run === lastTest);
+  return shown.map(({ index, command, result }) => ({
+    index,
+    text: `${command}${editedSince(digest, project, index)} -> ${result}`,
+  }));
+}
+
+/** A carry has these whole, among its essentials. */
+function openSections({ plan, tasks, todos }: Digest): Section[] {
+  const running = newestFirst(tasks.values()).map((task) => ({ index: task.index, text: describeTask(task) }));
+  const open = [...todos.values()].filter(({ isOpen }) => isOpen).map((todo) => ({ text: describeTodo(todo) }));
+  return [
+    { title: 'Plan', notes: newestFirst([plan]), each: PATH_TOKENS, share: 0, secrets: [] },
+    { title: 'In the background, with no end reported', notes: running, each: 50, share: 100 },
+    { title: 'Open to-do items', notes: open, each: 40, share: 100 },
+  ];
+}
+
 function stateSections(digest: Digest, project: string): Section[] {
-  const errors = newestFirst(digest.errors.values())
-    .slice(0, 6)
-    .map(({ index, text }) => ({ index, text: relativeTo(project, text) }));
   const changed = files(digest.changed.values(), project);
   const read = files(digest.read.values(), project, changed);
+  const commits = newestFirst(digest.commits).map((commit) => ({ index: commit.index, text: describeCommit(commit) }));
   return [
-    { title: 'Last test run', notes: newestFirst([digest.test]), each: 70, share: 0 },
-    { title: 'Unresolved errors', notes: errors, each: 65, share: 110 },
-    { title: 'Open to-do items', notes: [...digest.todos.values()].filter(({ open }) => open), each: 35, share: 100 },
+    { title: 'Latest runs, newest first', notes: latestRuns(digest, project), each: 110, share: 260 },
     { title: 'Files changed', notes: changed, each: PATH_TOKENS, share: 160, secrets: [] },
     { title: 'Branch', notes: newestFirst([digest.branch]), each: 60, share: 0 },
-    { title: 'Commits', notes: newestFirst(digest.commits), each: 40, share: 90, grows: true },
+    { title: 'Commits', notes: commits, each: 40, share: 90, grows: true },
     { title: 'Saved originals (tersel cat <id>)', notes: newestFirst(digest.originals.values()), each: 15, share: 45 },
     { title: 'Files read', notes: read, each: PATH_TOKENS, share: 70, yields: true, secrets: [] },
   ];
@@ -151,8 +188,8 @@ export function renderMap(pack: Named, digest: Digest): string {
     { title: 'Last request', notes: newestFirst([last]), each: first ? 130 : 260, share: 0, grows: true },
     { title: replied, notes: newestFirst([digest.reply]), each: 120, share: 0 },
     { title: 'First request', notes: newestFirst([first]), each: 90, share: 0, grows: true },
-    { title: 'Ruled out by the user', notes: newestFirst(digest.ruledOut.values()).slice(0, 12), each: 50, share: 140 },
-    { title: 'Other requests', notes: earlier, each: 50, share: 200, grows: true },
+    { title: 'Other requests', notes: earlier, each: 50, share: 340, grows: true },
+    ...openSections(digest),
     ...stateSections(digest, pack.project),
   ];
   return fit(headOf('map', pack, digest), sections, MAP_TOKENS, digest);
@@ -160,7 +197,8 @@ export function renderMap(pack: Named, digest: Digest): string {
 
 /** Goes beside a client's own summary, which tells the story but drops paths, hashes and error text. */
 export function renderWorkingState(pack: Named, digest: Digest): string {
-  const sections = stateSections(digest, pack.project).map((section) => ({ ...section, share: section.share * 0.8 }));
+  const all = [...openSections(digest), ...stateSections(digest, pack.project)];
+  const sections = all.map((section) => ({ ...section, share: section.share * 0.7 }));
   return fit(headOf('working state', pack, digest), sections, STATE_TOKENS, digest);
 }
 
@@ -169,12 +207,11 @@ export function stateLines(digest: Digest, project: string): string[] {
   return fit([], stateSections(digest, project), STATE_TOKENS, digest).split('\n').filter(Boolean);
 }
 
-/** The few words on a conversation that its pack's header holds. They go inside a marker, so none is a tool's. */
+/** The few words on a conversation that its pack's header holds. None is a tool's. */
 export function summarise(digest: Digest): Pick<PackHeader, 'title' | 'done' | 'unresolved'> {
-  const todo = [...digest.todos.values()].find(({ open }) => open);
-  const failure = [...digest.errors.values()].at(-1);
+  const todo = [...digest.todos.values()].find(({ isOpen }) => isOpen);
   const unanswered = digest.awaitingReply ? digest.asked.at(-1) : undefined;
-  const open = todo?.text ?? (failure && `${failure.subject} failed`) ?? unanswered?.text;
+  const open = todo?.text ?? unanswered?.text;
   return {
     title: excerpt(digest.asked[0]?.text ?? '', 30, digest.secrets),
     done: excerpt(digest.reply?.text ?? '', 40, digest.secrets),
@@ -185,18 +222,31 @@ export function summarise(digest: Digest): Pick<PackHeader, 'title' | 'done' | '
 /** A bracket would end the marker early. */
 const unbracketed = (text: string): string => text.replaceAll('[', '(').replaceAll(']', ')');
 
-export function renderMemory(
-  { id, time, done, unresolved, program = 'tersel' }: PackHeader & Named,
-  { nextFirst = false } = {},
-): string {
-  const frame = (did: string, open: string): string => {
-    const past = did && ` Done: ${did}`;
-    const facts = nextFirst ? `${open && ` Next: ${open}`}${past}` : `${past}${open && ` Unresolved: ${open}`}`;
-    return `[tersel: last conversation here, ${dayOf(time)}.${unbracketed(facts)} More: ${program} map ${id}]`;
-  };
-  const room = MEMORY_TOKENS - allowanceFor(frame('.', '.'));
-  const open = clipToAllowance(unresolved, Math.floor(room / 2));
-  return frame(clipToAllowance(done, room - allowanceFor(open)), open);
+/** The facts for a memory, the most useful first. Those that start with a comma go on from the one before. */
+function memoryFacts(digest: Digest, project: string): string[] {
+  const test = newestFirst(digest.runs.values()).find(({ isTest }) => isTest);
+  const isStale = test && editedSince(digest, project, test.index) !== '';
+  const hash = digest.commits.at(-1)?.hash;
+  const changed = files(digest.changed.values(), project);
+  return [
+    digest.branch && `; branch ${digest.branch.text}`,
+    hash && `; last commit ${hash}`,
+    test?.outcome && `; ${test.programs.at(-1)} ${test.outcome}${isStale ? ', before the last edits' : ''}`,
+    ...changed.map(({ text }, at) => (at === 0 ? `; last changed ${text}` : `, ${text}`)),
+  ].filter((fact): fact is string => Boolean(fact));
+}
+
+/** For the project's next conversation. It holds nothing that anyone said, since a secret in prose cannot be told. */
+export function renderMemory({ id, time, project, program = 'tersel' }: PackHeader & Named, digest: Digest): string {
+  const frame = (facts: string): string =>
+    `[tersel: last conversation here, ${dayOf(time)}${unbracketed(facts)}. More: ${program} map ${id}]`;
+  let facts = '';
+  for (const fact of memoryFacts(digest, project)) {
+    const longer = facts + clip(maskSecrets(fact, digest.secrets), 300);
+    if (allowanceFor(frame(longer)) > MEMORY_TOKENS) break;
+    facts = longer;
+  }
+  return frame(facts);
 }
 
 /** The map shows about this much of either side already. */
@@ -215,13 +265,14 @@ function renderLastExchange(
   { asked, reply, secrets }: Digest,
   entryAt: (index: number) => Entry | undefined,
 ): string {
-  const sides: [string, Note | undefined, (text: string) => string][] = [
-    ['request', asked.at(-1), ownWords],
-    ['reply', reply, (text) => text.trim()],
+  const sides: [string, Note | undefined, (entry: Entry) => string][] = [
+    ['request', asked.at(-1), wordsOf],
+    ['reply', reply, ({ text }) => asText(text).trim()],
   ];
   return sides
     .flatMap(([name, note, clean]) => {
-      const text = note ? maskSecrets(clean(asText(entryAt(note.index)?.text)), secrets) : '';
+      const entry = note && entryAt(note.index);
+      const text = entry ? maskSecrets(clean(entry), secrets) : '';
       return text.length > SHOWN_CHARS && !map.includes(text)
         ? `The last ${name} as written (#${note?.index}):\n${ending(text)}`
         : [];

@@ -3,16 +3,44 @@ import type { ToolKind } from '../compress/types.ts';
 /** Marks a record whose line must be stored as written, because parsing may round its numbers. */
 export const LINE: unique symbol = Symbol('line');
 
+/** Holds the whole text of a carry, on the record that has its first line. It is never stored. */
+export const CARRY_TEXT: unique symbol = Symbol('carry');
+
+/** A command or an agent that runs in the background. */
+export interface Task {
+  /** The id that the model knows it by. */
+  id: string;
+  /** `running`, or the client's word for how it ended. */
+  status: string;
+  exitCode?: number;
+  outputFile?: string;
+}
+
 /** One record of the neutral format. A neutral file's other roles and fields are carried along untouched. */
 export interface Entry {
   /** A `note` is text that the client attached, such as a memory file or a skill. It is never the user's own word. */
   role: 'user' | 'assistant' | 'tool' | 'note' | 'compact';
   /** Of a `compact` record, the summary that took the history's place. */
   text?: string;
-  /** What a note is: the path of a file, `skill`, or `agent` for another agent's report. */
+  /** The transcript shows that all of this text is the user's, whatever it looks like. */
+  typed?: boolean;
+  /** The user gave this during a turn, so it did not start one. */
+  midTurn?: boolean;
+  /** What a dialog asked, where the text is the user's answer. */
+  question?: string;
+  /** What a note is: the path of a file, or a word such as `skill`, `plan`, `picture`, or `agent` for a report. */
   source?: string;
+  /** Of a plan: the file that the client keeps it in, and whether the user approved this text. */
+  path?: string;
+  approved?: boolean;
+  /** A picture or a document that the user gave, with its media type and its bytes in base 64. */
+  media?: { type: string; data: string };
+  /** The task that this call started, or that this record tells the end of. */
+  task?: Task;
   /** The `compact` record marks a carry, and not a compaction of the client's own. */
   carried?: boolean;
+  /** With `carried`, it marks the place where the user undid the last carry. */
+  undone?: boolean;
   tool?: string;
   kind?: ToolKind;
   /** The client's own id for the call, by which its result is found in the live history. */
@@ -30,6 +58,7 @@ export interface Entry {
   /** What the subagent that this call started used, where the client logs it. */
   subagent?: { requests: number; context: number; output: number };
   [LINE]?: string;
+  [CARRY_TEXT]?: string;
 }
 
 /** One request's tokens as the vendor logged them. `context` includes `cached`. */

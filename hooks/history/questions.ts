@@ -1,8 +1,10 @@
 import { estimateTokens } from '../compress/tokens.ts';
+import { wasDeclined } from './declined.ts';
 import { digestOf, type Note } from './digest.ts';
-import { asFields, asText, type Numbered } from './model.ts';
+import { asFields, asText, hasFailed, type Numbered } from './model.ts';
+import { causeOf, runOf } from './runs.ts';
 import { entryText, outline } from './text.ts';
-import { touchedBy } from './touched.ts';
+import { parsedCommandOf, touchedBy } from './touched.ts';
 
 const MAX_LINES = 30;
 
@@ -39,6 +41,13 @@ function describeSubagent(call: Numbered): string | false {
   return `${outline(call, 60)}; about ${estimateTokens(entryText(entry))} tokens in this context; ${used}`;
 }
 
+function describeFailure(call: Numbered): string | false {
+  const [, entry] = call;
+  const run = entry.command ? runOf(entry, parsedCommandOf(entry)) : undefined;
+  const isFailure = entry.command ? run?.outcome === 'failed' : hasFailed(entry);
+  return isFailure && !wasDeclined(entry) && `${outline(call, 100)} -> ${run?.result ?? causeOf(entry)}`;
+}
+
 /** What can be asked about a conversation. Answers are lines, newest first. */
 export const QUESTIONS: Record<string, (records: Iterable<Numbered>, path: string) => string[]> = {
   calls: (records) => eachCall(records, (call) => `${outline(call, 100)} (${asText(call[1].output).length} chars)`),
@@ -46,7 +55,7 @@ export const QUESTIONS: Record<string, (records: Iterable<Numbered>, path: strin
     const { changed, read } = digestOf(records);
     return [...listed('changed ', changed.values()), ...listed('read ', read.values())];
   },
-  errors: (records) => listed('', digestOf(records).errors.values()),
+  errors: (records) => eachCall(records, describeFailure),
   file: (records, path) => {
     if (!path) throw new Error('Give the file as "path".');
     return eachCall(records, (call) => {

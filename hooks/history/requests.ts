@@ -1,33 +1,14 @@
 import { clip } from './text.ts';
 
-/** Reads the user's own words for what a map must not lose: what they forbid, and what a short answer refers to. */
+/** Finds what a short answer of the user's refers to. */
 
 const SCANNED_CHARS = 50_000;
-const SENTENCE_CHARS = 300;
-/** Only a plain order counts. "Never" or "instead of" inside a sentence more often describes a bug. */
-const ORDER =
-  /^(?:(?:and|but|also|just|please|no|ok(?:ay)?|yes)[,:]? ){0,3}(?:do not|don['’]?t|never) (?:ever )?([a-z]+)/i;
-/** "Don't forget" asks for something, and "never tested" describes it. */
-const NO_ORDER =
-  /^(?:forget|worry|hesitate|mind|know|think|see|understand|remember|care|like|want|need|have|get|we|you|i|they|really|seen|been|[a-z]+[^e]ed|[a-z]+[^su]s)$/i;
 
 const endsInQuestion = (text: string): boolean => /[?？]\W{0,3}$/.test(text);
 
 function sentencesOf(text: string): string[] {
   const prose = text.split('```').filter((_, at) => at % 2 === 0);
   return prose.flatMap((part) => part.split(/(?<=[.!?])\s|(?<=[。！？])|\n/)).filter((one) => one.trim());
-}
-
-/** A line break inside a sentence, where the text was wrapped by hand. */
-const WRAP = /(?<=[\w,])\n[ \t]{0,8}(?=[a-z`])(?!do not|don['’]?t|never|please)/g;
-
-export function prohibitionsIn(words: string): string[] {
-  const lines = words.slice(0, SCANNED_CHARS).replace(/^[ \t]{0,8}>.*/gm, '');
-  return sentencesOf(lines.replace(WRAP, ' ')).flatMap((one) => {
-    const sentence = clip(one, SENTENCE_CHARS).replace(/^[-*•] /, '');
-    const verb = ORDER.exec(sentence.replaceAll('**', ''))?.[1];
-    return verb && !NO_ORDER.test(verb) && !endsInQuestion(sentence) ? sentence : [];
-  });
 }
 
 const SHORT_ANSWER_CHARS = 120;

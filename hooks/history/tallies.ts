@@ -17,7 +17,10 @@ const FAILING = new RegExp(
 );
 const PASSING = /\bpass(?:ed|ing)?\b|^ok\b|\b0 fail|\bFailures: 0|\bBUILD SUCCESS/i;
 
-export const withoutTaskName = (line: string): string => line.replace(TASK_PREFIX, '');
+/** A test runner's line for a test, a file or a package that passed. */
+export function isPassingLine(line: string): boolean {
+  return /\bPASS(?:ED)?\b|^\W*ok\s|\.\.\. ok$|[✓✔]|^\S+ \.+\s*(?:\[ *\d+%\])?$|\[no test files\]/.test(line);
+}
 
 export interface Tally {
   line: string;
@@ -27,7 +30,7 @@ export interface Tally {
 /** The lines have been through `clip`, so their spaces are single. */
 export function talliesIn(lines: readonly string[]): Tally[] {
   return lines.flatMap((whole): Tally[] => {
-    const line = withoutTaskName(whole);
+    const line = whole.replace(TASK_PREFIX, '');
     if (!COUNTED.test(line) && !STOCK.test(line)) return [];
     if (FAILING.test(line)) return [{ line, outcome: 'failed' }];
     return [PASSING.test(line) ? { line, outcome: 'passed' } : { line }];

@@ -13,7 +13,9 @@ function leaves(value: unknown, depth: number): string[] {
 export function entryText(entry: Entry): string {
   const command = asText(entry.command);
   const input = leaves(entry.input, 0).filter((leaf) => leaf !== command);
-  return [asText(entry.text), command, ...input, ...leaves(entry.output, 0)].filter(Boolean).join('\n');
+  return [asText(entry.question), asText(entry.text), command, ...input, ...leaves(entry.output, 0)]
+    .filter(Boolean)
+    .join('\n');
 }
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '' };
@@ -74,8 +76,6 @@ export function dayOf(time: number): string {
   const date = new Date(time);
   return Number.isNaN(date.getTime()) ? 'undated' : date.toISOString().slice(0, 10);
 }
-
-export { ownWords } from './user-text.ts';
 
 /** The start and the end of a text, which is where a report or a reply has its point. */
 export function keepEnds(text: string, chars: number): string {

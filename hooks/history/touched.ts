@@ -2,6 +2,7 @@ import { type Command, parseCommand } from '../compress/command/parse.ts';
 import { isFileView } from '../compress/command/view.ts';
 import { wasDeclined } from './declined.ts';
 import { asFields, asText, type Entry, hasFailed } from './model.ts';
+import { shownText } from './text.ts';
 
 export interface Touched {
   changed: string[];
@@ -17,7 +18,12 @@ export function parsedCommandOf(entry: Entry): Command {
   return parseCommand(asText(entry.command).slice(0, MAX_COMMAND_CHARS));
 }
 
-function touchedByShell(text: string, command: Command): Touched {
+/** What a program prints of a file that it could not open. */
+const NOT_OPENED =
+  /^.{0,400}(?:No such file|Is a directory|Permission denied|[Cc]annot find path|os error 2\b).{0,400}$/gm;
+
+function touchedByShell(entry: Entry, command: Command): Touched {
+  const text = asText(entry.command);
   const stages = command.pipelines.flat();
   const edits = stages.filter(({ program, args }) => program === 'sed' && args.some((arg) => arg.startsWith('-i')));
   // Only the first line: the rest may be the body of a here-document.
@@ -25,7 +31,9 @@ function touchedByShell(text: string, command: Command): Touched {
   const written = [...firstLine.matchAll(WRITTEN)].map((match) => match[1] ?? '');
   const changed = [...written, ...edits.flatMap(({ args }) => args.slice(-1))].filter(looksLikeFile);
   const views = command.pipelines.filter((pipeline) => isFileView({ ...command, pipelines: [pipeline] }));
-  return { changed, read: views.flatMap(([stage]) => stage?.args ?? []).filter(looksLikeFile) };
+  const named = views.flatMap(([stage]) => stage?.args ?? []).filter(looksLikeFile);
+  const complaints = named.length > 0 ? (shownText(entry).match(NOT_OPENED) ?? []) : [];
+  return { changed, read: named.filter((file) => !complaints.some((line) => line.includes(file))) };
 }
 
 /** The files that a call changed or showed, as far as its input tells. */
@@ -39,6 +47,6 @@ export function touchedBy(entry: Entry, command: Command = parsedCommandOf(entry
   if (!isShell && entry.kind !== 'edit') return { changed: [], read: [] };
   const patch = [entry.input, entry.command, input.patch, input.patchText, input.input].map(asText).join('\n');
   const patched = [...patch.matchAll(PATCHED)].map((match) => (match[1] ?? '').trim());
-  const { changed, read } = isShell ? touchedByShell(asText(entry.command), command) : { changed: named, read: [] };
+  const { changed, read } = isShell ? touchedByShell(entry, command) : { changed: named, read: [] };
   return { changed: [...changed, ...patched], read };
 }

@@ -1,76 +1,128 @@
-import type { Entry } from './model.ts';
+import { asText, type Entry } from './model.ts';
 
-/** Clients store their own additions inside the user's message. This tells them from what the user typed. */
+/**
+ * Clients store their own additions inside the user's message. Where a transcript's structure does not say who wrote a
+ * text, this tells by its form. Clients add at the ends of a message, so an element in the middle is the user's.
+ */
 
 export interface UserText {
+  /** What the user typed. */
+  words: string;
   /** The message without its notes. It may still hold the client's notices. */
   rest: string;
-  /** Files, skills and other agents' reports. */
+  /** Files, skills, other agents' reports, and whatever else the client added that the model still needs. */
   notes: Entry[];
 }
 
-interface Block {
+interface Element {
   tag: string;
   attributes: string;
   text: string;
   body: string;
 }
 
-const REPORT_TAGS = 'task-notification|subagent_notification|teammate-message|user_action';
-const NOTICE_TAGS = [
-  'system[-_](?:reminder|notification)|(?:hook|session|environment|codex_internal)_context|user_instructions',
-  'INSTRUCTIONS|recommended_plugins|turn_aborted|current_datetime|ide_[a-z_]+|user_shell_command',
-  'local-command-[a-z]+|command-(?:name|message)|bash-std(?:out|err)',
-].join('|');
-const opening = (tags: string): RegExp => new RegExp(`<(${tags})( [^<>]{0,1000})?>`, 'g');
-const NOTE = opening(`${REPORT_TAGS}|skill(?:-context)?|file(?= name=")`);
-const NOTICE = opening(NOTICE_TAGS);
+const REPORT = /^(?:[a-z]+[-_]notification|teammate-message|user_action)$/;
+/** The source of the note that each of these elements becomes. A `file` names its own. */
+const NOTE_SOURCES = new Map([
+  ['skill', 'skill'],
+  ['skill-context', 'skill'],
+  ['ide_selection', 'editor'],
+  ['bash-stdout', 'shell'],
+  ['bash-stderr', 'shell'],
+  ['user_shell_command', 'shell'],
+]);
+/** What these say is sent again, or is of no use later. */
+const NOTICE = new RegExp(
+  `^(?:${[
+    'system[-_](?:reminder|notification)|(?:hook|session|environment|codex_internal)_context|user_instructions',
+    'INSTRUCTIONS|recommended_plugins|turn_aborted|current_datetime|ide_opened_file',
+    'local-command-[a-z]+|command-(?:name|message|args)|bash-input',
+  ].join('|')})$`,
+);
+/** People paste these, and no client names an element of its own so. */
+const MARKUP =
+  /^(?:html|head|body|div|span|p|a|ul|ol|table|form|button|section|nav|svg|script|style|template|pre|code)$/i;
 
+const OPENING = /^<([A-Za-z][\w-]{0,60})(\s[^<>]{0,1000})?>/;
+const CLOSING = /<\/([A-Za-z][\w-]{0,60})>$/;
 const REFERENCED_START = '\n--- Content from referenced files ---';
 const REFERENCED_END = '\n--- End of content ---';
 const RELAYED = /^\s*Another Claude session sent a message/;
+const INTERRUPTION = /^\s*\[Request interrupted[^\]\n]{0,40}\]/;
 const NOT_TYPED =
-  /^(?:\[Request interrupted|\[tersel: |This session is being continued from|Caveat: The messages below|Base directory for this skill|# AGENTS\.md instructions)/;
+  /^(?:\[tersel: |This session is being continued from|Caveat: The messages below|Base directory for this skill|# AGENTS\.md instructions)/;
 
 export const noteOf = (source: string, text: string): Entry => ({ role: 'note', source, text });
 
-/** Where a block ends. A file may hold its own closing tag, so it runs to the last one before the next file. */
-function findClosing(text: string, tag: string, from: number): number {
+function sourceOf({ tag, attributes }: Element): string | undefined {
+  if (tag === 'file') return /^ name="([^"]*)"/.exec(attributes)?.[1];
+  return REPORT.test(tag) && !NOTICE.test(tag) ? 'agent' : NOTE_SOURCES.get(tag);
+}
+
+const isClients = (element: Element): boolean => sourceOf(element) !== undefined || NOTICE.test(element.tag);
+
+/** Where an element ends. A file may hold its own closing tag, so it runs to the last one before the next file. */
+function findClosing(text: string, tag: string): number {
   const closing = `</${tag}>`;
-  const first = text.indexOf(closing, from);
+  const first = text.indexOf(closing);
   if (first < 0 || tag !== 'file') return first;
   const next = text.indexOf('<file name="', first);
   const last = text.slice(first, next < 0 ? undefined : next).lastIndexOf(`\n${closing}`);
   return first + last + 1;
 }
 
-/** Takes out the closed blocks that `pattern` opens. A tag that is never closed is taken for the user's own. */
-function cutBlocks(text: string, pattern: RegExp): { rest: string; blocks: Block[] } {
-  const blocks: Block[] = [];
-  const unclosed = new Set<string>();
-  let rest = '';
-  let from = 0;
-  for (const { 0: start, 1: tag = '', 2: attributes = '', index } of text.matchAll(pattern)) {
-    if (index < from || unclosed.has(tag)) continue;
-    const closing = findClosing(text, tag, index);
-    if (closing < 0) {
-      unclosed.add(tag);
-      continue;
-    }
-    rest += text.slice(from, index);
-    from = closing + `</${tag}>`.length;
-    blocks.push({ tag, attributes, text: text.slice(index, from), body: text.slice(index + start.length, closing) });
-  }
-  return { rest: rest + text.slice(from), blocks };
+/** A tag that is never closed starts no element. */
+function leadingElement(text: string): Element | undefined {
+  const [start = '', tag = '', attributes = ''] = OPENING.exec(text) ?? [];
+  const closing = tag ? findClosing(text, tag) : -1;
+  if (closing < 0) return undefined;
+  return {
+    tag,
+    attributes,
+    text: text.slice(0, closing + `</${tag}>`.length),
+    body: text.slice(start.length, closing),
+  };
 }
 
-function noteFrom({ tag, attributes, text, body }: Block): Entry {
-  if (tag === 'file') return noteOf(/name="([^"]*)"/.exec(attributes)?.[1] ?? 'file', body.trim());
-  return noteOf(tag.startsWith('skill') ? 'skill' : 'agent', text);
+function trailingElement(text: string): Element | undefined {
+  const tag = CLOSING.exec(text.slice(-70))?.[1];
+  const start = tag ? text.lastIndexOf(`<${tag}`) : -1;
+  const element = start < 0 ? undefined : leadingElement(text.slice(start));
+  return element && text.endsWith(element.text) ? element : undefined;
+}
+
+interface Peeled {
+  leading: Element[];
+  middle: string;
+  trailing: Element[];
+}
+
+/** Takes the wanted elements off both ends of a text. */
+function peel(text: string, isWanted: (element: Element) => boolean): Peeled {
+  const leading: Element[] = [];
+  const trailing: Element[] = [];
+  let middle = text.trim();
+  for (let one = leadingElement(middle); one && isWanted(one); one = leadingElement(middle)) {
+    leading.push(one);
+    middle = middle.slice(one.text.length).trimStart();
+  }
+  for (let one = trailingElement(middle); one && isWanted(one); one = trailingElement(middle)) {
+    trailing.unshift(one);
+    middle = middle.slice(0, -one.text.length).trimEnd();
+  }
+  return { leading, middle, trailing };
+}
+
+function notesOf(elements: readonly Element[]): Entry[] {
+  return elements.flatMap((element) => {
+    const source = sourceOf(element);
+    const isBare = element.tag === 'file' || source === 'shell';
+    return source === undefined ? [] : noteOf(source, isBare ? element.body.trim() : element.text);
+  });
 }
 
 /** The files that `@name` brought in, which follow the message between two marker lines. */
-function cutReferencedFiles(text: string): UserText {
+function cutReferencedFiles(text: string): Omit<UserText, 'words'> {
   const start = text.indexOf(REFERENCED_START);
   if (start < 0) return { rest: text, notes: [] };
   const last = text.lastIndexOf(REFERENCED_END);
@@ -80,26 +132,51 @@ function cutReferencedFiles(text: string): UserText {
   return { rest: text.slice(0, start) + text.slice(end + REFERENCED_END.length), notes };
 }
 
-export function splitUserText(text: string): UserText {
-  if (RELAYED.test(text)) return { rest: '', notes: [noteOf('agent', text)] };
-  const referenced = cutReferencedFiles(text);
-  const { rest, blocks } = cutBlocks(referenced.rest, NOTE);
-  const notes = [...blocks.map(noteFrom), ...referenced.notes];
-  return { rest: notes.length > 0 ? rest.trim() : rest, notes };
-}
-
 /** A command that prompts the model opens with its message. One that the client runs itself opens with its name. */
-function withCommand(text: string, args: string, blocks: Block[]): string {
-  const name = blocks.find(({ tag }) => tag === 'command-name')?.body;
-  if (name === undefined) return args;
-  if (text.trimStart().startsWith('<command-message>')) return `${name} ${args}`.trim();
+function commandIn(elements: readonly Element[]): string {
+  const bodyOf = (wanted: string): string => elements.find(({ tag }) => tag === wanted)?.body.trim() ?? '';
+  const args = bodyOf('command-args');
+  if (bodyOf('bash-input')) return `!${bodyOf('bash-input')}`;
+  if (elements[0]?.tag === 'command-message') return `${bodyOf('command-name')} ${args}`.trim();
   // One word after such a command is a setting, as in `/model opus`.
-  return /\s/.test(args) ? args : '';
+  return /\s/.test(args) && !NOT_TYPED.test(args) ? args : '';
 }
 
-/** A user record without what the client put into it. */
-export function ownWords(text: string): string {
-  const { rest, blocks } = cutBlocks(splitUserText(text).rest, NOTICE);
-  const words = rest.replace(/<\/?command-args>/g, '').trim();
-  return NOT_TYPED.test(words) ? '' : withCommand(text, words, blocks);
+/** Whether one element holds all of a text, as when a client reports an event in the user's place. */
+function isWrapped(text: string): boolean {
+  const element = leadingElement(text);
+  return element?.text === text && !MARKUP.test(element.tag);
+}
+
+const noticesIn = (elements: readonly Element[]): string[] =>
+  elements.flatMap((element) => (sourceOf(element) === undefined ? element.text : []));
+
+export function splitUserText(text: string): UserText {
+  const first = leadingElement(text.trim());
+  // A client may put a line of its own after a report, such as where to find the rest.
+  const isReport = RELAYED.test(text) || (first !== undefined && sourceOf(first) === 'agent');
+  if (isReport) return { words: '', rest: '', notes: [noteOf('agent', text)] };
+  const referenced = cutReferencedFiles(text);
+  const { leading, middle, trailing } = peel(referenced.rest, isClients);
+  const elements = [...leading, ...trailing];
+  const notes = [...notesOf(elements), ...referenced.notes];
+  if (isWrapped(middle)) return { words: '', rest: '', notes: [noteOf('message', middle), ...notes] };
+  const own = NOT_TYPED.test(middle) ? '' : middle.replace(INTERRUPTION, '');
+  const words = `${commandIn(elements)}\n${own}`.trim();
+  const withNotices = [...noticesIn(leading), middle, ...noticesIn(trailing)].join('\n').trim();
+  return { words, rest: notes.length > 0 ? withNotices : text, notes };
+}
+
+/** For a message that is known to be the user's, but into which the client puts the files and skills that it names. */
+export function splitTypedText(text: string): Omit<UserText, 'rest'> {
+  const referenced = cutReferencedFiles(text);
+  const isNamed = (element: Element): boolean => ['file', 'skill'].includes(element.tag) && isClients(element);
+  const { leading, middle, trailing } = peel(referenced.rest, isNamed);
+  return { words: middle, notes: [...notesOf([...leading, ...trailing]), ...referenced.notes] };
+}
+
+/** What the user typed or chose in a record. It is empty for a record of anyone else's. */
+export function wordsOf({ role, typed, text }: Entry): string {
+  if (role !== 'user') return '';
+  return typed ? asText(text).trim() : splitUserText(asText(text)).words;
 }

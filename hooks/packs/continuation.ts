@@ -1,26 +1,32 @@
-import { type Origin, originOfCarry } from '../history/carry/records.ts';
-import type { Entry, Transcript } from '../history/model.ts';
+import type { Origin } from '../history/carry/opening.ts';
+import { originOfCarry } from '../history/carry/records.ts';
+import { CARRY_TEXT, type Entry, type Transcript } from '../history/model.ts';
 import type { Machine } from '../platform/machine.ts';
 import { findPackById } from './folder.ts';
 import { damageReport, loadPack } from './load.ts';
 
-function* recordsBefore(machine: Machine, { id, count }: Origin, required: boolean): Generator<Entry> {
+/** Marks the place of records whose pack is gone. */
+export const standsForLost = ({ role, source }: Entry): boolean => role === 'compact' && source === 'lost';
+
+/** The records that a carry stood for, unless any of them can no longer be read. */
+function recordsBefore(machine: Machine, { id, count }: Origin): Entry[] | undefined {
   const file = findPackById(machine, id);
-  if (!file) {
-    if (required) throw new Error(`this conversation goes on from pack ${id}, which has expired or was forgotten.`);
-    return;
-  }
+  if (!file) return undefined;
   const pack = loadPack(file);
   // The conversation that the pack is of may have gone on since this one left it.
-  for (const [index, entry] of pack.records()) if (index < count) yield entry;
-  const damage = damageReport(pack);
-  if (damage && required) throw new Error(damage);
+  const entries = Array.from(pack.records(0, count - 1), ([, entry]) => entry);
+  return damageReport(pack) || entries.some(standsForLost) ? undefined : entries;
+}
+
+/** The model still has the carry's own text, which the next carry then holds whole. It is not stored again. */
+function standIn(text: string): Entry {
+  return Object.defineProperty({ role: 'compact', carried: true, source: 'lost' }, CARRY_TEXT, { value: text });
 }
 
 interface Continuation {
   /** The pack that a hook handed to this conversation, which its transcript may not show. */
   from?: Origin;
-  /** Without the earlier records, a carry would lose what the last one held. */
+  /** Without the earlier records or the carry's text, a new carry would lose what the last one held. */
   required?: boolean;
 }
 
@@ -32,14 +38,25 @@ export function withEarlierRecords(
 ): Transcript {
   const own = transcript.records;
   function* records(): Generator<Entry> {
-    let hasBegun = from !== undefined;
-    if (from) yield* recordsBefore(machine, from, required);
+    const handed = from && recordsBefore(machine, from);
+    let lost = handed ? undefined : from;
+    let hasBegun = handed !== undefined;
+    yield* handed ?? [];
     for (const entry of own) {
       const origin = hasBegun ? undefined : originOfCarry(entry);
-      if (origin) yield* recordsBefore(machine, origin, required);
+      if (origin) {
+        const text = entry[CARRY_TEXT];
+        const earlier = recordsBefore(machine, origin) ?? (text ? [standIn(text)] : undefined);
+        lost = earlier ? undefined : origin;
+        yield* earlier ?? [];
+      }
       hasBegun ||= origin !== undefined || entry.role === 'assistant' || entry.role === 'tool';
       yield entry;
     }
+    if (lost && required)
+      throw new Error(
+        `this conversation goes on from pack ${lost.id}, which has expired, is damaged or was forgotten.`,
+      );
   }
   // A reader completes the other fields of this same object as it goes.
   return Object.assign(transcript, { records: records() });

@@ -1,8 +1,9 @@
-import { closeSync, existsSync, openSync, readSync, rmSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { closeSync, existsSync, openSync, readSync, renameSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { hashText } from '../compress/hash.ts';
 import { readHeader } from '../history/read-pack.ts';
 import type { PackHeader } from '../history/write-pack.ts';
-import { ifPresent, listFolder, statOf } from '../platform/files.ts';
+import { ifPresent, listFolder, makePrivateFolder, statOf } from '../platform/files.ts';
 import { removeDrafts } from '../platform/leftovers.ts';
 import { type Machine, ownPath, projectRoot } from '../platform/machine.ts';
 import { DAY_MS } from '../platform/time.ts';
@@ -17,9 +18,35 @@ export interface Listed {
 
 const HEADER_BYTES = 32 * 1024;
 
-export function packPath(machine: Machine, id: string, { archived = false } = {}): string {
-  return ownPath(machine, 'data', 'packs', archived ? 'archive' : '', `${id}.pack`);
+/**
+ * A pack on a shelf is neither listed nor searched, but answers to its id, since a carry or a map may name it. The
+ * `archive` has those that were merged, and `undone` those of a branch that their conversation has left.
+ */
+export type Shelf = '' | 'archive' | 'undone';
+
+export const SHELVES: Shelf[] = ['', 'archive', 'undone'];
+
+export function packPath(machine: Machine, id: string, shelf: Shelf = ''): string {
+  return ownPath(machine, 'data', 'packs', shelf, `${id}.pack`);
 }
+
+export function locatePack(machine: Machine, id: string): string | undefined {
+  return SHELVES.map((shelf) => packPath(machine, id, shelf)).find(existsSync);
+}
+
+export function shelvePack(machine: Machine, id: string, shelf: Shelf): void {
+  const path = packPath(machine, id, shelf);
+  makePrivateFolder(dirname(path));
+  ifPresent(() => renameSync(packPath(machine, id), path));
+}
+
+/** An empty file, by which the hooks know not to pack a conversation again. */
+export function forgottenMark({ machine, client, id }: { machine: Machine; client: string; id: string }): string {
+  return ownPath(machine, 'data', 'forgotten', hashText(`${client} ${id}`));
+}
+
+export const isForgotten = (conversation: Parameters<typeof forgottenMark>[0]): boolean =>
+  existsSync(forgottenMark(conversation));
 
 export function describePack(file: string): Listed | undefined {
   const handle = ifPresent(() => openSync(file, 'r'));
@@ -33,12 +60,17 @@ export function describePack(file: string): Listed | undefined {
   }
 }
 
-/** Newest conversation first. Archived packs are left out. */
-export function listPacks(machine: Machine): Listed[] {
-  const folder = ownPath(machine, 'data', 'packs');
+/** Newest conversation first. */
+export function listPacks(machine: Machine, shelf: Shelf = ''): Listed[] {
+  const folder = ownPath(machine, 'data', 'packs', shelf);
   return listFolder(folder)
     .flatMap((name) => (name.endsWith('.pack') && describePack(join(folder, name))) || [])
     .sort((a, b) => (b.header?.time ?? 0) - (a.header?.time ?? 0) || (b.header?.packed ?? 0) - (a.header?.packed ?? 0));
+}
+
+/** A neutral file has only its name for an id, so two of one name may be different conversations. */
+export function isOfSameConversation(one: PackHeader, other: Pick<PackHeader, 'client' | 'conversation'>): boolean {
+  return one.client === other.client && one.conversation === other.conversation && one.client !== 'neutral';
 }
 
 export function projectPacks(machine: Machine): Listed[] {
@@ -46,11 +78,11 @@ export function projectPacks(machine: Machine): Listed[] {
   return listPacks(machine).filter(({ header }) => header?.project === project);
 }
 
-/** By id, the start of one, or `last`. An archived pack answers to its id, since an old map may name it. */
+/** By id, the start of one, or `last`. */
 export function findPackById(machine: Machine, name: string): string | undefined {
   if (name === 'last') return projectPacks(machine)[0]?.file;
   if (!/^[a-z0-9]+$/.test(name)) return undefined;
-  const exact = [false, true].map((archived) => packPath(machine, name, { archived })).find(existsSync);
+  const exact = locatePack(machine, name);
   if (exact || name.length < 3) return exact;
   const started = listPacks(machine).filter(({ id }) => id.startsWith(name));
   if (started.length > 1)
@@ -70,9 +102,10 @@ export function findPack(machine: Machine, name: string): string {
   return file;
 }
 
-/** Removes automatic packs that are past their time, and the drafts of writers that were killed. */
-export function expirePacks(machine: Machine, maxDays: number): void {
-  for (const { file, header } of listPacks(machine))
-    if (header?.automatic && Date.now() - header.packed > maxDays * DAY_MS) rmSync(file, { force: true });
+/** Removes the packs that are past their time and not `needed`, and the drafts of writers that were killed. */
+export function expirePacks(machine: Machine, maxDays: number, needed: ReadonlySet<string> = new Set()): void {
+  const automatic = listPacks(machine).filter(({ header }) => header?.automatic);
+  for (const { id, file, header } of [...automatic, ...listPacks(machine, 'undone')])
+    if (!needed.has(id) && Date.now() - (header?.packed ?? 0) > maxDays * DAY_MS) rmSync(file, { force: true });
   removeDrafts(ownPath(machine, 'data', 'packs'));
 }

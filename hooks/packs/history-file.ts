@@ -1,6 +1,6 @@
-import { basename, dirname, join } from 'node:path';
-import { writeRecord } from '../history/carry/records.ts';
-import type { Numbered } from '../history/model.ts';
+import { dirname, join } from 'node:path';
+import { pictureFile, writeRecord } from '../history/carry/records.ts';
+import { asText, type Numbered } from '../history/model.ts';
 import { defaultSpillFolder } from '../output/spill.ts';
 import { writePrivate } from '../platform/files.ts';
 import type { Machine } from '../platform/machine.ts';
@@ -10,14 +10,14 @@ export function historyPath(machine: Machine, id: string, folder = defaultSpillF
   return join(folder, `history-${id}.txt`);
 }
 
-/** Writes a pack's records as plain text, for a model to read and grep with the tools that it has. */
-export function saveHistoryFile(machine: Machine, id: string, records: Iterable<Numbered>, folder?: string): string {
-  const path = historyPath(machine, id, folder);
+/** Writes a pack's records as plain text, and its pictures as files, for a model to read with the tools that it has. */
+export function saveHistoryFile(machine: Machine, path: string, records: Iterable<Numbered>): void {
   noteFolder(machine, dirname(path));
-  writePrivate(path, Array.from(records, writeRecord).join(''));
-  return path;
-}
-
-export function packOfHistoryFile(path: string): string | undefined {
-  return /^history-([a-z\d]+)\.txt$/.exec(basename(path))?.[1];
+  const texts: string[] = [];
+  for (const record of records) {
+    const { media } = record[1];
+    if (media) writePrivate(pictureFile(path, record), Buffer.from(asText(media.data), 'base64'));
+    texts.push(writeRecord(record, path));
+  }
+  writePrivate(path, texts.join(''));
 }

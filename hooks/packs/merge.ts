@@ -1,10 +1,8 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
 import type { Entry } from '../history/model.ts';
 import type { PackHeader } from '../history/write-pack.ts';
-import { makePrivateFolder } from '../platform/files.ts';
 import type { Machine } from '../platform/machine.ts';
-import { describePack, packPath } from './folder.ts';
+import { packPath, shelvePack } from './folder.ts';
 import { damageReport, type StoredPack } from './load.ts';
 import { type PackOptions, type Saved, savePack } from './save.ts';
 
@@ -28,11 +26,7 @@ export function mergePacks(machine: Machine, packs: StoredPack[], progress?: Pac
   // Records keep the request numbers of their own conversations, so usage stays with the archived packs.
   const transcript = { client, id, cwd: project, time, usage: [], skipped: [], records: records() };
   const saved = savePack(machine, transcript, { sources, progress });
-  for (const { id, file } of packs) {
-    const archived = packPath(machine, id, { archived: true });
-    makePrivateFolder(dirname(archived));
-    renameSync(file, archived);
-  }
+  for (const { id } of packs) shelvePack(machine, id, 'archive');
   return saved;
 }
 
@@ -40,18 +34,10 @@ export function mergePacks(machine: Machine, packs: StoredPack[], progress?: Pac
 export function undoMerge(machine: Machine, { id, sources }: PackHeader): void {
   if (sources.length === 0) throw new Error(`pack ${id} was not made by a merge. See: tersel list`);
   if (!existsSync(packPath(machine, id))) throw new Error(`pack ${id} was merged again. Undo that merge first.`);
-  const moves = sources.map((one) => [packPath(machine, one, { archived: true }), packPath(machine, one)] as const);
+  const moves = sources.map((one) => [packPath(machine, one, 'archive'), packPath(machine, one)] as const);
   const lost = moves.find((paths) => !paths.some(existsSync));
   if (lost)
     throw new Error(`${lost[0]} is gone, so pack ${id} is the only copy and was kept. Put that file back to undo.`);
   for (const [archived, live] of moves) if (existsSync(archived)) renameSync(archived, live);
   rmSync(packPath(machine, id));
-}
-
-/** Removes a pack and the archived packs that it was merged from, which hold the same records. Gives their ids. */
-export function removePack(machine: Machine, file: string): string[] {
-  const sources = describePack(file)?.header?.sources ?? [];
-  const removed = sources.flatMap((source) => removePack(machine, packPath(machine, source, { archived: true })));
-  rmSync(file, { force: true });
-  return [...removed, basename(file, '.pack')];
 }

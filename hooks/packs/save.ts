@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { hashText } from '../compress/hash.ts';
@@ -10,7 +9,7 @@ import { assemblePack, type Deflate, type PackHeader, writeBlocks } from '../his
 import { writePrivate } from '../platform/files.ts';
 import { removeDrafts } from '../platform/leftovers.ts';
 import { type Machine, projectRoot } from '../platform/machine.ts';
-import { describePack, packPath } from './folder.ts';
+import { isOfSameConversation, listPacks, locatePack, packPath, shelvePack } from './folder.ts';
 import { loadPack } from './load.ts';
 
 export interface PackOptions {
@@ -49,17 +48,11 @@ function makeDeflate(quick: boolean, announce: () => void): Deflate {
   };
 }
 
-/**
- * A conversation keeps its id as it grows, so the ids and indexes in earlier maps stay good. A pack is replaced only
- * by one that starts with all of its records.
- */
-function chooseId(machine: Machine, key: string, chains: string[]): { id: string; replaces?: PackHeader } {
+/** A new id never stood for other records that a carry or a map may still name. */
+function freeId(machine: Machine, key: string): string {
   for (let salt = 0; ; salt++) {
     const id = hashText(`${salt} ${key}`).slice(-6);
-    if (existsSync(packPath(machine, id, { archived: true }))) continue;
-    const taken = describePack(packPath(machine, id));
-    if (!taken) return { id };
-    if (taken.header && chains[taken.header.records - 1] === taken.header.chain) return { id, replaces: taken.header };
+    if (!locatePack(machine, id)) return id;
   }
 }
 
@@ -91,17 +84,27 @@ export function savePack(machine: Machine, transcript: Transcript, options: Pack
   const chain = chains.at(-1);
   if (!chain) throw new Error(`conversation ${conversation} has no messages yet, so there is nothing to pack.`);
   const project = projectRoot({ ...machine, cwd: cwd ?? machine.cwd });
-  const { id, replaces } = chooseId(machine, `${client} ${conversation} ${project}`, chains);
+  const own = listPacks(machine)
+    .flatMap(({ header }) => header ?? [])
+    .filter((one) => one.client === client && one.conversation === conversation && one.project === project);
+  // A conversation keeps its id as it grows, so the ids and indexes in earlier maps stay good.
+  const replaces = own.find((one) => chains[one.records - 1] === one.chain);
+  // After a rewind the records differ, and the pack of the abandoned branch gives way. A trimmed one stands apart.
+  const isAbandoned = (one: PackHeader): boolean =>
+    one !== replaces && isOfSameConversation(one, { client, conversation }) && one.trimmed === 0 && trimmed === 0;
+  const abandoned = own.filter(isAbandoned);
+  const id = replaces?.id ?? freeId(machine, `${client} ${conversation} ${project}`);
   const header: PackHeader = {
     ...{ id, client, conversation, project, time, packed: Date.now(), records: chains.length, chain, trimmed },
     sources: sources.map((source) => source.id),
-    automatic: automatic && replaces?.automatic !== false,
+    automatic: automatic && [replaces, ...abandoned].every((one) => one?.automatic !== false),
     ...summarise(digest),
   };
   const file = packPath(machine, id);
   const bytes = Buffer.concat(assemblePack(header, frames, deflate(JSON.stringify(usage))));
   writePrivate(file, bytes);
   readBack(file, header.records);
+  for (const one of abandoned) shelvePack(machine, one.id, 'undone');
   removeDrafts(dirname(file));
   return { header, file, bytes: bytes.length, digest };
 }

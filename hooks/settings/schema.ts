@@ -196,6 +196,15 @@ export const SCHEMA = {
     only(false),
     setting(flag, 'MEMORY', true, "Start a new conversation with a short note on the project's last one."),
   ),
+  takeHandover: careful(
+    only(false),
+    setting(
+      flag,
+      'TAKE_HANDOVER',
+      false,
+      'Let a run that no person started take a carry that waits for the next conversation.',
+    ),
+  ),
   'history.pack': careful(
     only(false),
     setting(flag, 'HISTORY_PACK', true, 'Pack the history when the client compacts it.'),

@@ -1,5 +1,5 @@
-import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { hashText } from '../compress/hash.ts';
 import { listFolder, readBytes, writePrivate } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
@@ -22,11 +22,29 @@ export function noteFolder(machine: Machine, folder: string): void {
   if (!existsSync(note)) writePrivate(note, folder);
 }
 
-const SPILLED = /^(?:\d{9}|history-[a-z\d]+|result-\d+-\d+)\.txt$/;
+/** A history file, or one of the pictures beside it. */
+const HISTORY = /^history-([a-z\d]+)(?:\.txt|-\d+\.[a-z]+)$/;
+const OUTPUT = /^(?:\d{9}|result-\d+-\d+)\.txt$/;
+
+export function packOfHistoryFile(path: string): string | undefined {
+  return HISTORY.exec(basename(path))?.[1];
+}
+
+/** What the paths of a history file and of its pictures start with. */
+export const stemOf = (historyFile: string): string => historyFile.replace(/\.txt$/, '');
+
+/** Copies the pictures too. */
+export function copyHistoryFile(machine: Machine, historyFile: string, folder: string): void {
+  noteFolder(machine, folder);
+  const names = listFolder(dirname(historyFile));
+  for (const name of names.filter((one) => packOfHistoryFile(one) === packOfHistoryFile(historyFile)))
+    writePrivate(join(folder, name), readFileSync(join(dirname(historyFile), name)));
+}
 
 /** Every file that tersel has written to those folders. */
 export function listSpilled(machine: Machine): string[] {
-  const ownNames = (folder: string): string[] => listFolder(folder).filter((name) => SPILLED.test(name));
+  const ownNames = (folder: string): string[] =>
+    listFolder(folder).filter((name) => OUTPUT.test(name) || HISTORY.test(name));
   return notedFolders(machine).flatMap(({ folder }) => ownNames(folder).map((name) => join(folder, name)));
 }
 

@@ -1,24 +1,55 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { removeNotesOn } from '../conversation/handover.ts';
-import { packOfHistoryFile } from '../packs/history-file.ts';
+import { describePack, forgottenMark, isOfSameConversation, listPacks, packPath } from '../packs/folder.ts';
 import { listFolder, parseRecord, readBytes, writePrivate } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
-import { listSpilled } from './folders.ts';
+import { listSpilled, packOfHistoryFile } from './folders.ts';
+
+/** The folder of each conversation that tersel has state for. Its name is the client's id and the conversation's. */
+export function conversationFolders(machine: Machine): string[] {
+  const root = ownPath(machine, 'state', 'conversations');
+  return listFolder(root).map((name) => join(root, name));
+}
+
+function stateIn(folder: string): Record<string, unknown> {
+  return parseRecord<Record<string, unknown>>(readBytes(join(folder, 'state.json'))?.toString()) ?? {};
+}
+
+/** The packs whose history files that conversation's model has been told of. */
+export function packsNeededBy(folder: string): string[] {
+  return [stateIn(folder).historyFiles].flat().flatMap((path) => packOfHistoryFile(String(path)) ?? []);
+}
 
 /** A map or a working state that a conversation has yet to be given. */
 function removeFromStates(machine: Machine, id: string): void {
-  const root = ownPath(machine, 'state', 'conversations');
-  for (const path of listFolder(root).map((name) => join(root, name, 'state.json'))) {
-    const fields = Object.entries(parseRecord<object>(readBytes(path)?.toString()) ?? {});
-    const kept = fields.filter(([, value]) => !String(value).includes(` of pack ${id},`));
-    if (kept.length < fields.length) writePrivate(path, JSON.stringify(Object.fromEntries(kept)));
+  for (const folder of conversationFolders(machine)) {
+    const state = stateIn(folder);
+    const quoting = ['owed', 'workingState'].filter((field) => String(state[field]).includes(` of pack ${id},`));
+    for (const field of quoting) delete state[field];
+    if (quoting.length > 0) writePrivate(join(folder, 'state.json'), JSON.stringify(state));
   }
 }
 
-/** Removes all that was made from a pack: its history files, and the notes and maps that quote it. */
-export function removeCopiesOf(machine: Machine, id: string): void {
+/**
+ * Removes a pack, those that it was merged from or that hold an abandoned branch of it, and all that was made from
+ * them. Returns the conversations whose models were told to look things up there.
+ */
+export function forgetPack(machine: Machine, file: string): string[] {
+  const header = describePack(file)?.header;
+  const id = basename(file, '.pack');
+  const isCurrent = header !== undefined && file !== packPath(machine, id, 'undone');
+  // The mark comes first, so that a conversation which ends meanwhile is not packed again.
+  if (isCurrent) writePrivate(forgottenMark({ machine, client: header.client, id: header.conversation }), '');
+  const merged = (header?.sources ?? []).map((source) => packPath(machine, source, 'archive'));
+  const undone = listPacks(machine, 'undone').filter(
+    (one) => isCurrent && one.header && isOfSameConversation(one.header, header),
+  );
+  const others = [...merged, ...undone.map((one) => one.file)].flatMap((one) => forgetPack(machine, one));
+  const needing = conversationFolders(machine).filter((folder) => packsNeededBy(folder).includes(id));
   for (const path of listSpilled(machine)) if (packOfHistoryFile(path) === id) rmSync(path, { force: true });
   removeNotesOn(machine, id);
   removeFromStates(machine, id);
+  rmSync(file, { force: true });
+  return [...new Set([...others, ...needing.map((folder) => basename(folder))])];
 }

@@ -5,13 +5,13 @@ import { removeStaleNotes } from '../conversation/handover.ts';
 import { heardFolder, SIGN_DAYS, signsOfLife } from '../conversation/heard.ts';
 import { expireOriginals } from '../output/spill.ts';
 import { expirePacks, findPackById } from '../packs/folder.ts';
-import { packOfHistoryFile } from '../packs/history-file.ts';
 import { attempt, errorLogPath } from '../platform/error-log.ts';
 import { listFolder, statOf } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
 import { DAY_MS } from '../platform/time.ts';
 import type { Settings } from '../settings/schema.ts';
-import { forgetMissingFolders, listSpilled } from './folders.ts';
+import { forgetMissingFolders, listSpilled, packOfHistoryFile } from './folders.ts';
+import { conversationFolders, packsNeededBy } from './forget.ts';
 
 /** Removes everything that is past its time. SECURITY.md has a row for each. */
 
@@ -26,7 +26,7 @@ function removeOlder(paths: readonly string[], days: number): void {
 }
 
 function sweepConversations(machine: Machine): void {
-  for (const folder of pathsIn(ownPath(machine, 'state', 'conversations'))) {
+  for (const folder of conversationFolders(machine)) {
     const paths = pathsIn(folder);
     if (paths.every((path) => isOlder(path, IDLE_DAYS))) rmSync(folder, { recursive: true, force: true });
     // No pointer reaches back this far, so the text of those outputs is of no more use.
@@ -47,10 +47,19 @@ function sweepSignsOfLife(machine: Machine): void {
   );
 }
 
+/** A pack and its history files last while a conversation that names them is in use. */
+function packsInUse(machine: Machine, settings: Settings): Set<string> {
+  const isInUse = (folder: string): boolean =>
+    pathsIn(folder).some((path) => !isOlder(path, settings['history.maxDays']));
+  return new Set(conversationFolders(machine).filter(isInUse).flatMap(packsNeededBy));
+}
+
 /** What lies beside the saved originals: history files, and replacements that a client was to read at once. */
 function sweepClientFolders(machine: Machine, settings: Settings): void {
+  const needed = packsInUse(machine, settings);
   for (const path of listSpilled(machine)) {
     const pack = packOfHistoryFile(path);
+    if (pack && needed.has(pack)) continue;
     const isOrphan = pack !== undefined && findPackById(machine, pack) === undefined;
     if (isOrphan) rmSync(path, { force: true });
     else if (pack) removeOlder([path], settings['history.maxDays']);
@@ -64,7 +73,7 @@ export function sweep(conversation: Conversation, settings: Settings): void {
   const { machine } = conversation;
   const jobs = [
     () => expireOriginals(machine, settings),
-    () => expirePacks(machine, settings['history.maxDays']),
+    () => expirePacks(machine, settings['history.maxDays'], packsInUse(machine, settings)),
     () => sweepClientFolders(machine, settings),
     () => removeStaleNotes(machine, settings),
     () => sweepConversations(machine),

@@ -1,4 +1,5 @@
 import { resolveTranscript } from '../../clients/shared/transcripts/find.ts';
+import { findObjection } from '../../hooks/history/carry/policy.ts';
 import { renderConversation } from '../../hooks/history/carry/text.ts';
 import { withEarlierRecords } from '../../hooks/packs/continuation.ts';
 import { historyPath } from '../../hooks/packs/history-file.ts';
@@ -30,10 +31,12 @@ export const carry: Subcommand = {
       project,
       historyFile: historyPath(machine, PREVIEW_ID),
     });
-    terminal.report(carried, () => [
+    const objection = findObjection(carried);
+    terminal.report({ ...carried, objection }, () => [
       carried.text,
       '',
       `About ${grouped(carried.tokensBefore)} tokens of history would become ${grouped(carried.tokensAfter)}. Nothing was changed.`,
+      ...(objection ? [`In the client tersel would keep the history, because ${objection}.`] : []),
     ]);
     return 0;
   },

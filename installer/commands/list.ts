@@ -1,8 +1,7 @@
 import { findTranscripts } from '../../clients/shared/transcripts/find.ts';
 import { clip, dayOf } from '../../hooks/history/text.ts';
 import { findPackById, type Listed, listPacks, noSuchPack } from '../../hooks/packs/folder.ts';
-import { removePack } from '../../hooks/packs/merge.ts';
-import { removeCopiesOf } from '../../hooks/storage/forget.ts';
+import { forgetPack } from '../../hooks/storage/forget.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { operand } from '../cli/command.ts';
 import { THREE_LISTS } from '../cli/help.ts';
@@ -62,8 +61,14 @@ export const forget: Subcommand = {
     const name = operand(invocation, 0, 'an id from "tersel list"');
     const file = findPackById(machine, name);
     if (!file) throw noSuchPack(name);
-    for (const id of removePack(machine, file)) removeCopiesOf(machine, id);
-    terminal.report({ removed: file }, () => [`Deleted ${withTilde(file, machine.home)}`]);
+    const neededBy = forgetPack(machine, file);
+    terminal.report({ removed: file, neededBy }, () => [
+      `Deleted ${withTilde(file, machine.home)}`,
+      'Its conversation will not be packed or carried again, unless you pack it by hand.',
+      ...neededBy.map(
+        (one) => `Conversation ${one} was carried with this pack. It can go on, but cannot look up what was folded.`,
+      ),
+    ]);
     return 0;
   },
 };

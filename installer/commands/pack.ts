@@ -1,8 +1,10 @@
+import { rmSync } from 'node:fs';
 import { resolveTranscript } from '../../clients/shared/transcripts/find.ts';
 import { digestOf } from '../../hooks/history/digest.ts';
 import { renderMap } from '../../hooks/history/map.ts';
 import { numbered } from '../../hooks/history/model.ts';
 import { withEarlierRecords } from '../../hooks/packs/continuation.ts';
+import { forgottenMark } from '../../hooks/packs/folder.ts';
 import { type Saved, savePack } from '../../hooks/packs/save.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import type { Subcommand } from '../cli/command.ts';
@@ -14,6 +16,7 @@ import { isVetoed, showProgress, warnOfSkippedLines } from './shared/packs.ts';
 export function packByHand(machine: Machine, name: string, trim = false): Saved & { skippedLines: number } {
   const transcript = withEarlierRecords(machine, resolveTranscript(machine, name, warn), {});
   const saved = savePack(machine, transcript, { trim, progress: showProgress() });
+  rmSync(forgottenMark({ machine, client: transcript.client, id: transcript.id }), { force: true });
   warnOfSkippedLines(name, transcript);
   return { ...saved, skippedLines: transcript.skipped.length };
 }

@@ -9,7 +9,7 @@ import { withTilde } from '../cli/terminal.ts';
 import { checkErrors, checkInstallation, hasFailure } from '../install/doctor/checks.ts';
 import { checkSilence } from '../install/doctor/client-checks.ts';
 import { describeHearing } from '../install/doctor/silence.ts';
-import { describeGaps, gapsOf, settingGaps } from '../install/gaps.ts';
+import { describeGaps, gapsOf, policyNotice, settingGaps } from '../install/gaps.ts';
 import { clientOf } from '../install/goals.ts';
 import { otherSettingsWarning } from '../install/other-settings.ts';
 import { PROGRAM_ID, VERSION } from '../install/program.ts';
@@ -28,6 +28,8 @@ interface ClientStatus {
   /** It has had a conversation that tersel never heard of. */
   silent: boolean;
   gaps: string[];
+  /** What an organisation's policy takes away. */
+  policy?: string;
 }
 
 function clientStatuses(machine: Machine, record: InstallRecord): ClientStatus[] {
@@ -44,13 +46,15 @@ function clientStatuses(machine: Machine, record: InstallRecord): ClientStatus[]
       hearing: describeHearing(machine, client),
       silent: checkSilence(record, { client, target, installation }).some(({ level }) => level === 'fail'),
       gaps: gapsOf(client, target, installation),
+      policy: policyNotice(client, target),
     };
   });
 }
 
-function describeClient({ name, root, hearing, silent, gaps }: ClientStatus, { home }: Machine): string[] {
+function describeClient({ name, root, hearing, silent, gaps, policy }: ClientStatus, { home }: Machine): string[] {
   const state = silent ? 'it had a conversation that tersel never heard of' : (hearing ?? 'rules installed');
-  return [`  ${name} (${withTilde(root, home)}): ${state}`, ...(gaps.length > 0 ? [`    ${describeGaps(gaps)}`] : [])];
+  const details = [policy, gaps.length > 0 && describeGaps(gaps)].filter(Boolean);
+  return [`  ${name} (${withTilde(root, home)}): ${state}`, ...details.map((line) => `    ${line}`)];
 }
 
 function showStatus({ machine, terminal }: Invocation): number {

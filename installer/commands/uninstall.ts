@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { packPath } from '../../hooks/packs/folder.ts';
+import { packPath, SHELVES } from '../../hooks/packs/folder.ts';
 import { listFolder } from '../../hooks/platform/files.ts';
 import { type Machine, ownPath } from '../../hooks/platform/machine.ts';
 import { listSpilled } from '../../hooks/storage/folders.ts';
@@ -47,9 +47,9 @@ function purge(machine: Machine, madeFolders: string[]): void {
 }
 
 function hasPacks(machine: Machine): boolean {
-  return [false, true]
-    .flatMap((archived) => listFolder(dirname(packPath(machine, 'any', { archived }))))
-    .some((name) => name.endsWith('.pack'));
+  return SHELVES.flatMap((shelf) => listFolder(dirname(packPath(machine, 'any', shelf)))).some((name) =>
+    name.endsWith('.pack'),
+  );
 }
 
 /** Purges if that was asked for, and says what became of the user's data. */

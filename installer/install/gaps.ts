@@ -1,4 +1,4 @@
-import { featuresOf } from '../../clients/features.ts';
+import { describePolicy, featuresOf, underPolicy } from '../../clients/features.ts';
 import type { Client, Target } from '../../clients/types.ts';
 import { mayPackUnasked } from '../../hooks/conversation/state.ts';
 import { lastingSettings } from '../../hooks/settings/load.ts';
@@ -10,6 +10,16 @@ import type { Installation } from './record.ts';
 /** The client's opt-in, unless it is in force. */
 export function missingOptIn({ optIn }: Client, target: Target): Client['optIn'] {
   return optIn && !optIn.isInForce(target) ? optIn : undefined;
+}
+
+/** What an organisation's policy takes away here, as a sentence. */
+export function policyNotice(client: Client, { machine }: Target): string | undefined {
+  const policy = client.findPolicy?.(machine);
+  return policy && describePolicy(client, policy);
+}
+
+export function asAllowed(client: Client, { machine }: Target): Client {
+  return underPolicy(client, client.findPolicy?.(machine));
 }
 
 function outputGaps(client: Client, target: Target): string[] {
@@ -36,8 +46,13 @@ function carryGaps(client: Client, settings: Settings): string[] {
 }
 
 /** Undefined for a client that has no tools to defer. */
-export function defersTools({ canDeferTools }: Client, target: Target, settings: Settings): boolean | undefined {
-  return canDeferTools && settings.deferTools && canDeferTools(target);
+export function defersTools(
+  { canDeferTools, dialect }: Client,
+  target: Target,
+  settings: Settings,
+): boolean | undefined {
+  const hasAny = Object.keys(dialect?.capabilities.deferrableTools ?? {}).length > 0;
+  return canDeferTools && hasAny && settings.deferTools && canDeferTools(target);
 }
 
 function badgeGaps({ dialect }: Client, { entries }: Installation): string[] {
@@ -46,8 +61,10 @@ function badgeGaps({ dialect }: Client, { entries }: Installation): string[] {
   return ["tersel's status line (--statusline puts it below your own)"];
 }
 
-export function gapsOf(client: Client, target: Target, installation: Installation): string[] {
-  if (!client.dialect) return ['anything but the rules, since tersel has no hook for it'];
+export function gapsOf(described: Client, target: Target, installation: Installation): string[] {
+  if (!described.dialect) return ['anything but the rules, since tersel has no hook for it'];
+  const client = asAllowed(described, target);
+  if (!client.dialect) return ['anything from tersel'];
   const settings = lastingSettings(target.machine);
   return [
     ...outputGaps(client, target),

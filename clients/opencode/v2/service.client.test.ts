@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { CARRY_OPENING } from '../../../hooks/history/carry/records.ts';
+import { CARRY_OPENING } from '../../../hooks/history/carry/opening.ts';
 import { RULES, RULES_TITLE } from '../../../rules/text.ts';
 import { EN } from '../../../rules/wording-en.ts';
 import { converse, runInstalled } from '../../../scripts/testing/rig/driver.ts';

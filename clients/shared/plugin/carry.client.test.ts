@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CARRY_OPENING } from '../../../hooks/history/carry/records.ts';
+import { CARRY_OPENING } from '../../../hooks/history/carry/opening.ts';
 import { RULES_TITLE } from '../../../rules/text.ts';
 import { CARRIED, OLD_FACT, readParts } from '../../../scripts/testing/rig/long-conversation.ts';
 import { NEWER_NODE } from '../../../scripts/testing/rig/places.ts';

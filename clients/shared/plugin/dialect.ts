@@ -58,6 +58,10 @@ function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): 
       return { type: 'subagent-start' };
     case 'compacted':
       return { type: 'history-replaced', by: 'summary' };
+    case 'carried':
+      return { type: 'history-replaced', by: 'carry' };
+    case 'undone':
+      return { type: 'history-replaced', by: 'undo' };
     case 'moved':
       return { type: 'history-replaced', by: 'branch' };
     case 'forgot':
@@ -109,13 +113,19 @@ const ENCODERS: { [Name in keyof Answers]: (effects: Effects, protocol: number) 
       carriesMidTurn: findEffect(effects, 'watch-requests')?.wanted ?? false,
     };
   },
-  command: (effects) => ({ reply: effectText(effects, 'reply'), carry: asksForCarry(effects) }),
+  command: (effects) => ({
+    reply: effectText(effects, 'reply'),
+    carry: asksForCarry(effects),
+    undo: findEffect(effects, 'request-undo') && true,
+  }),
   tool: (effects) => {
     const text = effectText(effects, 'replace-result');
     return text === undefined ? { context: effectText(effects, 'context') } : { text };
   },
   subagent: anyRequestParts,
   compacted: anyRequestParts,
+  carried: anyRequestParts,
+  undone: anyRequestParts,
   moved: anyRequestParts,
   forgot: () => ({}),
   before: (effects) => ({ changes: findEffect(effects, 'change-input')?.changes }),
@@ -142,6 +152,7 @@ export function pluginDialect(client: PluginClient): Dialect {
       ...USUAL_CAPABILITIES,
       rules: 'plugin',
       announcesStart: false,
+      announcesRewinds: true,
       listsTools: true,
       badge: 'plugin',
       carry: 'in-place',

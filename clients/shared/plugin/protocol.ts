@@ -11,7 +11,7 @@ import type { Mode } from '../../../hooks/settings/schema.ts';
 export const PROTOCOL = 2;
 
 /** An automatic carry repeats the size and the state of the cache from the `idle` event that led to it. */
-export type CarryRequest = { event: 'carry'; automatic: boolean } & Pick<ContextUse, 'tokens' | 'isCold'>;
+export type CarryRequest = { event: 'carry'; automatic: boolean } & Pick<ContextUse, 'tokens' | 'isCold' | 'window'>;
 
 export type PluginEvent =
   | { event: 'prompt'; text: string }
@@ -20,6 +20,9 @@ export type PluginEvent =
   | { event: 'subagent' }
   /** The history was replaced by a summary. */
   | { event: 'compacted' }
+  /** The text of the last `carry` answer is in place, or the history from before it is back. */
+  | { event: 'carried' }
+  | { event: 'undone' }
   /** The user went to another point in the history. */
   | { event: 'moved' }
   /** Some output has left the context in another way. */
@@ -58,10 +61,11 @@ export interface RequestParts {
   context?: string;
 }
 
-/** For the user. The prompt must not go to the model. With `carry`, the plugin is to send a `carry` event. */
+/** For the user. The prompt must not go to the model. With `carry`, the plugin is to send a `carry` event, and with `undo` to undo the last carry. */
 interface Reply {
   reply: string;
   carry?: true;
+  undo?: true;
 }
 
 type Nothing = Record<never, never>;
@@ -75,6 +79,8 @@ export interface Answers {
   tool: { text: string } | { context?: string };
   subagent: RequestParts | Nothing;
   compacted: RequestParts | Nothing;
+  carried: RequestParts | Nothing;
+  undone: RequestParts | Nothing;
   moved: RequestParts | Nothing;
   forgot: Nothing;
   before: { changes?: object };
@@ -99,8 +105,8 @@ export function hasRequestParts<Answer extends object>(answer: Answer | undefine
 
 export const ASKED_CARRY: CarryRequest = { event: 'carry', automatic: false };
 
-export function automaticCarry({ tokens, isCold }: ContextUse): CarryRequest {
-  return { event: 'carry', automatic: true, tokens, isCold };
+export function automaticCarry({ tokens, isCold, window }: ContextUse): CarryRequest {
+  return { event: 'carry', automatic: true, tokens, isCold, window };
 }
 
 export const NO_ANSWER = 'tersel did not answer. Run tersel doctor, or install tersel again.';

@@ -1,9 +1,9 @@
-import type { Entry } from '../../../hooks/history/model.ts';
-import { noteOf, splitUserText } from '../../../hooks/history/user-text.ts';
+import { CARRY_LINE } from '../../../hooks/history/carry/opening.ts';
+import { asText, CARRY_TEXT, type Entry } from '../../../hooks/history/model.ts';
+import { noteOf, splitTypedText, splitUserText } from '../../../hooks/history/user-text.ts';
 
 /** Turns what stands in the user's place in a transcript into records that say whose words they are. */
 
-const CARRY_LINE = /^\[tersel: (?:carried history|map) of pack .*/m;
 const OWN_RULES = /<!-- tersel:start -->[\s\S]*?(?:<!-- tersel:end -->|$)/g;
 
 const isOwnText = (text: string): boolean => text.startsWith('[tersel: ');
@@ -12,21 +12,48 @@ export function said(role: 'user' | 'assistant', text: string, req?: number): En
   return text.trim() ? [{ role, text, ...(req !== undefined && { req }) }] : [];
 }
 
+/** Text that is known to be the user's own, from its first character to its last. */
+export function typed(text: string, more: Pick<Entry, 'midTurn' | 'question'> = {}): Entry[] {
+  return text.trim() ? [{ role: 'user', text, typed: true, ...more }] : [];
+}
+
+/** What the user chose or typed in a dialog. */
+export function answered(question: string, answer: string): Entry[] {
+  return typed(answer, { midTurn: true, question });
+}
+
 /** Text that the client attached. tersel sends its rules again by itself, so they are left out. */
 export function attached(source: string, text: string): Entry[] {
   const rest = text.replace(OWN_RULES, '');
   return rest.trim() ? [noteOf(source, rest)] : [];
 }
 
-/** Of the context that a hook added, only a carry's first line is kept, since it names the pack that came before. */
-export function carryLineIn(context: string): Entry[] {
-  return said('user', CARRY_LINE.exec(context)?.[0] ?? '');
+/** A picture or a document that the user gave. `data` is in base 64. */
+export function pasted(type: unknown, data: unknown): Entry[] {
+  return asText(data) ? [{ ...noteOf('picture', ''), media: { type: asText(type), data: asText(data) } }] : [];
 }
 
+/** Of the context that a hook added, only a carry's first line is stored, since it names the pack that came before. */
+export function carryLineIn(context: string): Entry[] {
+  const found = new RegExp(`${CARRY_LINE.source}.*`, 'm').exec(context);
+  if (!found) return [];
+  const entry: Entry = { role: 'user', text: found[0] };
+  return [Object.defineProperty(entry, CARRY_TEXT, { value: context.slice(found.index) })];
+}
+
+const allAttached = (notes: Entry[]): Entry[] => notes.flatMap((note) => attached(note.source ?? '', note.text ?? ''));
+
+/** For a message of which the transcript does not say who wrote it. */
 export function readPrompt(text: string): Entry[] {
   if (isOwnText(text)) return carryLineIn(text);
   const { rest, notes } = splitUserText(text);
-  return [...said('user', rest), ...notes.flatMap((note) => attached(note.source ?? '', note.text ?? ''))];
+  return [...said('user', rest), ...allAttached(notes)];
+}
+
+/** For a message of the user's, in a client that stores its own messages apart. */
+export function readTypedPrompt(text: string): Entry[] {
+  const { words, notes } = splitTypedText(text);
+  return [...typed(words), ...allAttached(notes)];
 }
 
 /** `summary` is what took the history's place: the client's own, or a carry. */
@@ -35,11 +62,13 @@ export function readCompaction(summary: string, carried = isOwnText(summary)): E
   return [{ role: 'compact', ...(summary.trim() && { text: summary }) }];
 }
 
+export const UNDONE_CARRY: Entry = { role: 'compact', carried: true, undone: true };
+
 /** The reason that a user typed when declining a call, which the client puts into the call's result. */
 export function readFeedback(call: Entry, pattern: RegExp): Entry[] {
   // A server writes its own errors, so it could put words into the user's mouth.
   const isTrusted = call.declined || (call.isError && call.kind !== 'mcp');
-  return said('user', (isTrusted && pattern.exec(call.output ?? '')?.[1]) || '');
+  return typed((isTrusted && pattern.exec(call.output ?? '')?.[1]) || '', { midTurn: true });
 }
 
 /** Where a skill's body comes as a tool's result, it becomes a note like any other skill's. */

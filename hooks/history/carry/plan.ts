@@ -1,10 +1,11 @@
 import { estimateTokens } from '../../compress/tokens.ts';
 import { asText, type Entry, hasFailed } from '../model.ts';
 import { entryText, keepEnds } from '../text.ts';
+import type { Essential } from './essentials.ts';
 import { gistOf, isRemark } from './gist.ts';
 import { namesIn, takeNames } from './names.ts';
 import { MAX_SHARE, OLDER_TOKENS, RECENT_TOKENS } from './policy.ts';
-import { bodyOf, type Role, roleOf, tokensOf } from './records.ts';
+import { bodyOf, heldUnder, type Role, roleOf, standingCarries, startOfContext, tokensOf } from './records.ts';
 import { isSmallEdit, SMALL_TOKENS, writeStub, writesMessage } from './stub.ts';
 
 /** Chooses what a carry holds of each record. It always starts from all of them, so a second carry loses no more. */
@@ -27,6 +28,8 @@ const TITLE_TOKENS = 9;
 /** For the opening lines and the working state. */
 const FRAME_TOKENS = 800;
 const MIN_OLDER_TOKENS = 3000;
+/** For the requests from before the client's last compaction, which its summary stands for. */
+const EARLIER_REQUESTS_TOKENS = 2500;
 /** The shares of the older part's room that the answers, the reports and the names in use may take. */
 const ANSWERS_SHARE = 0.65;
 const REPORTS_SHARE = 0.35;
@@ -141,11 +144,20 @@ function findAnswers(planning: Planning): { answers: number[]; offers: number } 
   };
 }
 
-/** The latest copy of each text that the client attached, and its latest summary. */
-function findAttached(planning: Planning, from: number): number[] {
-  const attached = withRole(planning, 'attached').filter((index) => index >= from);
-  const latest = new Map([...attached].reverse().map((index) => [bodyOf(planning.entries[index] as Entry), index]));
-  return [...latest.values(), ...withRole(planning, 'summary').slice(0, 1)];
+function keepEssentials(planning: Planning, essentials: readonly Essential[]): void {
+  for (const { text, index } of essentials) {
+    planning.spent += TITLE_TOKENS + estimateTokens(text);
+    if (index !== undefined) planning.kept.set(index, { text, folded: false });
+    for (const name of namesIn(text)) planning.known.add(name);
+  }
+}
+
+/** A client's compaction may have left the last requests before it in context, and the first one states the job. */
+function keepEarlierRequests(planning: Planning, from: number, room: number): void {
+  const requests = withRole(planning, 'request').filter((index) => index < from);
+  const end = planning.spent + room;
+  keep(planning, [...requests.slice(-1), ...requests], clipped, room);
+  unfold(planning, requests, end - planning.spent);
 }
 
 function* namesInUse({ entries, known }: Planning): Generator<string> {
@@ -159,17 +171,14 @@ function* namesInUse({ entries, known }: Planning): Generator<string> {
   }
 }
 
-/** Where the history that the model still holds begins: at the client's last compaction of its own. */
-export function startOfContext(entries: readonly Entry[]): number {
-  return Math.max(
-    0,
-    entries.findLastIndex((entry) => entry.role === 'compact' && !entry.carried),
-  );
+function sumTokens(entries: readonly Entry[]): number {
+  return entries.reduce((sum, entry) => sum + (roleOf(entry) === 'nothing' ? 0 : tokensOf(entry)), 0);
 }
 
-export function historyTokens(entries: readonly Entry[]): number {
-  const held = entries.slice(startOfContext(entries)).filter((entry) => roleOf(entry) !== 'nothing');
-  return held.reduce((sum, entry) => sum + tokensOf(entry), 0);
+/** The size of the history as the model has it now, in which an earlier carry stands for the records before it. */
+export function heldTokens(entries: readonly Entry[]): number {
+  const { carry = '', from } = heldUnder(entries, standingCarries(entries).at(-1));
+  return estimateTokens(carry) + sumTokens(entries.slice(from));
 }
 
 /** Every answer is kept short before any is kept whole, and only the short forms may take the `extra` room. */
@@ -207,8 +216,12 @@ function keepOlder(planning: Planning, answers: number[], room: number, end: num
   unfold(planning, [...answers, ...reports, ...shortRuns, ...work], rest());
 }
 
-/** Under a `limit` in tokens, even the user's messages may be clipped or left out. */
-export function planCarry(entries: readonly Entry[], limit = Number.POSITIVE_INFINITY): Plan {
+/** A `limit` in tokens takes room from all but the essentials. */
+export function planCarry(
+  entries: readonly Entry[],
+  essentials: readonly Essential[],
+  limit = Number.POSITIVE_INFINITY,
+): Plan {
   const planning: Planning = {
     entries,
     roles: entries.map(roleOf),
@@ -219,15 +232,11 @@ export function planCarry(entries: readonly Entry[], limit = Number.POSITIVE_INF
   const left = (): number => limit - planning.spent;
   const from = startOfContext(entries);
 
-  const requests = withRole(planning, 'request');
-  // The opening request usually states the job, so it does not compete with the newest.
-  const byWeight = [...requests.slice(0, 1), ...requests.slice(-1), ...requests];
-  keep(planning, byWeight, whole, left() * 0.4);
-  keep(planning, byWeight, clipped, left() * 0.2);
-  keep(planning, findAttached(planning, from), whole, left() * 0.3);
+  keepEssentials(planning, essentials);
+  keepEarlierRequests(planning, from, Math.min(EARLIER_REQUESTS_TOKENS, left() * 0.3));
   keep(planning, findRecent(planning, from, Math.min(RECENT_TOKENS, left() * 0.4)), whole, Number.POSITIVE_INFINITY);
 
-  const share = MAX_SHARE * historyTokens(entries) - planning.spent;
+  const share = MAX_SHARE * sumTokens(entries.slice(from)) - planning.spent;
   const room = Math.min(left(), OLDER_TOKENS, Math.max(MIN_OLDER_TOKENS, share));
   const start = planning.spent;
   const answers = keepAnswers(planning, room * ANSWERS_SHARE, Math.min(TALK_TOKENS, share - room, left() - room));

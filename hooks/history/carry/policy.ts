@@ -65,6 +65,38 @@ export function removesEnough(tokensBefore: number, tokensAfter: number): boolea
   return tokensBefore - tokensAfter >= MIN_GAIN_TOKENS / 2;
 }
 
+/** A carry that leaves more than this share of the history costs the model its thinking, and a new cache, for nothing. */
+const MAX_LEFT_SHARE = 0.8;
+/** A client compacts well before its window is full. */
+const MAX_WINDOW_SHARE = 0.7;
+
+export interface Proposal {
+  /** Estimates, of the history and of the text that would replace it. */
+  tokensBefore: number;
+  tokensAfter: number;
+  /** Names something essential that the text lacks. */
+  missing?: string;
+  prefixTokens?: number;
+  /** The whole context and its limit, where the client reports them. */
+  contextTokens?: number;
+  window?: number;
+}
+
+export const inThousands = (tokens: number): string => (tokens < 1000 ? `${tokens}` : `${Math.round(tokens / 1000)}k`);
+
+/** Why a text must not replace the history, as the end of a sentence. Every carry in place has to pass this. */
+export function findObjection(proposal: Proposal): string | undefined {
+  const { tokensBefore, tokensAfter, missing, prefixTokens = 0, contextTokens = 0, window } = proposal;
+  if (missing) return `a carry would not hold all of ${missing}`;
+  // A client may have dropped old results by itself, which its transcript need not show.
+  const held = contextTokens > prefixTokens ? Math.min(tokensBefore, contextTokens - prefixTokens) : tokensBefore;
+  if (tokensAfter > MAX_LEFT_SHARE * held)
+    return `a carry would not be clearly smaller: about ${inThousands(tokensAfter)} tokens in place of ${inThousands(held)}`;
+  if (window && prefixTokens + tokensAfter > MAX_WINDOW_SHARE * window)
+    return `a carry of about ${inThousands(tokensAfter)} tokens would leave too little room in this model's window`;
+  return undefined;
+}
+
 /** A cold cache has to be written again anyway, so then half the size will do. */
 export function passesThreshold(threshold: number, tokens: number, isCold?: boolean): boolean {
   return tokens > threshold / (isCold ? 2 : 1);

@@ -1,44 +1,69 @@
 import { estimateTokens } from '../../compress/tokens.ts';
-import { asFields, asText, type Entry, type Numbered } from '../model.ts';
-import { clip, labelOf, ownWords } from '../text.ts';
+import { asFields, asText, CARRY_TEXT, type Entry, type Numbered } from '../model.ts';
+import { clip, labelOf } from '../text.ts';
+import { splitUserText, wordsOf } from '../user-text.ts';
+import { CARRY_OPENING, type Origin, originIn } from './opening.ts';
 
-/** How every carry starts, by which a later one knows it. */
-export const CARRY_OPENING = '[tersel: carried history';
-
-/** The records that a carry stood for: the first `count` of a pack. */
-export interface Origin {
-  id: string;
-  count: number;
-}
-
-export function originOfCarry({ role, text }: Entry): Origin | undefined {
-  const [, id, count] = /^\[tersel: (?:carried history|map) of pack (\w+), (\d+) records/.exec(asText(text)) ?? [];
-  return id && role !== 'tool' && role !== 'assistant' ? { id, count: Number(count) } : undefined;
+export function originOfCarry({ role, text, typed }: Entry): Origin | undefined {
+  return role === 'tool' || role === 'assistant' || typed ? undefined : originIn(asText(text));
 }
 
 /** What a record is to a carry. */
-export type Role = 'request' | 'reply' | 'call' | 'report' | 'attached' | 'summary' | 'nothing';
+export type Role = 'request' | 'picture' | 'plan' | 'reply' | 'call' | 'report' | 'attached' | 'summary' | 'nothing';
 
 const SKILL = /^\s*(?:Base directory for this skill|<skill>)/;
 const SUMMARY = /^\s*This session is being continued from/;
-const REPORT = /<(?:task-notification|subagent_notification|teammate-message)[ >]/;
+
+function roleOfNote({ source }: Entry): Role {
+  if (source === 'agent') return 'report';
+  return source === 'plan' ? 'plan' : 'attached';
+}
 
 /** Transcripts in the neutral format have the client's own additions as records of the user. */
 function roleOfUserText(text: string): Role {
   if (SKILL.test(text)) return 'attached';
   if (SUMMARY.test(text)) return 'summary';
-  if (ownWords(text) !== '') return 'request';
-  return REPORT.test(text) ? 'report' : 'nothing';
+  const { words, notes } = splitUserText(text);
+  if (words !== '') return 'request';
+  return notes[0] ? roleOfNote(notes[0]) : 'nothing';
 }
 
 export function roleOf(entry: Entry): Role {
   const text = asText(entry.text);
   if (entry.role === 'tool') return 'call';
+  if (entry.media) return 'picture';
+  if (entry.role === 'compact' && entry[CARRY_TEXT]) return 'summary';
+  if (entry.role === 'user' && entry.typed) return 'request';
   if (text.trim() === '' || text.startsWith('[tersel: ')) return 'nothing';
   if (entry.role === 'user') return roleOfUserText(text);
-  if (entry.role === 'note') return entry.source === 'agent' ? 'report' : 'attached';
+  if (entry.role === 'note') return roleOfNote(entry);
   if (entry.role === 'compact') return 'summary';
   return entry.role === 'assistant' ? 'reply' : 'nothing';
+}
+
+/** Where the history that the model still holds begins: at the client's last compaction of its own. */
+export function startOfContext(entries: readonly Entry[]): number {
+  return Math.max(
+    0,
+    entries.findLastIndex((entry) => entry.role === 'compact' && !entry.carried),
+  );
+}
+
+/** The places of the carries that are in force, or that an undo would bring back into force, oldest first. */
+export function standingCarries(entries: readonly Entry[]): number[] {
+  const carries: number[] = [];
+  for (let index = startOfContext(entries); index < entries.length; index++) {
+    const { carried, undone } = entries[index] as Entry;
+    if (undone) carries.pop();
+    else if (carried) carries.push(index);
+  }
+  return carries;
+}
+
+/** What a model holds under the carry at this place, or under none: that carry's text, and the records since. */
+export function heldUnder(entries: readonly Entry[], place: number | undefined): { carry?: string; from: number } {
+  const carry = place === undefined ? undefined : entries[place + 1]?.[CARRY_TEXT];
+  return place === undefined || carry === undefined ? { from: startOfContext(entries) } : { carry, from: place + 1 };
 }
 
 /** Arguments that only steer the client. */
@@ -55,14 +80,20 @@ function inputLines(entry: Entry): string[] {
   });
 }
 
+const SUMMARY_TITLE = "the client's summary of what came before";
+const ORPHAN_TITLE = 'an earlier carry, with titles of its own; the file that it names is gone';
+
 export function titleOf(entry: Entry): string {
+  const { question, source, approved, path } = entry;
   const titles: Record<Role, string> = {
-    request: 'user',
+    request: question ? `user, answering the assistant's question: ${clip(asText(question), 2000)}` : 'user',
+    picture: 'picture or document from the user',
+    plan: `plan${approved ? ' that the user approved' : ''}${path ? ` (${clip(asText(path), 1000)})` : ''}`,
     reply: 'assistant',
     call: `tool ${labelOf(entry)}`,
     report: "another agent's report",
-    attached: `attached by the client${entry.source ? ` (${clip(entry.source, 200)})` : ''}`,
-    summary: "the client's summary of what came before",
+    attached: `attached by the client${source ? ` (${clip(asText(source), 200)})` : ''}`,
+    summary: entry[CARRY_TEXT] ? ORPHAN_TITLE : SUMMARY_TITLE,
     nothing: 'client notice',
   };
   return titles[roleOf(entry)];
@@ -71,7 +102,14 @@ export function titleOf(entry: Entry): string {
 /** All that a record said. Of a request, that is only what the user typed. */
 export function bodyOf(entry: Entry): string {
   if (entry.role === 'tool') return [...inputLines(entry), 'result:', asText(entry.output).trimEnd()].join('\n');
-  return roleOf(entry) === 'request' ? ownWords(asText(entry.text)) : asText(entry.text).trim();
+  if (entry.role === 'compact' && entry[CARRY_TEXT]) return entry[CARRY_TEXT].trim();
+  return roleOf(entry) === 'request' ? wordsOf(entry) : asText(entry.text).trim();
+}
+
+/** A picture is saved beside the history file, under that file's name and the number of its record. */
+export function pictureFile(historyFile: string, [index, { media }]: Numbered): string {
+  const extension = /^(?:image|application)\/([a-z]{1,5})$/.exec(asText(media?.type))?.[1] ?? 'png';
+  return historyFile.replace(/(?:\.txt)?$/, `-${index}.${extension}`);
 }
 
 const sizes = new WeakMap<Entry, number>();
@@ -84,10 +122,12 @@ export function tokensOf(entry: Entry): number {
   return tokens;
 }
 
-/** A record as the history file has it. A carry's own text is left out, since the records that it stood for are there. */
-export function writeRecord([index, entry]: Numbered): string {
-  const body = asText(entry.text).startsWith(CARRY_OPENING) ? '' : bodyOf(entry);
-  return `§${index} ${titleOf(entry)}\n${body}\n`;
+/** A record as the history file has it. A carry's own text is left out, since it is made from other records. */
+export function writeRecord(record: Numbered, historyFile = ''): string {
+  const [index, entry] = record;
+  const isCarry = entry[CARRY_TEXT] !== undefined || (!entry.typed && asText(entry.text).startsWith(CARRY_OPENING));
+  const body = entry.media ? pictureFile(historyFile, record) : bodyOf(entry);
+  return `§${index} ${titleOf(entry)}\n${isCarry ? '' : body}\n`;
 }
 
 const lineCounts = new WeakMap<Entry, number>();

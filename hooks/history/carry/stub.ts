@@ -1,7 +1,7 @@
 import { plural } from '../../compress/shape.ts';
 import { isErrorLine, isVerdictLine } from '../../compress/signals.ts';
 import { asFields, asRows, asText, type Entry, hasFailed } from '../model.ts';
-import { isPassingLine } from '../steps.ts';
+import { isPassingLine } from '../tallies.ts';
 import { clip, keepEnds, subjectOf } from '../text.ts';
 import { touchedBy } from '../touched.ts';
 import { gistOf } from './gist.ts';

@@ -2,8 +2,10 @@ import { estimateTokens } from '../../compress/tokens.ts';
 import { type Digest, digestOf } from '../digest.ts';
 import { stateLines } from '../map.ts';
 import { type Entry, numbered } from '../model.ts';
-import { historyTokens, type Kept, planCarry } from './plan.ts';
-import { CARRY_OPENING, lineCountOf, roleOf, titleOf } from './records.ts';
+import { type Essential, essentialsOf, findMissing, type PlanFile } from './essentials.ts';
+import { CARRY_OPENING } from './opening.ts';
+import { heldTokens, type Kept, planCarry } from './plan.ts';
+import { lineCountOf, roleOf, titleOf } from './records.ts';
 
 export interface CarryOptions {
   /** The id of the pack that holds the records. */
@@ -16,6 +18,7 @@ export interface CarryOptions {
   maxChars?: number;
   /** Of all the records, if the caller has made one already. */
   digest?: Digest;
+  plan?: PlanFile;
 }
 
 export interface Carry {
@@ -24,13 +27,15 @@ export interface Carry {
   /** Estimates, of the records that the model holds now and of the text. Thinking and framing are in neither. */
   tokensBefore: number;
   tokensAfter: number;
+  /** Names something that must survive and that the text lacks. Such a text must replace nothing. */
+  missing?: string;
 }
 
 /** A sign that starts no line of any record, so that no file or output can pass itself off as the user. */
-function chooseSign(kept: Iterable<Kept>): string {
+function chooseSign(texts: readonly string[]): string {
   let longest = 0;
-  for (const { text } of kept)
-    for (const signs of text.match(/^\s*§+/gm) ?? []) longest = Math.max(longest, signs.trim().length);
+  for (const text of texts)
+    for (const signs of text.match(/^[ \t]*§+/gm) ?? []) longest = Math.max(longest, signs.trim().length);
   return '§'.repeat(longest + 1);
 }
 
@@ -65,15 +70,24 @@ function writeRecords(entries: readonly Entry[], kept: ReadonlyMap<number, Kept>
   return out;
 }
 
-function write(entries: readonly Entry[], options: CarryOptions, limit?: number): string {
-  const { kept, names } = planCarry(entries, limit);
-  const sign = chooseSign(kept.values());
+function write(
+  entries: readonly Entry[],
+  essentials: Essential[],
+  state: string[],
+  options: CarryOptions,
+  limit?: number,
+): string {
+  const { kept, names } = planCarry(entries, essentials, limit);
+  const open = essentials.flatMap(({ text, index }) => (index === undefined ? text : []));
+  const sign = chooseSign([...open, ...[...kept.values()].map(({ text }) => text)]);
   const isWhole = entries.every((entry, index) => kept.get(index)?.folded === false || roleOf(entry) === 'nothing');
-  const state = isWhole ? [] : stateLines(options.digest ?? digestOf(numbered(entries)), options.project);
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [`${sign} ${title}`, ...lines] : [];
   return [
     opening(options, entries.length, sign),
-    ...(state.length > 0 ? [`${sign} working state, from the tools' results (#n is a record)`, ...state] : []),
-    ...(names.length > 0 ? [`${sign} other names that the assistant has used`, names.join(' ')] : []),
+    ...section('work in hand', open),
+    ...section("working state, from the tools' results (#n is a record)", isWhole ? [] : state),
+    ...section('other names that the assistant has used', names.length > 0 ? [names.join(' ')] : []),
     ...writeRecords(entries, kept, sign),
     `${sign} end of the carried history`,
   ].join('\n');
@@ -81,14 +95,18 @@ function write(entries: readonly Entry[], options: CarryOptions, limit?: number)
 
 const MIN_LIMIT_TOKENS = 500;
 
-/** What takes the place of a conversation's history. Where not even the least of it fits `maxChars`, it is longer. */
+/** What takes the place of a conversation's history. Where not even the essentials fit `maxChars`, it is longer. */
 export function renderConversation(entries: readonly Entry[], options: CarryOptions): Carry {
-  const { maxChars = Number.POSITIVE_INFINITY } = options;
-  let text = write(entries, options);
+  const { maxChars = Number.POSITIVE_INFINITY, digest = digestOf(numbered(entries)) } = options;
+  const essentials = essentialsOf({ ...options, entries, digest });
+  const state = stateLines(digest, options.project);
+  let text = write(entries, essentials, state, options);
   const isTooLong = (): boolean => new TextEncoder().encode(text).length > maxChars;
   // A plan seldom spends all of its limit, so the search starts well above what could fit.
   for (let limit = maxChars / 2; isTooLong() && limit > MIN_LIMIT_TOKENS; limit *= 0.85) {
-    text = write(entries, options, limit);
+    text = write(entries, essentials, state, options, limit);
   }
-  return { text, tokensBefore: historyTokens(entries), tokensAfter: estimateTokens(text) };
+  if (isTooLong()) text = write(entries, essentials, [], options, 0);
+  const missing = findMissing(essentials, text);
+  return { text, tokensBefore: heldTokens(entries), tokensAfter: estimateTokens(text), missing };
 }

@@ -2,6 +2,7 @@ import type { Machine } from '../../../hooks/platform/machine.ts';
 import { readRecord } from '../../install/record.ts';
 import type { Reading } from '../spend/paid.ts';
 import { type ConversationSpend, type Spend, toMicroDollars } from '../spend/spend.ts';
+import { describePolicies } from './client.ts';
 import {
   type Cause,
   type ClientSaving,
@@ -29,6 +30,8 @@ export interface Answer extends Replay {
   defaultInstall: { dollarsSaved: number; saved: number; byClient: ClientSaving[] };
   /** The names of those of the clients that have tersel already. */
   installedIn: string[];
+  /** What an organisation's policy on this machine takes away. The savings leave that out. */
+  policies: string[];
   nextSteps: NextStep[];
 }
 
@@ -95,6 +98,10 @@ export function answerFor(machine: Machine, question: Question): Answer {
     spending: causesOf(estimates),
     nextSteps: nextStepsFor({ machine, estimates, installations, pricing, sampled }, spend.dollars),
     installedIn: installed.map(({ client }) => client.name),
+    policies: describePolicies(
+      machine,
+      estimates.map(({ client }) => client.id),
+    ),
     sampled,
     ...replay,
   };

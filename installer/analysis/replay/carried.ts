@@ -1,3 +1,4 @@
+import { findObjection } from '../../../hooks/history/carry/policy.ts';
 import { renderConversation } from '../../../hooks/history/carry/text.ts';
 import type { Entry } from '../../../hooks/history/model.ts';
 import { holds } from './facts.ts';
@@ -8,13 +9,16 @@ import type { Need, Step } from './types.ts';
 export interface Carried {
   /** An estimate. */
   tokens: number;
+  /** Why the hooks would not make it, if they would not. */
+  objection?: string;
   /** The facts that a step needs and that are no longer in context. Their records count as read back from then on. */
   takeMissing: (step: Step) => Need[];
 }
 
 /** The text of a real carry, in place of `history`, which is the records before the step with the index `end`. */
 export function carryOf(history: readonly Entry[], end: number): Carried {
-  const { text, tokensAfter } = renderConversation(history, { id: 'replayed', project: '', historyFile: SAVED_AT });
+  const carry = renderConversation(history, { id: 'replayed', project: '', historyFile: SAVED_AT });
+  const { text, tokensAfter } = carry;
   const readBack = new Set<Step>();
   const findReadBack = (fact: string): Step | undefined =>
     [...readBack].find(({ given, written }) => holds(given, fact) || holds(written, fact));
@@ -27,5 +31,5 @@ export function carryOf(history: readonly Entry[], end: number): Carried {
       return { fact, holder: source };
     });
   };
-  return { tokens: tokensAfter, takeMissing };
+  return { tokens: tokensAfter, objection: findObjection(carry), takeMissing };
 }

@@ -68,7 +68,7 @@ export function leversOf(settings: Settings, filters: readonly Filter[]): (clien
       shrink: shrinks ? shrinkHere : undefined,
       carry: carries ? carry : undefined,
       defer: defers ? capabilities?.deferrableTools : undefined,
-      rules: isSupported ? additionsOf(settings, client) : undefined,
+      rules: isSupported && !client.isBarred ? additionsOf(settings, client) : undefined,
     };
   };
 }

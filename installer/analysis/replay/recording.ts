@@ -1,8 +1,10 @@
 import { reachesCompressor } from '../../../clients/shared/find-tool.ts';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';
 import { asText, type Entry, hasFailed } from '../../../hooks/history/model.ts';
-import { entryText, ownWords } from '../../../hooks/history/text.ts';
-import { clientNamed, withModel } from './client.ts';
+import { entryText } from '../../../hooks/history/text.ts';
+import { wordsOf } from '../../../hooks/history/user-text.ts';
+import type { Machine } from '../../../hooks/platform/machine.ts';
+import { clientNamed, withModel, withPolicy } from './client.ts';
 import { factsIn, isName, quotedLines, withoutColour } from './facts.ts';
 import { FLAT_PRICING, type Logged, measureScale, placeRequests, type RequestLog } from './requests.ts';
 import type { Recording, Request, Step } from './types.ts';
@@ -26,7 +28,7 @@ function stepOf(entry: Entry, index: number, client: string): Step {
     index,
     entry,
     requests: [],
-    prompt: entry.role === 'user' && ownWords(given) !== '',
+    prompt: !entry.midTurn && wordsOf(entry) !== '',
     shrinkable: entry.role === 'tool' && reachesCompressor(client, asText(entry.tool), hasFailed(entry)),
     written,
     given,
@@ -90,6 +92,8 @@ function traceFacts(steps: Step[]): void {
 export interface Circumstances extends Partial<Omit<RequestLog, 'usage'>> {
   /** The client's id or name. */
   client?: string;
+  /** Its policies apply. */
+  machine?: Machine;
   idleTools?: string[];
 }
 
@@ -106,10 +110,12 @@ export function recordingOf(
   name: string,
   entries: readonly Entry[],
   usage: Logged,
-  { client: clientName, facts = [], model, pricing = FLAT_PRICING, idleTools = [] }: Circumstances = {},
+  { client: clientName, machine, facts = [], model, pricing = FLAT_PRICING, idleTools = [] }: Circumstances = {},
 ): Recording {
-  const client = clientNamed(clientName);
+  const client = machine ? withPolicy(clientNamed(clientName), machine) : clientNamed(clientName);
   const steps = entries.map((entry, index) => stepOf(entry, index, client.id));
+  if (client.capabilities?.replacesFailures === false)
+    for (const step of steps) step.shrinkable &&= !hasFailed(step.entry);
   const base = placeRequests(steps, { usage, facts, model, pricing });
   countStays(steps);
   traceFacts(steps);

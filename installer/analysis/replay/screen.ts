@@ -126,6 +126,7 @@ function notesOf(answer: Answer, { program, isVerbose }: Showing): string[] {
     ...(installedIn.length > 0
       ? [`tersel is installed. For what it has saved, which is not counted here: ${program} stats`]
       : []),
+    ...answer.policies,
     ...spendNotes(spend),
     `The savings are simulated${basis}.${isVerbose ? '' : ' --verbose gives the method.'}`,
     ...(isVerbose ? methodNotes(answer) : []),

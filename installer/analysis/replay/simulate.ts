@@ -109,8 +109,8 @@ function carryIfDue(run: Run, request: Request, lever: CarryLever): boolean {
   const later = pending.slice(taken);
   const carried = carryOf(run.history.slice(0, run.history.length - later.length), (pending[0]?.index ?? 0) + taken);
   const after = recording.base + recording.scale * carried.tokens;
-  if (threshold === 0 && !removesEnough(run.context, prefixTokens + carried.tokens)) {
-    run.floorTokens = prefixTokens + carried.tokens;
+  if (carried.objection || (threshold === 0 && !removesEnough(run.context, prefixTokens + carried.tokens))) {
+    run.floorTokens = run.context;
     return false;
   }
   // The last reply goes with its thinking. Whatever else the context grew by since then is taken to stay.
@@ -234,6 +234,7 @@ export function simulate(recording: Recording, levers: Levers): Simulated {
     for (const request of step.requests) send(run, request);
     loadIfDeferred(run, step.entry.tool);
     if (step.prompt) add(run, rules?.reminder);
+    if (step.prompt && !recording.client.capabilities?.announcesRewinds) run.recent = [];
     const missing = run.carried?.takeMissing(step) ?? [];
     if (missing.length > 0) lookUp(run, missing.length, sizeOf(run, [...new Set(missing.map(({ holder }) => holder))]));
     run.history.push(shrink && step.entry.role === 'tool' ? shrinkOutput(run, step, shrink) : step.entry);

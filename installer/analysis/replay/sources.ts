@@ -55,6 +55,7 @@ export function recordingReader(
       warn(`${name}: left out records whose role is none of ${ROLES.join(', ')}, from record ${stray + 1}.`);
     return recordingOf(name, entries, beside?.usage ?? transcript.usage, {
       client: beside?.agent ?? transcript.client,
+      machine,
       facts: transcript.requests,
       model: beside?.model,
       idleTools: idleToolsOf(machine, transcript, recentCalls),

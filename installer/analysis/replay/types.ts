@@ -54,6 +54,8 @@ export interface RecordedClient {
   capabilities?: Capabilities;
   /** False for an agent that tersel cannot be installed in. */
   isSupported: boolean;
+  /** An organisation's policy switches tersel off there. */
+  isBarred?: boolean;
 }
 
 export interface Recording {

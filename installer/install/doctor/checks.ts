@@ -21,7 +21,7 @@ import { makePlan } from '../plan/plan.ts';
 import { PROGRAM_ID, VERSION } from '../program.ts';
 import { type Installation, type InstallRecord, recordPath } from '../record.ts';
 import { projectFile, rulePaths, targetOf } from '../targets.ts';
-import { checkFolder, checkOptIn, checkSilence, checkVersion, editedFile } from './client-checks.ts';
+import { checkFolder, checkOptIn, checkPolicy, checkSilence, checkVersion, editedFile } from './client-checks.ts';
 import { runProbe } from './probe.ts';
 import { describeHearing } from './silence.ts';
 
@@ -176,7 +176,13 @@ export function checkInstallation(machine: Machine, installation: Installation, 
     const examined = { client, installation, target: targetOf(machine, installation), version: clientVersion };
     // A failure that has been found is the cause of any silence, and has a better fix.
     const silence = programFails || hasFailure(faults) ? [] : checkSilence(record, examined);
-    const problems = [...silence, ...checkFolder(record, examined), ...checkVersion(examined), ...checkOptIn(examined)];
+    const problems = [
+      ...silence,
+      ...checkPolicy(examined),
+      ...checkFolder(record, examined),
+      ...checkVersion(examined),
+      ...checkOptIn(examined),
+    ];
     const findings = [...faults, ...problems.map((problem) => ({ ...problem, client: id }))];
     if (hasFailure(findings)) return findings;
     const parts = [

@@ -3,7 +3,7 @@ import { errorText, readBytes } from '../../../hooks/platform/files.ts';
 import { realLocation } from '../../../hooks/platform/repository.ts';
 import { ownCommand } from '../../cli/own-command.ts';
 import { type ClientVersion, describeTooOld, describeUntested } from '../client-version.ts';
-import { missingOptIn } from '../gaps.ts';
+import { asAllowed, missingOptIn, policyNotice } from '../gaps.ts';
 import { hashBytes, type Installation, type InstallRecord } from '../record.ts';
 import { describeTime, findSilence, type Silence } from './silence.ts';
 
@@ -41,6 +41,8 @@ function likelyCause({ client, target, installation, version }: Examined, { last
 
 export function checkSilence(record: InstallRecord, examined: Examined): Problem[] {
   const { client, target, installation } = examined;
+  // A policy that switches tersel off is reported by its name.
+  if (!asAllowed(client, target).dialect) return [];
   try {
     const silence = findSilence(target.machine, record, installation, client);
     if (!silence) return [];
@@ -85,4 +87,11 @@ export function checkOptIn({ client, target }: Examined): Problem[] {
   if (!optIn) return [];
   const fix = `${ownCommand(target.machine)} update --${optIn.option}  # ${optIn.trade}`;
   return [{ level: 'warn', message: optIn.without, fix }];
+}
+
+export function checkPolicy({ client, target, installation }: Examined): Problem[] {
+  const message = installation.project ? undefined : policyNotice(client, target);
+  if (!message) return [];
+  const fix = `${ownCommand(target.machine)} doctor ${client.id}  # if your administrator changes that policy`;
+  return [{ level: asAllowed(client, target).dialect ? 'warn' : 'fail', message, fix }];
 }

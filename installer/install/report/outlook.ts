@@ -5,7 +5,16 @@ import type { Settings } from '../../../hooks/settings/schema.ts';
 import type { Invocation } from '../../cli/command.ts';
 import { installedCommand, ownCommand } from '../../cli/own-command.ts';
 import { describeTooOld, describeUntested, findVersion } from '../client-version.ts';
-import { carriesByItself, defersTools, describeGaps, gapsOf, missingOptIn, settingGaps } from '../gaps.ts';
+import {
+  asAllowed,
+  carriesByItself,
+  defersTools,
+  describeGaps,
+  gapsOf,
+  missingOptIn,
+  policyNotice,
+  settingGaps,
+} from '../gaps.ts';
 import { clientOf } from '../goals.ts';
 import { PROGRAM_ID } from '../program.ts';
 import type { JobResult } from '../run-jobs.ts';
@@ -56,7 +65,8 @@ async function outlookOf(machine: Machine, result: JobResult, tersel: string): P
     ],
     gaps,
     outlook: [
-      ...(result.status === 'unchanged' ? [] : unaskedEffects(client, target, settings, tersel)),
+      ...(result.status === 'unchanged' ? [] : unaskedEffects(asAllowed(client, target), target, settings, tersel)),
+      ...[policyNotice(client, target) ?? []].flat(),
       ...(gaps.length > 0 ? [describeGaps(gaps)] : []),
       ...(optIn ? [optIn.without, `${optIn.trade} To have that, run: ${tersel} install --${optIn.option}`] : []),
     ],
