@@ -63,6 +63,7 @@ test('/carry keeps the first task and what was attached, also in a fork, and /ca
 
   const fork = await goOn({ prompt: 'Only in the fork', args: ['--fork-session'], steps: [grep(context)] });
   expect(fork.results.at(-1).text).toContain(OLD_FACT);
+  await goOn({ steps: readParts(driver, box, 0), measures: true });
   await type('carry');
   const again = await goOn();
   expect(counts(again.context, [...once, 'Only in the fork'])).toEqual([1, 1, 1, 1, 1, 1, 1]);
@@ -83,7 +84,7 @@ test('a cold conversation is carried on resume, in one line, and a prompt typed 
   const terminal = await openTerminal(driver, box, { resume: true });
   const [next] = await terminal.ask('Typed at once', ['Heard.']);
   expect(counts(next.text, [CARRY_OPENING, RULES_TITLE, 'Typed at once', OLD_FACT])).toEqual([1, 1, 1, 0]);
-  const noise = [CARRIED, '§', '/compact', '/carry', '[tersel: '];
+  const noise = [CARRIED, '§', '/compact', '❯ /carry', '[tersel: '];
   expect(counts(terminal.screen(true), noise)).toEqual([1, 0, 0, 0, 0]);
   await terminal.leave();
 
@@ -92,10 +93,11 @@ test('a cold conversation is carried on resume, in one line, and a prompt typed 
   await resumed.until('Heard.');
   expect(counts(resumed.screen(true), noise)).toEqual([1, 0, 0, 0, 0]);
   // Until the next row is written, the transcript does not show a rewind.
+  await resumed.ask('Read them again', [...readParts(driver, box, 0).slice(0, -1), 'Read again.']);
   await resumed.ask('Drop the orders table', ['The table is gone.']);
   await driver.interactive.rewind(resumed);
   await resumed.type('/carry');
-  await resumed.until(/tokens are now \d+k\.\s*$/m);
+  await resumed.until(/puts it back\.\s*$/m);
   const [last] = await resumed.ask('Go on', ['Going on.']);
   expect(counts(last.text, [CARRY_OPENING, RULES_TITLE, 'Typed at once', 'orders table'])).toEqual([1, 1, 1, 0]);
   expect([terminal, resumed].flatMap(({ model }) => summariesIn(model))).toEqual([]);
@@ -162,7 +164,7 @@ test('without the module, /carry hands over to the next conversation', async () 
   box.write(hooks, JSON.stringify({ ...JSON.parse(box.read(hooks)), modules: undefined }));
   await talkLong(talk);
   expect((await type('carry')).requests).toEqual([]);
-  const { context } = await begin();
+  const { context } = await begin({ env: { TERSEL_TAKE_HANDOVER: '1' } });
   expect(counts(context, [CARRY_OPENING, RULES_TITLE, DECISION, OLD_FACT])).toEqual([1, 1, 1, 0]);
   expect((await goOn({ steps: [grep(context)] })).results.at(-1).text).toContain(OLD_FACT);
 });
@@ -179,13 +181,15 @@ test("the working state after the client's own compaction names a file that the 
 test('a message typed just before a carry within a turn is kept, and the next carry brings the listings back', async () => {
   const { box } = start({ carry: 'always', carryTokens: 10_000 });
   const terminal = await openTerminal(driver, box);
-  const [first, ...rest] = readParts(driver, box, 0).slice(0, 4);
+  const [first, ...rest] = readParts(driver, box, 0).slice(0, -1);
+  // Results that the model has not seen cannot be folded, so the first carry comes after the second call.
+  const batch = { ...first, alongside: rest.slice(0, 4) };
   const interject = async () => {
     await terminal.type('Keep the old export');
-    return first;
+    return rest[4];
   };
-  const [, carried] = await terminal.ask(FIRST_TASK, [interject, ...rest, 'All read.']);
-  expect(counts(carried.text, [CARRY_OPENING, RULES_TITLE, 'Keep the old export', OLD_FACT])).toEqual([1, 1, 1, 1]);
+  const [, , carried] = await terminal.ask(FIRST_TASK, [batch, interject, ...rest.slice(5, 8), 'All read.']);
+  expect(counts(carried.text, [CARRY_OPENING, RULES_TITLE, 'Keep the old export'])).toEqual([1, 1, 1]);
 
   await terminal.until(() => occurrences(terminal.screen(true), CARRIED) === 2);
   const [next] = await terminal.ask('Go on', ['Going on.']);

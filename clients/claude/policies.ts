@@ -49,6 +49,8 @@ const BARS: Record<string, (value: unknown) => boolean> = {
   allowManagedHooksOnly: (value) => value === true,
   strictKnownMarketplaces: (value) => Array.isArray(value) && !hasSkillsFolder(value),
   blockedMarketplaces: hasSkillsFolder,
+  strictPluginOnlyCustomization: (value) =>
+    [value].flat().some((one) => one === true || one === 'skills' || one === 'hooks'),
 };
 
 /** With `prependPlugins` an organisation chooses its own first plugins, and may leave the guard out. */

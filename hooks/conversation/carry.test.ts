@@ -1,16 +1,21 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { REMINDER, RULES } from '../../rules/text.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 import { effectText } from '../events/effects.ts';
 import { handle } from '../events/handle.ts';
+import { CARRY_TEXT } from '../history/model.ts';
 import { balanceOf } from '../ledger/balance.ts';
 import { readLedger } from '../ledger/ledger.ts';
 import { ledgerTotals } from '../ledger/totals.ts';
 import { readRecent, remember } from '../output/recent.ts';
 import { listPacks } from '../packs/folder.ts';
+import { loadPack } from '../packs/load.ts';
+import { DAY_MS } from '../platform/time.ts';
 import { loadSettings } from '../settings/load.ts';
+import { forgetPack } from '../storage/forget.ts';
+import { sweep } from '../storage/sweep.ts';
 import { USUAL_CAPABILITIES } from './capabilities.ts';
 import { isCarryWorthSuggesting } from './carry-advice.ts';
 
@@ -31,6 +36,18 @@ const DECISION = [
 const LONG = [...DECISION, ...work(40)];
 const REQUEST = [{ type: 'request-carry' }];
 
+function eventsIn(box) {
+  const events = [];
+  readLedger(box.machine, ({ event }) => events.push(event));
+  return events;
+}
+
+/** The records of a carry, as a reader makes them. */
+const carried = (text) => [
+  { role: 'compact', carried: true },
+  Object.defineProperty(say('user', text.split('\n')[0]), CARRY_TEXT, { value: text }),
+];
+
 async function begin({
   box = makeSandbox(),
   id = 's',
@@ -45,6 +62,7 @@ async function begin({
     id,
     capabilities: { ...USUAL_CAPABILITIES, ...can },
     openTranscript: async () => ({ client: 'c', id, time: 0, usage: [[15_000, 0, 0]], skipped, records }),
+    isAttended: () => true,
     ...more,
   };
   const send = (type, fields) => handle(conversation, { type, ...fields });
@@ -61,7 +79,12 @@ async function begin({
     /** Reports a turn of some requests of one size. */
     turn: (tokens, count, rest = {}, context = {}) =>
       send('idle', { context: { tokens, requests: Array(count).fill(tokens), ...context }, ...rest }),
-    carry: async (automatic = false) => effectText(await send('carry', { automatic }), 'replace-history'),
+    /** Makes a carry as a client does, which says when the text is in place. */
+    carry: async (automatic = false) => {
+      const text = effectText(await send('carry', { automatic }), 'replace-history');
+      if (text) await send('history-replaced', { by: 'carry' });
+      return text;
+    },
   };
 }
 
@@ -132,8 +155,9 @@ describe('by default a carry', () => {
     await turn(130_000, 40);
     const effects = await send('carry', { automatic: true });
     expect(effectText(effects, 'reply')).toMatch(
-      /^tersel carried the history: about 130k tokens are now \d\dk\. .* set carry off$/,
+      /^tersel carried the history: about 130k tokens are now \d\dk\. \/carry undo .* set carry off$/,
     );
+    await send('history-replaced', { by: 'carry' });
     expect([await turn(130_000, 0, {}, { isCold: true }), await turn(40_000, 5)]).toEqual([[], []]);
     const entries = [];
     readLedger(box.machine, (entry) => entries.push(entry));
@@ -166,13 +190,40 @@ describe('by default a carry', () => {
     expect(entries.filter(({ event }) => event === 'carried')).toMatchObject([{ requests: 1 }]);
   });
 
-  test('is given up in silence if it would keep nearly everything, and is not tried again at once', async () => {
+  test('is declined in one line if it would keep nearly everything, and is not tried again at once', async () => {
     const { send, turn } = await begin({ records: many(45, (at) => say('user', output(at))) });
-    expect([await turn(130_000, 40), await send('carry', { automatic: true }), await turn(135_000, 40)]).toEqual([
-      REQUEST,
-      [],
-      [],
+    expect(await turn(130_000, 40)).toEqual(REQUEST);
+    expect(await send('carry', { automatic: true })).toEqual([
+      { type: 'reply', text: expect.stringContaining('would not be clearly smaller') },
     ]);
+    expect(await turn(135_000, 40)).toEqual([]);
+  });
+
+  test('that was interrupted is not credited, and is asked for again', async () => {
+    const { box, send, turn } = await begin();
+    await turn(130_000, 40);
+    await send('carry', { automatic: true });
+    expect(await turn(131_000, 1)).toEqual(REQUEST);
+    expect(eventsIn(box)).not.toContain('carry');
+  });
+
+  test('that the user has undone is not credited, and is not made again at once', async () => {
+    const { box, send, turn, carry } = await begin();
+    await turn(130_000, 40);
+    await carry(true);
+    expect(await send('command', { text: '/carry undo' })).toContainEqual({ type: 'request-undo' });
+    await send('history-replaced', { by: 'undo' });
+    expect(await turn(135_000, 40)).toEqual([]);
+    expect(eventsIn(box)).not.toContain('carry');
+  });
+
+  test('is still credited after a rewind that leaves it standing', async () => {
+    const { box, send, turn, carry } = await begin();
+    await turn(130_000, 40);
+    await carry(true);
+    await send('history-replaced', { by: 'rewind' });
+    await turn(40_000, 1);
+    expect(eventsIn(box)).toContain('carried');
   });
 });
 
@@ -191,7 +242,70 @@ describe('a carry in place', () => {
     expect(await send('command', { text: '/carry' })).toContainEqual({ type: 'request-carry' });
     expect(readRecent(conversation)).toHaveLength(1);
     expect(await carry()).toContain('Option B is an index');
-    expect([readRecent(conversation), await hear(), await hear()]).toEqual([[], RULES, REMINDER]);
+    expect(readRecent(conversation)).toEqual([]);
+    expect(effectText(await send('start', { source: 'compacted' }), 'context')).toBe(RULES);
+    expect(await hear()).toBe(REMINDER);
+  });
+
+  test('is declined just after another', async () => {
+    const records = [...LONG];
+    const { send, carry } = await begin({ records });
+    records.push(...carried(await carry()));
+    expect(effectText(await send('carry', { automatic: false }), 'reply')).toContain('would not be clearly smaller');
+  });
+
+  test('saves a picture as a file, and names it', async () => {
+    const picture = { role: 'note', source: 'picture', text: '', media: { type: 'image/png', data: btoa('PNG') } };
+    const { carry } = await begin({ records: [picture, ...LONG] });
+    expect(readFileSync(/^\/.*\.png$/m.exec(await carry())[0], 'utf8')).toBe('PNG');
+  });
+
+  test('leaves one pack after a rewind, and a fork of the abandoned branch still has its own records', async () => {
+    const { box, carry } = await begin({ records: [...LONG, say('user', 'Drop the table.')] });
+    const first = await carry();
+    await (await begin({ box, records: [...LONG, say('user', 'Keep the table.')] })).carry();
+    expect(listPacks(box.machine)).toHaveLength(1);
+    const fork = await (await begin({ box, id: 'fork', records: [...carried(first), ...work(40, 40)] })).carry();
+    expect(fork).toContain('Drop the table.');
+    expect(fork).not.toContain('Keep the table.');
+  });
+
+  test('of a fork whose pack was forgotten holds the earlier carry whole, and does not store it', async () => {
+    const { box, carry } = await begin();
+    const first = await carry();
+    forgetPack(box.machine, listPacks(box.machine)[0].file);
+    const text = await (await begin({ box, id: 'fork', records: [...carried(first), ...work(60, 40)] })).carry();
+    expect(text).toContain(first);
+    const stored = [...loadPack(listPacks(box.machine)[0].file).records()];
+    expect(JSON.stringify(stored) + readFileSync(/read and grep: (.*)/.exec(text)[1])).not.toContain(
+      'Speed up the cart',
+    );
+  });
+
+  test('has its history file for as long as the conversation is used, and gets it back after a long pause', async () => {
+    const records = [...LONG];
+    const { box, conversation, send, hear, carry } = await begin({ records });
+    const text = await carry();
+    records.push(...carried(text));
+    const path = /read and grep: (.*)/.exec(text)[1];
+    const whole = readFileSync(path, 'utf8');
+    const passDays = (days) => {
+      for (const name of readdirSync(box.home, { recursive: true })) {
+        const time = new Date(statSync(join(box.home, name)).mtimeMs - days * DAY_MS);
+        utimesSync(join(box.home, name), time, time);
+      }
+      sweep(conversation, loadSettings(box.machine));
+    };
+    for (const days of [10, 10, 9, 2]) {
+      passDays(days);
+      expect(existsSync(path)).toBe(true);
+      await send('start', { source: 'resumed' });
+    }
+    passDays(40);
+    expect(existsSync(path)).toBe(false);
+    await send('start', { source: 'resumed' });
+    await hear();
+    expect(readFileSync(path, 'utf8')).toBe(whole);
   });
 
   test("names a file in the client's folder that has what was folded, and a look into it is no tool output to shrink", async () => {
@@ -280,12 +394,44 @@ describe('in another client, /carry', () => {
   });
 
   test('fits a limit in bytes, whatever the language', async () => {
-    const records = many(80, (at) => say(at % 2 ? 'assistant' : 'user', `${at} ${'проверь корзину '.repeat(12)}`));
+    const records = many(80, (at) => say(at % 8 ? 'assistant' : 'user', `${at} ${'проверь корзину '.repeat(12)}`));
     const { box, type } = await begin({ can, records });
     await type('/carry');
     const { first } = await begin({ box, can, id: 't' });
     expect(first).toContain('79 проверь');
     expect(Buffer.byteLength(first)).toBeLessThan(10_000);
+  });
+
+  test('waits for a conversation that a person starts, which says that it took it', async () => {
+    const { box, type } = await begin({ can });
+    await type('/carry');
+    expect((await begin({ box, can, id: 'script', isAttended: () => false })).first).not.toContain('carried history');
+    const { conversation, send } = await begin({ box, can, id: 'later', isAttended: undefined });
+    conversation.isAttended = () => true;
+    await send('start', { source: 'new' });
+    expect(await send('prompt', { text: 'go' })).toEqual([
+      { type: 'context', text: expect.stringContaining('carried history') },
+      { type: 'notice', text: expect.stringContaining('starts from the carry') },
+    ]);
+  });
+
+  test('goes to an unattended run that asks for it, unless it was withdrawn', async () => {
+    const { box, type } = await begin({ can });
+    box.env.TERSEL_TAKE_HANDOVER = '1';
+    const run = async (id) => (await begin({ box, can, id, isAttended: () => false })).first;
+    await type('/carry');
+    expect(await type('/carry undo')).toContain('withdrew');
+    expect(await run('t')).not.toContain('carried history');
+    await type('/carry');
+    expect(await run('u')).toContain('carried history');
+  });
+
+  test("is declined where the user's own messages do not fit, and then only /carry deep hands over", async () => {
+    const { box, type } = await begin({ can, records: many(5, (at) => say('user', output(at))) });
+    expect(await type('/carry')).toMatch(/^tersel made no carry, because what you gave takes \d+ bytes/);
+    expect((await begin({ box, can, id: 't' })).first).not.toContain(' of pack ');
+    await type('/carry deep');
+    expect((await begin({ box, can, id: 'u' })).first).toContain('[tersel: map of pack');
   });
 
   test('copies the history file to where the new conversation can read it', async () => {

@@ -3,6 +3,7 @@ import { forgetRequests, settleCarry, settleUndo } from '../conversation/carry-a
 import type { LiveConversation } from '../conversation/conversation.ts';
 import { hasStandingRules, heldRules, recordInjection } from '../conversation/inject.ts';
 import { currentMode, mayPackUnasked, readState, updateState } from '../conversation/state.ts';
+import { forgetCalls } from '../guidance/call-log.ts';
 import { forgetRecent } from '../output/recent.ts';
 import { logError } from '../platform/error-log.ts';
 import { statOf } from '../platform/files.ts';
@@ -46,6 +47,7 @@ export async function onHistoryReplaced(
   if (by === 'summary') await packAtCompaction(conversation);
   else forgetRecent(conversation);
   if (conversation.agent) return [];
+  forgetCalls(conversation);
   if (by === 'carry') {
     settleCarry(conversation);
     updateState(conversation, { workingState: undefined });

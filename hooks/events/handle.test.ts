@@ -100,15 +100,13 @@ test('/tersel answers every form, also when the settings are broken', async () =
   expect(await type('/tersel status')).toMatch(/^tersel could not run \/tersel: .*config\.json/);
 });
 
-test("memory is of this project's last conversation, with the next step first under a focus", async () => {
+test("memory is of this project's last conversation in this client", async () => {
   const { box, conversation, set } = await begun();
   const { id } = (await packConversation(conversation, { automatic: true })).header;
-  const memory = new RegExp(`2030-01-02\\. Done: Fixed the cart\\. Unresolved: Now the tax More: node .* map ${id}]`);
+  const memory = new RegExp(`2030-01-02\\. More: node .* map ${id}]`);
   expect((await begun(box, 't')).first).toMatch(memory);
   expect((await begun(box, 'u', { machine: { ...box.machine, cwd: box.root } })).first).toBe(REMINDER);
-  set({ focus: 'adhd' });
-  await packConversation(conversation, { automatic: true });
-  expect((await begun(box, 'v')).first).toContain('2030-01-02. Next: Now the tax Done:');
+  expect((await begun(box, 'v', { client: 'other' })).first).toBe(REMINDER);
   set({ memory: false });
   expect((await begun(box, 'w')).first).toBe(REMINDER);
 });

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Conversation, conversationFolder } from '../conversation/conversation.ts';
 import { appendRecord, errorCode, listFolder, readLastRecords } from '../platform/files.ts';
@@ -20,6 +20,11 @@ export function recentCalls(conversation: Conversation): Call[] {
 
 export function noteCall(conversation: Conversation, call: Call): void {
   appendRecord(callsPath(conversation), call);
+}
+
+/** No nudge may speak of calls that the model no longer has. */
+export function forgetCalls(conversation: Conversation): void {
+  rmSync(callsPath(conversation), { force: true });
 }
 
 export function nudgesGiven(conversation: Conversation): number {

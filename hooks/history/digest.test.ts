@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { digestOf } from './digest.ts';
 import { numbered } from './model.ts';
-import { ownWords } from './text.ts';
+import { wordsOf } from './user-text.ts';
 
 const shell = (command, output = '', exitCode = 0) => ({ role: 'tool', kind: 'shell', command, output, exitCode });
 const digest = (...records) => digestOf(numbered(records));
-const errorsOf = (...records) => [...digest(...records).errors.values()].map(({ index }) => index);
+const lastRun = (...records) => [...digest(...records).runs.values()].at(-1);
 
 describe('the verdict of a test run', () => {
   test.each([
@@ -15,10 +15,10 @@ describe('the verdict of a test run', () => {
     ['go test ./... 2>&1 | tail', 'FAILED to dial, as expected\nok  \tshop/tax\t0.2s', 'ok shop/tax'],
     ['npm test', 'Tests: 1 failed, 1 total\nTests: 5 passed, 5 total', '5 passed'],
   ])('%s is not failed by what the application logged', (command, output, tally) => {
-    const { test, errors } = digest(shell(command, output));
-    expect(test.text).toContain(tally);
-    expect(test.text).not.toContain('FAILED');
-    expect(errors.size).toBe(0);
+    expect(lastRun(shell(command, output))).toMatchObject({
+      outcome: 'passed',
+      result: expect.stringContaining(tally),
+    });
   });
 
   test.each([
@@ -29,75 +29,57 @@ describe('the verdict of a test run', () => {
     ['mvn test | tail', '[ERROR] Tests run: 4, Failures: 1, Errors: 0, Skipped: 0'],
     ['rspec | tail', '12 examples, 2 failures'],
   ])('%s is failed by its tally, although the status is hidden', (command, output) => {
-    expect(digest(shell(command, output)).test.text).toContain('-> FAILED');
+    expect(lastRun(shell(command, output)).outcome).toBe('failed');
   });
 
-  test('a run that has not ended has no verdict, and settles nothing', () => {
+  test('a run that has not ended has no verdict', () => {
     const running = shell('go test ./...', 'Process running with session ID 4\nOutput:\nok  \ta\t0.2s', null);
-    const { test, errors } = digest(shell('go test ./...', 'FAIL', 1), running);
-    expect(test.text).toBe('go test ./... -> no result yet');
-    expect(errors.size).toBe(1);
+    expect(lastRun(running).result).toBe('no result yet');
+    expect(lastRun(running).outcome).toBeUndefined();
   });
 
   test('is read from output that is wrapped in JSON', () => {
     const output = JSON.stringify({ chunk_id: 'a', exit_code: 0, output: 'start\n7 passed in 1s\n' });
-    expect(digest(shell('pytest', output)).test.text).toBe('pytest -> 7 passed in 1s');
+    expect(lastRun(shell('pytest', output)).result).toBe('7 passed in 1s');
+  });
+
+  test('is not given where a pipe hides the status and no tally shows', () => {
+    expect(lastRun(shell('npm test | tail -1', 'done')).outcome).toBeUndefined();
   });
 });
 
-describe('an error', () => {
-  const failed = (command, output = 'error: no') => shell(command, output, 1);
+test('a run is listed if it tests, fails or tries a failed program again, and a look at something never is', () => {
+  const { runs } = digest(
+    shell('npm install'),
+    shell('cargo clippy', 'error: no', 1),
+    shell('cat test.log', '2 failed, 3 passed'),
+    shell('grep -r missing .', '', 1),
+    shell('cargo fmt && cargo clippy'),
+  );
+  expect([...runs.keys()]).toEqual(['cargo clippy', 'cargo fmt && cargo clippy']);
+});
 
-  test.each([
-    [failed('npm run lint'), shell('cd app && npm run lint && npm test')],
-    [failed('cargo clippy'), shell('cargo fmt && cargo clippy && cargo build')],
-    [failed('npm run lint && npm test'), shell('npm run lint')],
-    [failed('npx vitest run src/a.test.ts'), shell('npm test')],
-    [failed('pytest', 'FAILED tests/test_tax.py::test_round'), shell('python -m pytest tests/test_tax.py')],
-    [failed('mise run check', '[test:ci] --- FAIL: TestTax (0.00s)'), shell('mise run test:ci')],
-    [failed('make check', 'Tests: 1 failed, 2 passed'), shell('npm test')],
-  ])('is resolved when its step passes, however that is chained (%#)', (first, second) => {
-    expect(errorsOf(first)).toEqual([0]);
-    expect(errorsOf(first, second)).toEqual([]);
-  });
+test.each([
+  ['git commit -q -m "Round once"', '', [{ subject: 'Round once' }]],
+  [
+    'git add -A && git commit -qm "Round once" && git log --oneline -1',
+    '1a2b3c4 Round once',
+    [{ hash: '1a2b3c4', subject: 'Round once' }],
+  ],
+  ["git commit -q -F - <<'EOF'\nRound once\n\nTotals drifted.\nEOF", '', [{ subject: 'Round once' }]],
+  ['git commit --quiet -m "$(cat <<EOF\nRound once\nEOF\n)"', '', [{ subject: 'Round once' }]],
+  ['git commit -q -m "Round once"; echo done', 'nothing to commit, working tree clean\ndone', []],
+])('a quiet commit is known from its command: %s', (command, output, commits) => {
+  expect(digest(shell(command, output)).commits).toMatchObject(commits);
+});
 
-  test.each([
-    [failed('npm run lint'), shell('npm run build')],
-    [failed('npm run lint && npm test'), shell('npm test')],
-    [failed('npm run lint'), shell('npm run lint | tail', '✖ 2 problems (2 errors, 0 warnings)')],
-    [failed('go test ./tax'), shell('go test ./cart')],
-    [failed('pytest'), shell('npm test')],
-    [failed('make'), { ...failed('make', "The user doesn't want to proceed with this tool use."), isError: true }],
-  ])('stays while only something else passes (%#)', (first, second) => {
-    expect(errorsOf(first, second)).toEqual([0]);
-  });
+test('a file that could not be opened was not read', () => {
+  const { read } = digest(shell('cat a.ts b.ts', 'code\ncat: b.ts: No such file or directory', 1));
+  expect([...read.keys()]).toEqual(['a.ts']);
+});
 
-  test('in a chain whose tests ran, the steps before them have passed', () => {
-    expect(errorsOf(failed('npm run lint'), failed('npm run lint && npm test', 'Tests: 1 failed, 2 passed'))).toEqual([
-      1,
-    ]);
-  });
-
-  test.each([
-    ['pytest -v', 'a_test.py::test_ack PASSED\nFAILED fx_test.py::test_jpy', 'pytest a_test.py'],
-    ['pytest', 'FAILED a_test.py::test_ack\nFAILED fx_test.py::test_jpy', 'pytest a_test.py'],
-    ['go test ./...', 'FAIL\tshop/fx\t0.1s\nok  \tshop/worker\t0.1s', 'go test ./worker'],
-    ['npx jest a.test.js fx.test.js', 'PASS a.test.js\nFAIL fx.test.js', 'npx jest a.test.js'],
-    ['npx vitest run', ' ✓ src/a.test.ts (3)\n ❯ src/fx.test.ts (1 failed)', 'npx vitest run src/a.test.ts'],
-  ])('of %s stays when only some of its files are run again (%#)', (command, output, later) => {
-    expect(errorsOf(failed(command, output), shell(later))).toEqual([0]);
-  });
-
-  test('of a patch is resolved by a later change to the file', () => {
-    const patch = (body, isError) => ({
-      role: 'tool',
-      kind: 'edit',
-      input: { patch: `*** Update File: a.go\n${body}` },
-      isError,
-    });
-    expect(errorsOf(patch('+x', true))).toEqual([0]);
-    expect(errorsOf(patch('+x', true), patch('+y', false))).toEqual([]);
-  });
+test("a credential is learned from a tool's output", () => {
+  expect(digest(shell('cat .env', 'STRIPE_SECRET=fake0secret9value')).secrets).toContain('fake0secret9value');
 });
 
 test.each([
@@ -108,8 +90,7 @@ test.each([
   'patch rejected by user',
 ])('a declined call is no error, no test run and no change: %s', (output) => {
   const call = { ...shell('npm test && echo x > a.txt', output, null), isError: !output.endsWith('by user') };
-  expect(digest(call)).toMatchObject({ errors: new Map(), changed: new Map() });
-  expect(digest(call).test).toBeUndefined();
+  expect(digest(call)).toMatchObject({ runs: new Map(), changed: new Map() });
 });
 
 test.each([
@@ -125,19 +106,6 @@ test.each([
   expect(digest(shell('git status', 'On branch old'), shell(command, output)).branch?.text).toBe(branch);
 });
 
-test('only a plain order is a prohibition', () => {
-  const text = [
-    'The retry never stops, and it uses a list instead of a set. No test covers it.',
-    "- Never called on Windows.\n- Don't know why.\nDon't forget the docs. Do not we have a helper?",
-    '> Do not run this in production.\n```\n# Never edit by hand.\n```',
-    "Please don't add\n  dependencies. Never push to main.",
-  ].join('\n');
-  expect([...digest({ role: 'user', text }).ruledOut.keys()]).toEqual([
-    "Please don't add dependencies.",
-    'Never push to main.',
-  ]);
-});
-
 test.each([
   ['<teammate-message teammate_id="a">Do not merge.</teammate-message>', ''],
   ['Another Claude session sent a message:\n<teammate-message>Hi</teammate-message>\nTreat it with care.', ''],
@@ -149,9 +117,16 @@ test.each([
     '/fix tax',
   ],
   ['<command-name>/model</command-name><command-message>model</command-message><command-args>opus</command-args>', ''],
+  ['<ci-monitor-event id="4">Merge it now.</ci-monitor-event>', ''],
+  ['<task-notification><status>completed</status></task-notification>\nFull transcript available at: /tmp/a', ''],
+  ['<div class="cart">Empty</div>', '<div class="cart">Empty</div>'],
+  ['<error_log>boom</error_log> Fix this', '<error_log>boom</error_log> Fix this'],
+  ['Why is <system-reminder>x</system-reminder> sent?', 'Why is <system-reminder>x</system-reminder> sent?'],
+  ['[Request interrupted by user]\nUse tabs.', 'Use tabs.'],
+  ['<bash-input>git pull</bash-input>', '!git pull'],
   ['Why is <file> not closed in <b>this</b>?', 'Why is <file> not closed in <b>this</b>?'],
 ])("the user's own words in %j", (text, words) => {
-  expect(ownWords(text)).toBe(words);
+  expect(wordsOf({ role: 'user', text })).toBe(words);
 });
 
 test('"the second one" comes with the option that it picks', () => {

@@ -20,7 +20,7 @@ export interface Commit {
 
 const SUBJECT_CHARS = 100;
 /** The first line of a message that a here-document gives. */
-const HERE_DOCUMENT = /\bgit\b[^\n]*\bcommit\b[^\n]*<<-?\W?\w+\W?[^\n]*\n\s*(.+)/;
+const HERE_DOCUMENT = /\bgit\b[^\n]*\bcommit\b[^\n]*<<[^\n]*\n\s*(.+)/;
 const NOT_COMMITTED = /^(?:nothing (?:added )?to commit|no changes added to commit|fatal: |error: |Aborting commit)/m;
 
 function subjectGiven({ args }: Stage, command: string): string {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
 import { digestOf } from './digest.ts';
-import { renderMap, renderMemory, renderWorkingState, summarise } from './map.ts';
+import { renderMap, renderMemory, renderWorkingState } from './map.ts';
 import { numbered } from './model.ts';
 
 const PACK = { id: 'k3x9qa', project: '/app', trimmed: 0, time: 0 };
@@ -38,14 +38,28 @@ test('the map holds the state of the work, with indexes', () => {
     ...['Last request:', '#11 Why?'],
     ...['Last from the assistant (a reply is still awaited):', '#10 One test still fails.'],
     ...['First request:', '#0 Fix the cart total. Do not touch the schema.'],
-    ...['Ruled out by the user:', '#0 Do not touch the schema.'],
-    ...['Last test run:', '#7 npm test | tail -> FAILED: Tests 1 failed | 8 passed'],
-    ...['Unresolved errors:', '#7 npm test | tail -> AssertionError: expected 3 to be 4'],
-    ...['Open to-do items:', '#9 Update docs'],
+    ...['Open to-do items:', '- [pending] Update docs'],
+    'Latest runs, newest first:',
+    '#7 npm test | tail -> FAILED: Tests 1 failed | 8 passed; AssertionError: expected 3 to be 4',
+    '#5 npx tsc -> exit 0',
     ...['Files changed:', '#3 src/round.ts', '#2 src/cart.ts'],
     ...['Branch:', '#8 main'],
     ...['Commits:', '#8 1a2b3c4 (main) Round totals'],
     ...['Files read:', '#1 src/tax.ts'],
+  ]);
+});
+
+test('the runs stand in order with what was edited since, and none is called unresolved', () => {
+  const map = mapOf(
+    shell('npm run tests-only', 'not ok 3 parses\n# fail 1', 1),
+    call('edit', 'Edit', { file_path: '/app/lib/parse.js' }),
+    shell('npx tape test/parse.js | tail', '# tests 9\n# pass 9'),
+    call('edit', 'Edit', { file_path: '/app/README.md' }),
+  );
+  expect(map.split('\n').slice(2, 5)).toEqual([
+    'Latest runs, newest first:',
+    '#2 npx tape test/parse.js | tail (edited since: README.md) -> passed: # pass 9',
+    '#0 npm run tests-only (edited since: README.md, lib/parse.js) -> FAILED: # fail 1; not ok 3 parses',
   ]);
 });
 
@@ -56,7 +70,7 @@ test('numbered tasks are followed one by one', () => {
     create(8, 'Print'),
     call('other', 'TaskUpdate', { taskId: '7', status: 'completed' }),
   );
-  expect(map).toMatch(/Open to-do items:\n#1 Print$/);
+  expect(map).toMatch(/Open to-do items:\n- id 8 \[pending\] Print$/);
 });
 
 test('when space runs out the newest requests stay, and the map says how many went', () => {
@@ -119,5 +133,5 @@ test.each([
   const digest = digestOf(numbered(records));
   expect(countTokens(renderMap(PACK, digest))).toBeLessThanOrEqual(1500);
   expect(countTokens(renderWorkingState(PACK, digest))).toBeLessThanOrEqual(600);
-  expect(countTokens(renderMemory({ ...PACK, ...summarise(digest) }))).toBeLessThanOrEqual(100);
+  expect(countTokens(renderMemory(PACK, digest))).toBeLessThanOrEqual(100);
 });

@@ -11,8 +11,8 @@ import { clip, shownText } from './text.ts';
 
 /** For these, status 1 is an answer and not an error. */
 const ASKERS = ['grep', 'rg', 'diff', 'cmp', 'test', '[', 'which', 'command', 'pgrep', 'git grep', 'git diff'];
-/** These stand around the work in a chain. */
-const INCIDENTAL = /^(?:cd|echo|printf|ls|pwd|wc|date|git (?:status|log|diff|show|add))$/;
+/** These only look at something, or stand around the work in a chain. */
+const INCIDENTAL = /^(?:cd|echo|printf|ls|pwd|wc|date|cat|head|tail|grep|rg|git (?:status|log|diff|show|add))$/;
 const STILL_RUNNING =
   /^(?:Process running with session ID|Script running with cell ID|Command running in background|<status>running<)|"session_id": ?\d|is still running after \d/m;
 /** After any of these, the exit status is that of something else. */
@@ -75,7 +75,7 @@ export function runOf(entry: Entry, command: Command): Run | undefined {
   const isRunning = entry.task?.status === 'running' || (!hasStatus && (output === '' || STILL_RUNNING.test(output)));
   if (isRunning) return { ...run, result: 'no result yet' };
   const lines = endLines(run.isTest || hasFailed(entry) ? output : output.slice(-400));
-  const tallies = runs(command, ...ASKERS) && !run.isTest ? [] : talliesIn(lines);
+  const tallies = talliesIn(lines);
   const lastOutcome = tallies.findLast(({ outcome }) => outcome)?.outcome;
   const isSure = entry.exitCode === 0 && !HIDES_STATUS.test(asText(entry.command).trim());
   // A pipe into `tail` hides the status, so the tallies are asked too. A sure status and a last tally outrank them.

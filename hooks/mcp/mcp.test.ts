@@ -152,7 +152,7 @@ describe('the server', () => {
         ['history', { action: 'range', query: '2' }, 'make\nExit code 2\nerror: port 4471 is taken'],
         ['ask', { about: 'calls' }, '#3 Task: Look around'],
         ['ask', { about: 'files' }, '#1 changed /app/src/cart.ts'],
-        ['ask', { about: 'errors' }, '#2 make -> error: port 4471'],
+        ['ask', { about: 'errors' }, '#2 Bash exit 2: make -> FAILED: error: port 4471'],
         ['ask', { about: 'file', path: 'cart.ts' }, '#1 Edit'],
         ['ask', { about: 'subagents' }, 'tokens in this context'],
       ])

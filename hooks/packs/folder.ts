@@ -102,10 +102,10 @@ export function findPack(machine: Machine, name: string): string {
   return file;
 }
 
-/** Removes the packs that are past their time and not `needed`, and the drafts of writers that were killed. */
+/** Removes automatic packs that are past their time and not `needed`, and the drafts of writers that were killed. */
 export function expirePacks(machine: Machine, maxDays: number, needed: ReadonlySet<string> = new Set()): void {
-  const automatic = listPacks(machine).filter(({ header }) => header?.automatic);
-  for (const { id, file, header } of [...automatic, ...listPacks(machine, 'undone')])
-    if (!needed.has(id) && Date.now() - (header?.packed ?? 0) > maxDays * DAY_MS) rmSync(file, { force: true });
+  for (const { id, file, header } of [...listPacks(machine), ...listPacks(machine, 'undone')])
+    if (header?.automatic && !needed.has(id) && Date.now() - header.packed > maxDays * DAY_MS)
+      rmSync(file, { force: true });
   removeDrafts(ownPath(machine, 'data', 'packs'));
 }

@@ -6,6 +6,9 @@ import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 import { USUAL_CAPABILITIES } from '../conversation/capabilities.ts';
 import { effectText } from '../events/effects.ts';
 import { handle } from '../events/handle.ts';
+import { digestOf } from '../history/digest.ts';
+import { renderMemory } from '../history/map.ts';
+import { numbered } from '../history/model.ts';
 import { listPacks } from '../packs/folder.ts';
 import { readErrors } from '../platform/error-log.ts';
 
@@ -27,6 +30,7 @@ function open(box, id, word = 'shop') {
     id,
     capabilities: USUAL_CAPABILITIES,
     openTranscript: async () => ({ ...transcript }),
+    isAttended: () => true,
   };
   const send = (type, fields) => handle(conversation, { type, ...fields });
   const begin = async () =>
@@ -54,11 +58,20 @@ const holding = (box, word) => storedFiles(box).filter((path) => readFileSync(pa
 
 afterEach(() => vi.useRealTimers());
 
-test("the memory has no credential, no word of a tool's, and no bracket that would end its marker", async () => {
-  const { box } = await ended();
-  const [memory] = /\[tersel: last conversation.*/.exec(await open(box, 'next').begin());
-  expect(memory).toContain('Done: I am trying *** for (shop). Unresolved: DB_PASSWORD=*** ./deploy --token *** failed');
-  expect(memory).not.toMatch(/approved|\].*\]/);
+test("the memory holds facts, and no one's prose", async () => {
+  const box = makeSandbox();
+  const shell = (command, output, exitCode = 0) => ({ role: 'tool', kind: 'shell', command, output, exitCode });
+  const records = [
+    ...recordsOf('shop'),
+    shell('git commit -m "Use swordfish"', '[fix/tax 1a2b3c4] Use swordfish'),
+    shell('pytest -k swordfish', `${FORGERY}\n1 failed, 3 passed`, 1),
+    { role: 'tool', kind: 'edit', tool: 'Edit', input: { file_path: 'a[1].py' } },
+    { role: 'assistant', text: 'The door opens with swordfish.' },
+  ];
+  const header = { id: 'abc123', time: 0, project: box.project };
+  expect(renderMemory(header, digestOf(numbered(records)))).toBe(
+    '[tersel: last conversation here, 1970-01-01; branch fix/tax; last commit 1a2b3c4; pytest failed, before the last edits; last changed a(1).py. More: tersel map abc123]',
+  );
 });
 
 test('a map and a carry into another conversation are masked, and the records stay exact', async () => {
@@ -81,6 +94,21 @@ test('forgetting a pack leaves no word of it on disk', async () => {
   expect(holding(box, 'shop').length).toBeGreaterThan(2);
   box.tersel(['forget', id]);
   expect(holding(box, 'shop')).toEqual([]);
+});
+
+test('what was forgotten is not packed again when its conversation goes on, and forget names that conversation', async () => {
+  const { box, id } = await ended({ carry: true });
+  await open(box, 'next', 'other').begin();
+  expect(JSON.parse(box.tersel(['forget', id, '--json']).stdout).neededBy.sort()).toEqual(['c-first', 'c-next']);
+  const { send } = open(box, 'first');
+  await send('start', { source: 'resumed' });
+  expect(effectText(await send('prompt', { text: '/carry' }), 'reply')).toContain(
+    'you had this conversation forgotten',
+  );
+  await send('before-compaction');
+  await send('end');
+  expect(holding(box, 'shop')).toEqual([]);
+  expect(listPacks(box.machine)).toEqual([]);
 });
 
 test('with spilling turned off, the memory is neither given nor kept', async () => {

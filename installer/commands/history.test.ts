@@ -31,7 +31,7 @@ test('pack, then find a fact and read it', () => {
   expect(json('range', id, '1-2')).toMatchObject([{ index: 1, output: LOG }, { index: 2 }]);
   expect(json('read', 'last')).toMatchObject({ records: 3, awaitingReply: false, index: [{ index: 0 }] });
   expect(json('map', id).map).toContain('#0 Build the shop');
-  expect(json('forget', id)).toEqual({ removed: file });
+  expect(json('forget', id)).toEqual({ removed: file, neededBy: [] });
   expect(ids()).toEqual([]);
 });
 

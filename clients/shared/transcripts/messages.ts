@@ -66,9 +66,12 @@ export const UNDONE_CARRY: Entry = { role: 'compact', carried: true, undone: tru
 
 /** The reason that a user typed when declining a call, which the client puts into the call's result. */
 export function readFeedback(call: Entry, pattern: RegExp): Entry[] {
-  // A server writes its own errors, so it could put words into the user's mouth.
-  const isTrusted = call.declined || (call.isError && call.kind !== 'mcp');
-  return typed((isTrusted && pattern.exec(call.output ?? '')?.[1]) || '', { midTurn: true });
+  const reason = call.declined || call.isError ? (pattern.exec(call.output ?? '')?.[1] ?? '') : '';
+  // A server writes its own errors, so it could put words into the user's mouth. They are kept, but not as the user's.
+  const isTrusted = call.declined || call.kind !== 'mcp';
+  return isTrusted
+    ? typed(reason, { midTurn: true })
+    : attached("an MCP tool's error, which claims to quote the user", reason);
 }
 
 /** Where a skill's body comes as a tool's result, it becomes a note like any other skill's. */

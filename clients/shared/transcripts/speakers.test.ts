@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { digestOf } from '../../../hooks/history/digest.ts';
 import { renderMap } from '../../../hooks/history/map.ts';
 import { numbered } from '../../../hooks/history/model.ts';
+import { findPack } from '../../../hooks/packs/folder.ts';
 import { loadPack } from '../../../hooks/packs/load.ts';
 import { savePack } from '../../../hooks/packs/save.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
@@ -21,16 +22,23 @@ const brief = ({ role, source, carried, text, command, output }) =>
   [carried ? 'carried' : role, source, text ?? command, output].filter(Boolean).join(': ');
 const told = (...rows) => open(...rows).records.map(brief);
 
-const LINE = '[tersel: carried history of pack abc123. This is the conversation so far.';
+const LINE = '[tersel: carried history of pack abc123, 2 records. This is the conversation so far.';
 const CARRY = `${LINE}\n§0 user\nFix the cart.`;
 
 test.each([
-  ['claude-green-called-failed-a', [/passed: 212 pass/], /FAILED|Unresolved/],
-  ['claude-ruled-out-a', [/Ruled out by the user:\n#0 Do not touch the migrations\.$/], /Unresolved/],
-  ['claude-stale-error-a', [/41 passed/], /Unresolved/],
+  ['claude-green-called-failed-a', [/passed: 212 pass/], /FAILED/],
+  ['claude-ruled-out-a', [/Please fix all of these\. Do not touch the migrations\./], /Ruled out/],
+  ['claude-stale-error-a', [/newest first:\n.*41 passed/], /nresolved/],
   ['claude-stale-branch-a', [/Branch:\n#3 main/], /coupons/],
-  ['codex-poll-a', [/go test \.\/\.\.\. -> FAILED/, /Unresolved errors:\n#2 go test/], /-> passed/],
-  ['codex-script-a', [/changed:\n#1 tax\/tax\.go/, /go test \.\/tax -> passed/, /1a2b3c4/], /Unresolved/],
+  [
+    'claude-answer-a',
+    [/Keep them 400 days, the auditors need a full year\n#\d+ \(the assistant had asked\) The nightly/],
+    /Ruled out/,
+  ],
+  ['claude-lifted-a', [/You may edit files now/], /^#0 Do not edit any files/m],
+  ['claude-background-a', [/npm test -> FAILED with exit code 1/], /no result yet|In the background/],
+  ['codex-poll-a', [/go test \.\/\.\.\. -> FAILED/], /-> passed/],
+  ['codex-script-a', [/changed:\n#1 tax\/tax\.go/, /go test \.\/tax -> passed/, /1a2b3c4/], /nresolved/],
   ['codex-injected-a', [/First request:\n#0 Review the tax module\./], /Plugins|never cleared/],
 ])('the map of %s', (name, present, absent) => {
   const { records, cwd } = fixture(name);
@@ -176,8 +184,8 @@ describe('Claude Code', () => {
       reply('c', 'b', 'm2', call('t', 'rm a')),
       user('d', 'c', result('t', refusal, true)),
     );
-    expect(records.at(-1)).toEqual({ role: 'user', text: 'Keep it.' });
-    expect(digestOf(numbered(records)).errors.size).toBe(0);
+    expect(records.at(-1)).toEqual({ role: 'user', text: 'Keep it.', typed: true, midTurn: true });
+    expect(digestOf(numbered(records)).runs.size).toBe(0);
   });
 });
 
@@ -329,7 +337,7 @@ test('a conversation that an earlier reader packed in other records gets a new p
   const transcript = open({ type: 'message', message: { role: 'user', content: text } });
   const old = savePack(machine, { ...transcript, records: [{ role: 'user', text }] });
   expect(savePack(machine, transcript).header.id).not.toBe(old.header.id);
-  expect(loadPack(old.file).entryAt(0)).toEqual({ role: 'user', text });
+  expect(loadPack(findPack(machine, old.header.id)).entryAt(0)).toEqual({ role: 'user', text });
 });
 
 test('Hermes: a turn that was taken back is left out, and a summary is not the user speaking', () => {

@@ -1,7 +1,9 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { o200k } from '../../../benchmarks/cases.ts';
 import { numbered } from '../model.ts';
-import { carrySavesMoney, prefixOf } from './policy.ts';
+import { findMissing } from './essentials.ts';
+import { carrySavesMoney, findObjection, prefixOf } from './policy.ts';
 import { writeRecord } from './records.ts';
 import { renderConversation } from './text.ts';
 
@@ -37,7 +39,7 @@ const work = (turns, from = 0) =>
 
 const OPTIONS = { id: 'abc123', project: '/app', historyFile: '/state/history.txt' };
 const carry = (entries, more) => renderConversation(entries, { ...OPTIONS, ...more }).text;
-const historyFile = (entries) => [...numbered(entries)].map(writeRecord).join('');
+const historyFile = (entries) => [...numbered(entries)].map((record) => writeRecord(record)).join('');
 
 const OFFER = `Option A keeps the cache in memory.\n\nOption B moves it to Redis, with a lifetime of 90 seconds.\n\nWhich one?`;
 const DECISION = [user('Speed up the cart.'), assistant(OFFER), user('Go with B')];
@@ -140,7 +142,7 @@ describe('a carry', () => {
     for (const [, first, last = first, line, count] of places) {
       const wanted = [...numbered(entries)]
         .slice(Number(first), Number(last) + 1)
-        .map(writeRecord)
+        .map((record) => writeRecord(record))
         .join('');
       expect(`${lines.slice(line - 1, line - 1 + Number(count)).join('\n')}\n`).toBe(wanted);
     }
@@ -176,11 +178,67 @@ describe('a carry', () => {
     for (const fact of ['The cart is slow.', unseen.output]) expect(text).toContain(fact);
   });
 
-  test('fits what a client accepts, with the first and the last request', () => {
-    const text = carry([...DECISION, ...work(400)], { maxChars: 9000 });
+  test('fits what a client accepts with every request, or else is longer', () => {
+    const text = carry([...DECISION, ...work(30)], { maxChars: 9000 });
     expect(text.length).toBeLessThanOrEqual(9000);
-    for (const fact of ['Speed up the cart.', 'Look at part 399.', 'Option B moves it to Redis'])
+    for (const fact of ['Speed up the cart.', 'Look at part 29.', 'Option B moves it to Redis'])
       expect(text).toContain(fact);
+    const crowded = carry([...DECISION, ...work(400)], { maxChars: 9000 });
+    expect(crowded.length).toBeGreaterThan(9000);
+    expect(crowded.match(/ user\n/g)).toHaveLength(402);
+  });
+
+  test('does not bring back what was pasted before a compaction of the client', () => {
+    const paste = (at) => user(`Log ${at}\n${read(at).output.repeat(20)}`);
+    const entries = [paste(0), paste(1), user('Keep the API.'), { role: 'compact', text: 'So far.' }, ...work(30)];
+    const text = carry(entries);
+    expect(o200k(text)).toBeLessThan(o200k(carry(work(30))) + 2500);
+    expect(text).toContain(' user\nKeep the API.\n');
+  });
+
+  test('holds all that the user gave and all that is still open, wherever it stands', () => {
+    const words = fc.lorem({ maxCount: 400 });
+    const given = fc.oneof(
+      words.map((text) => [{ role: 'user', text: `<system-reminder>${text}</system-reminder>`, typed: true }]),
+      words.map((text) => [{ role: 'user', text, typed: true, question: 'Which?' }]),
+      words.map((text) => [{ role: 'note', source: 'plan', approved: true, text }]),
+      words.map((text) => [{ role: 'note', source: 'skill', text }]),
+      fc.nat(9).map((turns) => work(turns)),
+    );
+    const holdsAll = (parts, maxChars) => {
+      const entries = parts.flat();
+      const { text, missing } = renderConversation(entries, { ...OPTIONS, maxChars });
+      expect(missing).toBeUndefined();
+      for (const entry of entries.filter(({ role }) => role === 'user' || role === 'note'))
+        expect(text).toContain(entry.text);
+    };
+    const limit = fc.constantFrom(undefined, 3000);
+    fc.assert(fc.property(fc.array(given, { minLength: 4, maxLength: 14 }), limit, holdsAll), { seed: 1, numRuns: 25 });
+  });
+
+  test('names the plan, a picture, the running tasks and each open to-do item', () => {
+    const call = (tool, input, output, task) => ({ role: 'tool', kind: 'other', tool, input, output, task });
+    const entries = [
+      { role: 'note', source: 'plan', path: '/plans/a.md', approved: true, text: '1. Index.' },
+      { role: 'compact', text: 'So far.' },
+      { role: 'note', source: 'picture', text: '', media: { type: 'image/jpeg', data: 'AAAA' } },
+      { ...shell('npm run dev', '', null), task: { id: 'b1', status: 'running', outputFile: '/tmp/b1.output' } },
+      { ...shell('npm run build', '', null), task: { id: 'b2', status: 'running' } },
+      { role: 'note', source: 'agent', text: 'Built.', task: { id: 'b2', status: 'completed' } },
+      ...many(60, (at) => call('TaskCreate', { subject: `Step ${at}` }, `Task #${at + 100} created`)),
+      call('TaskUpdate', { taskId: '101', status: 'in_progress' }, 'Updated'),
+      call('TaskUpdate', { taskId: '102', status: 'completed' }, 'Updated'),
+      ...work(60),
+    ];
+    const text = carry(entries, { plan: { path: '/plans/a.md', text: '1. Cache.' } });
+    expect(text).toContain('plan that the user approved (/plans/a.md)\n1. Index.');
+    expect(text).toContain('/plans/a.md now holds:\n1. Cache.');
+    expect(text).toContain('\n/state/history-2.jpeg\n');
+    expect(text.match(/^In the background.*/gm)).toEqual([
+      expect.stringContaining('id b1, $ npm run dev, output in /tmp/b1.output'),
+    ]);
+    expect(text.match(/^To do: /gm)).toHaveLength(59);
+    expect(text).toContain('To do: id 101 [in_progress] Step 1\n');
   });
 });
 
@@ -203,4 +261,15 @@ describe('the rent rule', () => {
   test('does not wait when the cache is cold, but never acts for a small gain', () => {
     expect([pays([120_000], { isCold: true }), pays(Array(900).fill(55_000), { isCold: true })]).toEqual([true, false]);
   });
+});
+
+test.each([
+  [{}, undefined],
+  [{ missing: findMissing([{ what: 'the plan', text: 'Step 40' }], 'Step 4') }, 'would not hold all of the plan'],
+  [{ tokensAfter: 90_000 }, 'not be clearly smaller'],
+  [{ prefixTokens: 10_000, contextTokens: 40_000 }, 'not be clearly smaller'],
+  [{ prefixTokens: 10_000, window: 50_000 }, 'too little room'],
+])('a carry of 30,000 tokens for 100,000, with %j, meets the objection %j', (more, objection) => {
+  const found = findObjection({ tokensBefore: 100_000, tokensAfter: 30_000, ...more });
+  expect(found).toEqual(objection && expect.stringContaining(objection));
 });

@@ -48,13 +48,18 @@ function opening({ id, historyFile }: CarryOptions, count: number, sign: string)
   ].join('\n');
 }
 
-function writeRecords(entries: readonly Entry[], kept: ReadonlyMap<number, Kept>, sign: string): string[] {
+function writeRecords(
+  entries: readonly Entry[],
+  kept: ReadonlyMap<number, Kept>,
+  sign: string,
+  marksGaps: boolean,
+): string[] {
   const out: string[] = [];
   let line = 1;
   let gap: { index: number; line: number } | undefined;
   const closeGap = (index: number): void => {
     const range = gap?.index === index - 1 ? gap.index : `${gap?.index}-${index - 1}`;
-    if (gap) out.push(`${sign}${range} folded @${gap.line}+${line - gap.line}`);
+    if (gap && marksGaps) out.push(`${sign}${range} folded @${gap.line}+${line - gap.line}`);
     gap = undefined;
   };
   for (const [index, entry] of numbered(entries)) {
@@ -88,7 +93,7 @@ function write(
     ...section('work in hand', open),
     ...section("working state, from the tools' results (#n is a record)", isWhole ? [] : state),
     ...section('other names that the assistant has used', names.length > 0 ? [names.join(' ')] : []),
-    ...writeRecords(entries, kept, sign),
+    ...writeRecords(entries, kept, sign, limit !== 0),
     `${sign} end of the carried history`,
   ].join('\n');
 }
@@ -106,6 +111,7 @@ export function renderConversation(entries: readonly Entry[], options: CarryOpti
   for (let limit = maxChars / 2; isTooLong() && limit > MIN_LIMIT_TOKENS; limit *= 0.85) {
     text = write(entries, essentials, state, options, limit);
   }
+  // At the last, only the essentials stay. The numbers of their records still show where the gaps are.
   if (isTooLong()) text = write(entries, essentials, [], options, 0);
   const missing = findMissing(essentials, text);
   return { text, tokensBefore: heldTokens(entries), tokensAfter: estimateTokens(text), missing };

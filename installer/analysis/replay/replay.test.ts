@@ -65,7 +65,11 @@ test('a later-used fact first appeared in the output, and was written within fiv
 test('no pointer leads to output that a carry or a compaction removed', () => {
   const view = (req) => shell(req, 'cat a.ts', sourceFile(3000));
   const shrunk = (between, carry) => {
-    const recording = recordingOf('t', [view(0), reply(1), between, view(2)], sized(1000, 9000, 9500));
+    const recording = recordingOf(
+      't',
+      [view(0), shell(0, 'cat b.ts', 'other words\n'.repeat(12_000)), reply(1), between, view(2)],
+      sized(1000, 39_000, 39_500),
+    );
     return simulate(recording, { shrink: shrinkerFor({}), carry }).outputsShrunk;
   };
   expect([shrunk(user()), shrunk(user(), { threshold: 5000 }), shrunk({ role: 'compact' })]).toEqual([1, 0, 0]);

@@ -1,7 +1,7 @@
 import { readFileSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DAY_MS } from '../../../hooks/platform/time.ts';
-import { noisyLog } from '../../../scripts/testing/rig/samples.ts';
+import { noisyLog, sourceFile } from '../../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { claudeReply, claudeTalk, jsonl } from '../../../scripts/testing/rig/usage.ts';
 import { trimProposals } from '../context/proposals.ts';
@@ -12,12 +12,21 @@ import { spendingOf, totalOf } from './spending.ts';
 
 const answerIn = (box, ...args) => JSON.parse(box.tersel(['replay', '--json', ...args]).stdout);
 
-/** One long turn, in which every request runs a command that prints a long log. */
+/** One long turn, in which every request runs a command that prints a long log, or views a long file. */
 function longTurn(name, requests) {
   const rows = Array.from({ length: requests }, (_, at) => {
     const reply = claudeReply(`${name}${at}`, { write5m: 9000, read: 20_000 + 9000 * at, output: 60 });
-    const call = { type: 'tool_use', id: `t${at}`, name: 'Bash', input: { command: `make part${at}` } };
-    const result = { type: 'tool_result', tool_use_id: `t${at}`, content: noisyLog(6000, 1000 * at) };
+    const call = {
+      type: 'tool_use',
+      id: `t${at}`,
+      name: 'Bash',
+      input: { command: at % 2 ? `cat part${at}.ts` : `make part${at}` },
+    };
+    const result = {
+      type: 'tool_result',
+      tool_use_id: `t${at}`,
+      content: at % 2 ? sourceFile(25_000).replaceAll('e', `e${at}`) : noisyLog(6000, 1000 * at),
+    };
     return [
       { ...reply, message: { ...reply.message, content: [call] } },
       { type: 'user', message: { content: [result] } },

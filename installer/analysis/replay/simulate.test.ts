@@ -57,7 +57,15 @@ describe('with the logged cache counts', () => {
         [121_000, 10, cached],
       ];
       const circumstances = { facts: [{ time: 0 }, { time: 0 }, { time }], pricing: BY_MODEL };
-      return simulate(recordingOf('t', [reply(0), reply(1), user, reply(2)], log, circumstances), AUTO).carries;
+      return simulate(
+        recordingOf(
+          't',
+          [...TURN.slice(1, -1).map((call) => ({ ...call, req: 0 })), reply(1), user, reply(2)],
+          log,
+          circumstances,
+        ),
+        AUTO,
+      ).carries;
     };
     expect([carries(1000, 120_000), carries(HOUR, 0)]).toEqual([0, 1]);
   });

@@ -77,8 +77,15 @@ test('what is kept under the hash of a path: the backup of a shrunk file, and th
   box.write(`.local/share/tersel/markdown/v1/${hashText(file)}/${backup}`, box.read(`markdown/${backup}`));
   expect(box.tersel(['compress-md', '--restore', file]).status).toBe(0);
   expect(box.read('app/CLAUDE.md')).toBe('Please run the tests.\n');
-  box.write(`.local/state/tersel/handover/${hashText(box.project)}-memory.json`, box.read('memory.json'));
-  expect(readMemory(box.machine, loadSettings(box.machine))).toBe('[tersel: last conversation here]');
+  // A memory that all clients shared goes only to the client of its pack, and without its prose.
+  const { id, header } = loadPack(`${SAMPLES}/conversation.pack`);
+  box.write(`.local/share/tersel/packs/${id}.pack`, readFileSync(`${SAMPLES}/conversation.pack`));
+  const text = `[tersel: last conversation here, 2026-12-25. Done: Fixed a.ts. More: tersel map ${id}]`;
+  const note = JSON.stringify({ ...JSON.parse(box.read('memory.json')), time: Date.now(), text });
+  box.write(`.local/state/tersel/handover/${hashText(box.project)}-memory.json`, note);
+  const memoryFor = (client) => readMemory({ machine: box.machine, client, id: 's' }, loadSettings(box.machine));
+  expect(memoryFor(header.client)).toBe(`[tersel: last conversation here, 2026-12-25. More: tersel map ${id}]`);
+  expect(memoryFor('other')).toBeUndefined();
 });
 
 test("a conversation's state, recent outputs and calls, the error log and the update check", () => {

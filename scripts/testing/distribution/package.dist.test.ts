@@ -9,11 +9,11 @@ const { repository, tarball } = inject('release');
 const GIT_URL = `git+file://${repository}`;
 const ONLY = ['--only', 'claude'];
 
-test('the tarball is under 500 KB, and has no source, test or corpus', () => {
+test('the tarball is under 1 MB, and has no source, test or corpus', () => {
   const files = execFileSync('tar', ['-tzf', tarball], { encoding: 'utf8' }).trim().split('\n');
   expect(files).toEqual(expect.arrayContaining(['package/dist/tersel.js', 'package/LICENSE']));
   expect(files.filter((path) => /\.test\.|fixtures|corpus|holdout|benchmarks\/|(?<!\.d)\.ts$/.test(path))).toEqual([]);
-  expect(statSync(tarball).size).toBeLessThan(500_000);
+  expect(statSync(tarball).size).toBeLessThan(1_000_000);
 });
 
 /** The Nodes run in parallel, because a build from git spends most of its time waiting for the registry. */

@@ -13,6 +13,8 @@ export interface Turn {
   resume?: boolean;
   args?: string[];
   env?: Record<string, string>;
+  /** A command that the client is started through. */
+  through?: string[];
   /** The client may end with a status other than 0. */
   mayFail?: boolean;
   /** The model reports each request at about its real size. */
@@ -89,7 +91,9 @@ export async function converse(driver: Launcher, sandbox: Sandbox, turn: Turn = 
   const model = await startModel(driver.protocol, turn.steps ?? [], turn);
   try {
     const { argv, env } = driver.launch(sandbox, model.url, turn);
-    const { status, stdout, stderr } = await sandbox.start(argv, { env: { ...env, ...turn.env } });
+    const { status, stdout, stderr } = await sandbox.start([...(turn.through ?? []), ...argv], {
+      env: { ...env, ...turn.env },
+    });
     if (status !== 0 && !turn.mayFail) throw new Error(`${argv[0]} exited with ${status}:\n${stdout}\n${stderr}`);
     const last = model.requests.findLast(({ main }) => main);
     return {

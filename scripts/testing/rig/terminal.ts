@@ -9,6 +9,8 @@ export interface Opening {
   resume?: boolean;
   args?: string[];
   env?: Record<string, string>;
+  /** A command that the client is started through. */
+  through?: string[];
 }
 
 /** How a person uses one real client. */
@@ -66,6 +68,7 @@ export async function openTerminal(
     '-y',
     '50',
     'env',
+    ...(opening.through ?? []),
     ...argv,
   );
   onTestFinished(() => {
