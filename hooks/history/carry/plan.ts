@@ -135,7 +135,7 @@ function findAnswers(planning: Planning): { answers: number[]; offers: number } 
     const next = messages[at - 1];
     if (planning.roles[index] !== 'reply' || (next !== undefined && planning.roles[next] !== 'request')) return [];
     const isShort = next === undefined || bodyOf(planning.entries[next] as Entry).length <= SHORT_REQUEST_CHARS;
-    const offers = /\?|^\W*(?:option|[1-9A-C][.):])/im.test(asText(planning.entries[index]?.text));
+    const offers = /\?|^[^\w\n]*(?:option|[1-9A-C][.):])/im.test(asText(planning.entries[index]?.text));
     return { index, rank: Number(isShort && offers) };
   });
   return {
