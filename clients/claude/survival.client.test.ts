@@ -79,6 +79,8 @@ async function holdRichConversation() {
   press('Down', 'Down');
   await until(/❯ 3\./);
   await type(GIVEN[1]);
+  // A dialog that has only just opened ignores Enter.
+  await until(() => !terminal.screen().includes('❯ 3. Keep') || press('Enter'));
   await until('Would you like to proceed');
   press('Down', 'Down');
   await until(/❯ 3\./);

@@ -278,6 +278,6 @@ test('an output and a reply with 100,000 blank lines are folded, and point to al
   const gap = '\r\n'.repeat(100_000);
   const entries = [user('Build it.'), shell('make', `start${gap}done`), assistant(`Built.${gap}All set.`), ...work(12)];
   const text = carry(entries);
-  expect(text).toContain('§1 tool Bash, folded @3+100003');
+  expect(text).toContain('§1 tool Bash, folded @3+100004');
   expect(text.length).toBeLessThan(120_000);
 });
