@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { openTranscript } from '../clients/shared/transcripts/open.ts';
-import { renderMemory, renderWorkingState } from '../hooks/history/map.ts';
+import { renderMemory, renderWorkingState } from '../hooks/history/digest/map.ts';
 import { loadPack, mapOf, searchPack } from '../hooks/packs/load.ts';
 import { savePack } from '../hooks/packs/save.ts';
 import type { Machine } from '../hooks/platform/machine.ts';

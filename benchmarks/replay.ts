@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { Answer } from '../installer/analysis/replay/answer.ts';
-import type { ClientSaving } from '../installer/analysis/replay/estimate.ts';
-import { percent, table } from '../installer/analysis/stats/table.ts';
+import type { Answer } from '../installer/analysis/advice/answer.ts';
+import type { ClientSaving } from '../installer/analysis/advice/estimate.ts';
+import { percent, table } from '../installer/analysis/reports/table.ts';
 import { screenPicture } from './screen-picture.ts';
 import { runMain, runNode, TERSEL } from './spend/run.ts';
 

@@ -1,4 +1,4 @@
-import { escaped } from '../installer/analysis/screen/html.ts';
+import { escaped } from '../installer/analysis/reports/html.ts';
 
 const CELL_WIDTH = 8.4;
 const LINE_HEIGHT = 19;

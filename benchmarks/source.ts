@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { compress } from '../hooks/compress/compress.ts';
-import { groupBy } from '../hooks/compress/reducers/reducer.ts';
+import { groupBy } from '../hooks/compress/reducer.ts';
 
 /** Gives source and configuration files to the compressor as the output of an unknown command, and lists those that it changes. */
 

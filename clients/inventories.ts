@@ -1,4 +1,4 @@
-import { inventory as claude } from './claude/inventory.ts';
+import { inventory as claude } from './claude/inventory/inventory.ts';
 import { inventory as codex } from './codex/inventory.ts';
 import { inventory as copilotCli } from './copilot-cli/inventory.ts';
 import { inventory as gemini } from './gemini/inventory.ts';

@@ -1,5 +1,5 @@
 import { asText } from '../hooks/history/model.ts';
-import { usage as claude } from './claude/usage.ts';
+import { usage as claude } from './claude/transcript/usage.ts';
 import { usage as codex } from './codex/usage.ts';
 import { usage as copilot } from './copilot-cli/usage.ts';
 import { usage as pi } from './pi/usage.ts';

@@ -3,11 +3,11 @@ import { currentMachine } from '../hooks/platform/machine.ts';
 import { parseArgs } from './cli/args.ts';
 import { explain, UsageError } from './cli/errors.ts';
 import { mainHelp, subcommandHelp } from './cli/help.ts';
-import { updateNotice } from './cli/newer-version.ts';
 import { withScriptCommand } from './cli/own-command.ts';
 import { openTerminal, warn } from './cli/terminal.ts';
 import { EVERYDAY, SUBCOMMANDS } from './commands/index.ts';
-import { VERSION } from './install/program.ts';
+import { updateNotice } from './install/program/newer-version.ts';
+import { VERSION } from './install/program/program.ts';
 
 /** Only these show the update notice. The other subcommands mostly serve models and scripts, which should not wait. */
 const NOTICE_AFTER = ['install', 'update', 'clients', 'doctor', 'stats'];

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
-import { isCarryWorthSuggesting } from '../hooks/conversation/carry-advice.ts';
 import { modeOf, readState } from '../hooks/conversation/state.ts';
 import { contextKey } from '../hooks/ledger/ledger.ts';
-import { ledgerTotals } from '../hooks/ledger/totals.ts';
+import { isCarryWorthSuggesting } from '../hooks/levers/carry/apply.ts';
+import { ledgerTotals } from '../hooks/levers/totals.ts';
 import { readBytes, statOf } from '../hooks/platform/files.ts';
 import { findUp, type Machine } from '../hooks/platform/machine.ts';
 import { loadSettings } from '../hooks/settings/load.ts';

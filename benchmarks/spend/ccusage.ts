@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Answer } from '../../installer/analysis/replay/answer.ts';
-import { table } from '../../installer/analysis/stats/table.ts';
+import type { Answer } from '../../installer/analysis/advice/answer.ts';
+import { table } from '../../installer/analysis/reports/table.ts';
 import { grouped } from '../../installer/cli/terminal.ts';
 import { runMain, runNode, TERSEL } from './run.ts';
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DAY_MS } from '../../hooks/platform/time.ts';
-import type { Answer } from '../../installer/analysis/replay/answer.ts';
+import type { Answer } from '../../installer/analysis/advice/answer.ts';
 import { noisyLog, sourceFile } from '../../scripts/testing/rig/samples.ts';
 import { inTemporaryFolder, runMain, runNode, TERSEL } from './run.ts';
 

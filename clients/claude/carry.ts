@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Effects, effectText, findEffect } from '../../hooks/events/effects.ts';
+import { type Effects, effectText, findEffect } from '../../hooks/conversation/effects.ts';
 import type {
   CacheLifetime,
   CarryEvent,
@@ -7,14 +7,14 @@ import type {
   HistoryReplacedEvent,
   IdleEvent,
   UndoEvent,
-} from '../../hooks/events/types.ts';
+} from '../../hooks/conversation/events.ts';
 import { asFields, asRows, type Entry, hasFailed } from '../../hooks/history/model.ts';
 import { parseRecord, readBytes, readTail } from '../../hooks/platform/files.ts';
 import { UNDONE } from '../../rules/commands.ts';
 import type { Hook } from '../shared/claude-style.ts';
 import { type Payload, stringOf } from '../shared/dialect.ts';
 import { NOT_NOW, RESTORED_END, RESTORED_START, UNDRAWN } from './marks.ts';
-import type { MessageRow, ModuleAnswers } from './module-api.ts';
+import type { MessageRow, ModuleAnswers } from './module/api.ts';
 
 /** The program's side of a carry, which the hooks module asks for. */
 

@@ -10,8 +10,8 @@ import { dialect } from './dialect.ts';
 import { claudeHome, memoryFiles, PROJECT_RULES } from './home.ts';
 import { commandsIn, pluginFiles } from './plugin.ts';
 import { findPolicy } from './policies.ts';
-import { updateRecentCalls } from './recent-calls.ts';
-import { transcripts } from './transcript.ts';
+import { updateRecentCalls } from './transcript/recent-calls.ts';
+import { transcripts } from './transcript/transcript.ts';
 
 /** A plugin in the skills folder loads by itself, with no entry in the user's settings. */
 const PLUGIN = 'skills/tersel';

@@ -1,4 +1,4 @@
-import type { ChooseToolsEvent, DeferredRequestsEvent } from '../../hooks/events/types.ts';
+import type { ChooseToolsEvent, DeferredRequestsEvent } from '../../hooks/conversation/events.ts';
 import { asRows } from '../../hooks/history/model.ts';
 import type { Hook } from '../shared/claude-style.ts';
 import { stringOf } from '../shared/dialect.ts';
@@ -16,7 +16,7 @@ export function decodeChoice({ conversation: { machine } }: Hook): ChooseToolsEv
   return {
     type: 'choose-tools',
     findRecentlyCalled: async () => {
-      const { updateRecentCalls } = await import('./recent-calls.ts');
+      const { updateRecentCalls } = await import('./transcript/recent-calls.ts');
       return updateRecentCalls(machine, claudeHome(machine), MAX_READING_MS);
     },
   };

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Told } from '../../hooks/conversation/briefing.ts';
 import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
-import { type Effects, effectText, findEffect } from '../../hooks/events/effects.ts';
-import type { PromptEvent, StartEvent } from '../../hooks/events/types.ts';
+import { type Effects, effectText, findEffect } from '../../hooks/conversation/effects.ts';
+import type { PromptEvent, StartEvent } from '../../hooks/conversation/events.ts';
+import type { Told } from '../../hooks/levers/rules/decide.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { readBytes, statOf } from '../../hooks/platform/files.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
@@ -22,7 +22,7 @@ import { DEFERRABLE_TOOLS } from './deferrable.ts';
 import { decodeChoice, decodeDeferredRequests } from './deferred.ts';
 import { memoryFiles, PROJECT_RULES, settingsFolders, settingValues } from './home.ts';
 import { findTold, NOT_NOW, OWN_COMPACTIONS } from './marks.ts';
-import type { ModuleAnswers } from './module-api.ts';
+import type { ModuleAnswers } from './module/api.ts';
 import { GUARDED, noteGuard } from './policies.ts';
 import {
   decodeFailure,

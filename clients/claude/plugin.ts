@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { budgetOf } from '../../hooks/guidance/budgets.ts';
+import { budgetOf } from '../../hooks/levers/rules/budgets.ts';
 import { lastingSettings } from '../../hooks/settings/load.ts';
 import { commandFiles, commandText, jsonFile, mcpServer, ownFile } from '../shared/install/artifacts.ts';
 import { RESULT_HOOK } from '../shared/runtime/resident-protocol.ts';

@@ -1,5 +1,5 @@
 import type { ToolResult } from '../../hooks/compress/types.ts';
-import type { ResultEnvelope, ToolResultEvent } from '../../hooks/events/types.ts';
+import type { ResultEnvelope, ToolResultEvent } from '../../hooks/conversation/events.ts';
 import { asFields } from '../../hooks/history/model.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { commandOf, completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';

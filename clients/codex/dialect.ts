@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
-import type { Effect } from '../../hooks/events/effects.ts';
-import type { PromptEvent, ToolResultEvent } from '../../hooks/events/types.ts';
+import type { Effect } from '../../hooks/conversation/effects.ts';
+import type { PromptEvent, ToolResultEvent } from '../../hooks/conversation/events.ts';
 import { COMMANDS } from '../../rules/commands.ts';
 import {
   answering,

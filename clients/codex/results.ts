@@ -1,7 +1,7 @@
 import { originalNamed } from '../../hooks/compress/eligible.ts';
 import { MIN_CHARS } from '../../hooks/compress/options.ts';
 import type { ToolResult } from '../../hooks/compress/types.ts';
-import type { ResultEnvelope } from '../../hooks/events/types.ts';
+import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { readLastRecords } from '../../hooks/platform/files.ts';
 import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
 import { describeCall } from '../shared/claude-style.ts';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
 import { fileName, type LiveConversation } from '../../hooks/conversation/conversation.ts';
+import { type Effects, effectText } from '../../hooks/conversation/effects.ts';
+import type { Event, ToolResultEvent } from '../../hooks/conversation/events.ts';
 import { readState } from '../../hooks/conversation/state.ts';
-import { type Effects, effectText } from '../../hooks/events/effects.ts';
-import type { Event, ToolResultEvent } from '../../hooks/events/types.ts';
 import { readLastRecords } from '../../hooks/platform/files.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { UNANSWERED } from '../../rules/commands.ts';

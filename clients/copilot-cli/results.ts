@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
-import type { ResultEnvelope } from '../../hooks/events/types.ts';
+import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { ifPresent } from '../../hooks/platform/files.ts';
 import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
 import { commandOf, type Payload, stringOf } from '../shared/dialect.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
-import { type Effects, effectText } from '../../hooks/events/effects.ts';
-import type { Event, ResultEnvelope } from '../../hooks/events/types.ts';
+import { type Effects, effectText } from '../../hooks/conversation/effects.ts';
+import type { Event, ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { parseRecord } from '../../hooks/platform/files.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import {

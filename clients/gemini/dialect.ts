@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
-import type { Effects } from '../../hooks/events/effects.ts';
-import type { PromptEvent, ToolResultEvent } from '../../hooks/events/types.ts';
+import type { Effects } from '../../hooks/conversation/effects.ts';
+import type { PromptEvent, ToolResultEvent } from '../../hooks/conversation/events.ts';
 import { readLastRecords } from '../../hooks/platform/files.ts';
 import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
 import {

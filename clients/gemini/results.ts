@@ -1,4 +1,4 @@
-import type { ResultEnvelope } from '../../hooks/events/types.ts';
+import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
 import { commandOf, type Payload, stringOf } from '../shared/dialect.ts';
 import { handledKindOf } from '../shared/tools.ts';

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { originalNamed } from '../../hooks/compress/eligible.ts';
 import type { LiveConversation } from '../../hooks/conversation/conversation.ts';
-import type { ResultEnvelope } from '../../hooks/events/types.ts';
+import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { writePrivate } from '../../hooks/platform/files.ts';
 import { noteFolder } from '../../hooks/storage/folders.ts';
 import { clientCut, mayReadFiles, readsWhole } from './limits.ts';

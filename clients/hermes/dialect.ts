@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { type Capabilities, USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
-import { type Effects, effectText, findEffect } from '../../hooks/events/effects.ts';
-import type { Event, ResultEnvelope } from '../../hooks/events/types.ts';
+import { type Effects, effectText, findEffect } from '../../hooks/conversation/effects.ts';
+import type { Event, ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { ifPresent, parseRecord } from '../../hooks/platform/files.ts';
 import { isObject } from '../../hooks/platform/jsonc/parse.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';

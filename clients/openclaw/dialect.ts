@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ToolResult } from '../../hooks/compress/types.ts';
-import type { ResultEnvelope } from '../../hooks/events/types.ts';
+import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { commandOf, completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
 import { AGENTS, hasRules } from '../shared/install/project-rules.ts';
 import { pluginDialect } from '../shared/plugin/dialect.ts';

@@ -1,4 +1,4 @@
-import type { ResultEnvelope } from '../../hooks/events/types.ts';
+import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 
 /**
  * Through `tool_call` an MCP result comes as indented JSON, inside a warning about untrusted content. Only the text in

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { ResultEnvelope } from '../../hooks/events/types.ts';
+import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { type Machine, xdgFolder } from '../../hooks/platform/machine.ts';
 import { completedCall, type Dialect, type Payload } from '../shared/dialect.ts';
 import { pluginDialect } from '../shared/plugin/dialect.ts';

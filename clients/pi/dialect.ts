@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { ResultEnvelope } from '../../hooks/events/types.ts';
+import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { ifPresent } from '../../hooks/platform/files.ts';
 import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
 import { commandOf, completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';

@@ -1,7 +1,13 @@
 import type { Capabilities } from '../../hooks/conversation/capabilities.ts';
 import type { LiveConversation } from '../../hooks/conversation/conversation.ts';
-import { type Effects, effectText } from '../../hooks/events/effects.ts';
-import type { Event, PromptEvent, ResultEnvelope, StartEvent, ToolResultEvent } from '../../hooks/events/types.ts';
+import { type Effects, effectText } from '../../hooks/conversation/effects.ts';
+import type {
+  Event,
+  PromptEvent,
+  ResultEnvelope,
+  StartEvent,
+  ToolResultEvent,
+} from '../../hooks/conversation/events.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { commandOf, completedCall, type Dialect, type Payload, type ReportedCall, stringOf } from './dialect.ts';
 import { handledKindOf, type ToolTable } from './tools.ts';

@@ -1,7 +1,7 @@
 import type { Capabilities } from '../../hooks/conversation/capabilities.ts';
 import type { LiveConversation } from '../../hooks/conversation/conversation.ts';
-import type { Effects } from '../../hooks/events/effects.ts';
-import type { CompletedCall, Event, ResultEnvelope, ToolCallEvent } from '../../hooks/events/types.ts';
+import type { Effects } from '../../hooks/conversation/effects.ts';
+import type { CompletedCall, Event, ResultEnvelope, ToolCallEvent } from '../../hooks/conversation/events.ts';
 import { isObject, valueAt } from '../../hooks/platform/jsonc/parse.ts';
 import { builtInTool, kindOf, type ToolTable } from './tools.ts';
 

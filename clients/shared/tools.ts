@@ -1,6 +1,6 @@
 import { matchesWildcard } from '../../hooks/compress/eligible.ts';
 import type { ToolKind } from '../../hooks/compress/types.ts';
-import type { BudgetArguments } from '../../hooks/events/types.ts';
+import type { BudgetArguments } from '../../hooks/conversation/events.ts';
 
 export interface Tool {
   kind: ToolKind;

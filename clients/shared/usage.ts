@@ -1,4 +1,4 @@
-import type { ContextUse } from '../../hooks/events/types.ts';
+import type { ContextUse } from '../../hooks/conversation/events.ts';
 import { readTail } from '../../hooks/platform/files.ts';
 
 /** How a client's transcript logs a request. A marker that holds a bare quote cannot be part of a string in it. */

@@ -1,7 +1,7 @@
 import { COMMANDS, type CommandName, UNANSWERED } from '../../rules/commands.ts';
 import type { LiveConversation } from '../conversation/conversation.ts';
-import { type Effects, ifText } from '../events/effects.ts';
-import type { CommandEvent, PromptEvent } from '../events/types.ts';
+import { type Effects, ifText } from '../conversation/effects.ts';
+import type { CommandEvent, PromptEvent } from '../conversation/events.ts';
 import { readText } from '../platform/encoding.ts';
 import { errorText } from '../platform/files.ts';
 import type { Mode } from '../settings/schema.ts';
@@ -53,7 +53,7 @@ async function run(conversation: LiveConversation, { name, args }: Command, canC
     case 'tersel':
       return ifText('reply', (await import('./tersel.ts')).runTersel(conversation, args));
     case 'carry':
-      return (await import('../conversation/carry.ts')).runCarry(conversation, args, canCarryNow);
+      return (await import('../levers/carry/carry.ts')).runCarry(conversation, args, canCarryNow);
   }
 }
 

@@ -1,4 +1,4 @@
-import { shapesRules } from '../guidance/style.ts';
+import { shapesRules } from '../levers/rules/style.ts';
 import { errorText } from '../platform/files.ts';
 import type { Machine } from '../platform/machine.ts';
 import {

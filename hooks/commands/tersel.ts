@@ -1,8 +1,8 @@
 import { PERSONAS } from '../../rules/style.ts';
 import type { Conversation } from '../conversation/conversation.ts';
 import { modeOf, readState } from '../conversation/state.ts';
-import { readLast } from '../output/last.ts';
-import { askRawNext } from '../output/raw-next.ts';
+import { readLast } from '../levers/output/last.ts';
+import { askRawNext } from '../levers/output/raw-next.ts';
 import { readErrors } from '../platform/error-log.ts';
 import { runProgram } from '../platform/program.ts';
 import { DAY_MS } from '../platform/time.ts';

@@ -1,4 +1,4 @@
-import { anyOf, indentOf, matchLine } from './reducers/reducer.ts';
+import { anyOf, indentOf, matchLine } from './reducer.ts';
 
 export interface Signature {
   /** Counted from 1. */

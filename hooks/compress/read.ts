@@ -1,7 +1,7 @@
 import { runs } from './command/parse.ts';
 import { adopt, type Draft } from './draft.ts';
+import { type Part, shareOf } from './kind.ts';
 import type { Options } from './options.ts';
-import { type Part, shareOf } from './recognise/kind.ts';
 import { splitAt, splitParts } from './recognise/parts.ts';
 import { isSource, recogniseText } from './recognise/text.ts';
 import { CLEAR_SCREEN, dropRedrawnLines, findScreenStarts, keepLastScreen } from './reducers/screens.ts';

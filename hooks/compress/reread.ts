@@ -1,7 +1,7 @@
 import { type Command, parseCommand, type Stage } from './command/parse.ts';
 import { originalNamed } from './eligible.ts';
-import type { Range } from './recognise/kind.ts';
-import { groupBy } from './reducers/reducer.ts';
+import type { Range } from './kind.ts';
+import { groupBy } from './reducer.ts';
 import { stripCodes } from './scrub.ts';
 import type { Reread } from './types.ts';
 

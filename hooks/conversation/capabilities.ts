@@ -1,4 +1,4 @@
-import type { ToolSizes } from '../prefix/sizes.ts';
+import type { ToolSizes } from '../levers/deferred-tools/sizes.ts';
 
 /** What a client lets its hooks do. `handle`, `replay` and the table of clients all read this. */
 export interface Capabilities {

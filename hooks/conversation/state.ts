@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import type { Knowledge } from '../levers/rules/decide.ts';
 import { attempt, logError } from '../platform/error-log.ts';
 import { parseRecord, readBytes, writePrivate } from '../platform/files.ts';
 import { loadSettings } from '../settings/load.ts';
 import type { Mode, Settings } from '../settings/schema.ts';
-import type { Knowledge } from './briefing.ts';
 import { type Conversation, conversationFolder } from './conversation.ts';
 
 export interface ConversationState extends Knowledge {

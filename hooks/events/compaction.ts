@@ -1,16 +1,16 @@
 import { OFF_NOTICE } from '../../rules/text.ts';
-import { forgetRequests, settleCarry, settleUndo } from '../conversation/carry-account.ts';
 import type { LiveConversation } from '../conversation/conversation.ts';
-import { hasStandingRules, heldRules, recordInjection } from '../conversation/inject.ts';
+import type { Effects } from '../conversation/effects.ts';
+import type { HistoryReplacedEvent } from '../conversation/events.ts';
 import { currentMode, mayPackUnasked, readState, updateState } from '../conversation/state.ts';
-import { forgetCalls } from '../guidance/call-log.ts';
-import { forgetRecent } from '../output/recent.ts';
+import { forgetRequests, settleCarry, settleUndo } from '../levers/carry/account.ts';
+import { forgetRecent } from '../levers/output/recent.ts';
+import { hasStandingRules, heldRules, recordInjection } from '../levers/rules/apply.ts';
+import { forgetCalls } from '../levers/rules/call-log.ts';
 import { logError } from '../platform/error-log.ts';
 import { statOf } from '../platform/files.ts';
 import { loadSettings } from '../settings/load.ts';
-import type { Effects } from './effects.ts';
 import { beginContext } from './start.ts';
-import type { HistoryReplacedEvent } from './types.ts';
 
 /** Packs the history as the client compacts it, and holds the working state for afterwards. Never throws. */
 export async function packAtCompaction(conversation: LiveConversation): Promise<void> {
@@ -22,7 +22,7 @@ export async function packAtCompaction(conversation: LiveConversation): Promise<
     const settings = loadSettings(conversation.machine);
     if (state.workingState) updateState(conversation, { workingState: undefined });
     if (!settings['history.pack'] || !mayPackUnasked(state, settings)) return;
-    const { packForWorkingState } = await import('../conversation/pack.ts');
+    const { packForWorkingState } = await import('../levers/carry/pack.ts');
     const workingState = await packForWorkingState(conversation);
     if (workingState) updateState(conversation, { workingState });
   } catch (error) {

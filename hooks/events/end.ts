@@ -1,9 +1,9 @@
 import type { LiveConversation } from '../conversation/conversation.ts';
+import type { Effects } from '../conversation/effects.ts';
+import type { EndEvent } from '../conversation/events.ts';
 import { mayPackUnasked, readState } from '../conversation/state.ts';
 import { statOf } from '../platform/files.ts';
 import { loadSettings } from '../settings/load.ts';
-import type { Effects } from './effects.ts';
-import type { EndEvent } from './types.ts';
 
 /** A larger transcript would hold up the client's exit, or be cut off by it. */
 const INLINE_BYTES = 2 * 2 ** 20;
@@ -22,7 +22,7 @@ export async function onEnd(conversation: LiveConversation, { untilWritten }: En
   await untilWritten?.();
   const bytes = statOf(conversation.transcript ?? '')?.size ?? 0;
   if (bytes > INLINE_BYTES) return [{ type: 'pack-in-background' }];
-  const { packConversation } = await import('../conversation/pack.ts');
+  const { packConversation } = await import('../levers/carry/pack.ts');
   await packConversation(conversation, { automatic: true });
   return [];
 }

@@ -4,12 +4,12 @@ import { EN } from '../../rules/wording-en.ts';
 import { noisyLog } from '../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 import { USUAL_CAPABILITIES } from '../conversation/capabilities.ts';
-import { packConversation } from '../conversation/pack.ts';
-import { takeRawNext } from '../output/raw-next.ts';
+import { effectText } from '../conversation/effects.ts';
+import { packConversation } from '../levers/carry/pack.ts';
+import { takeRawNext } from '../levers/output/raw-next.ts';
 import { listPacks } from '../packs/folder.ts';
 import { readErrors } from '../platform/error-log.ts';
 import { trustSettings } from '../settings/trust.ts';
-import { effectText } from './effects.ts';
 import { handle } from './handle.ts';
 
 const TALK = ['Fix the cart', 'Fixed the cart.', 'Now the tax'];

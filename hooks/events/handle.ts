@@ -1,20 +1,20 @@
 import { answerCommand } from '../commands/answer.ts';
-import { onIdle } from '../conversation/carry-advice.ts';
 import type { LiveConversation } from '../conversation/conversation.ts';
+import type { Effects } from '../conversation/effects.ts';
+import type { Event } from '../conversation/events.ts';
 import { leaveSignOfLife } from '../conversation/heard.ts';
 import { currentMode } from '../conversation/state.ts';
-import { forgetRecent } from '../output/recent.ts';
+import { onIdle } from '../levers/carry/apply.ts';
+import { onChooseTools } from '../levers/deferred-tools/apply.ts';
+import { onDeferredRequests } from '../levers/deferred-tools/credit.ts';
+import { forgetRecent } from '../levers/output/recent.ts';
 import { attempt } from '../platform/error-log.ts';
-import { onChooseTools } from '../prefix/choice.ts';
-import { onDeferredRequests } from '../prefix/credit.ts';
 import { sweepIfDue } from '../storage/due.ts';
 import { onHistoryReplaced, packAtCompaction } from './compaction.ts';
-import type { Effects } from './effects.ts';
 import { onEnd } from './end.ts';
 import { onPrompt } from './prompt.ts';
 import { onStart, onSubagentStart } from './start.ts';
 import { onToolResult } from './tool-result.ts';
-import type { Event } from './types.ts';
 
 /** The build makes each `import()` a bundle of its own, so the common events never load the code of the rare ones. */
 async function dispatch(conversation: LiveConversation, event: Event): Promise<Effects> {
@@ -42,9 +42,9 @@ async function dispatch(conversation: LiveConversation, event: Event): Promise<E
     case 'idle':
       return onIdle(conversation, event);
     case 'carry':
-      return (await import('../conversation/carry.ts')).carryInPlace(conversation, event);
+      return (await import('../levers/carry/carry.ts')).carryInPlace(conversation, event);
     case 'undo':
-      return (await import('../conversation/undo.ts')).rebuildHistory(conversation, event);
+      return (await import('../levers/carry/undo.ts')).rebuildHistory(conversation, event);
     case 'choose-tools':
       return onChooseTools(conversation, event);
     case 'deferred-requests':

@@ -1,8 +1,8 @@
 import type { LiveConversation } from '../conversation/conversation.ts';
+import type { Effects } from '../conversation/effects.ts';
 import { toolsFor } from '../mcp/server.ts';
 import type { Input } from '../mcp/tool.ts';
 import { errorText } from '../platform/files.ts';
-import type { Effects } from './effects.ts';
 
 /** The MCP server's tools, for a plugin to offer as the client's own. */
 export function listTools({ machine }: LiveConversation): Effects {

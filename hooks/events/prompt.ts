@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { answerCommand } from '../commands/answer.ts';
-import { adviseCarry } from '../conversation/carry-advice.ts';
 import type { LiveConversation } from '../conversation/conversation.ts';
-import { takePendingContext } from '../conversation/inject.ts';
+import type { Effects } from '../conversation/effects.ts';
+import type { PromptEvent } from '../conversation/events.ts';
 import { readState, updateState } from '../conversation/state.ts';
-import { hasBudget } from '../guidance/budgets.ts';
-import { forgetRecent } from '../output/recent.ts';
+import { adviseCarry } from '../levers/carry/apply.ts';
+import { forgetRecent } from '../levers/output/recent.ts';
+import { takePendingContext } from '../levers/rules/apply.ts';
+import { hasBudget } from '../levers/rules/budgets.ts';
 import { logError } from '../platform/error-log.ts';
 import { loadSettings } from '../settings/load.ts';
 import { requestEffects, settleUnannouncedCompaction } from './compaction.ts';
-import type { Effects } from './effects.ts';
 import { startIfUnannounced } from './start.ts';
-import type { PromptEvent } from './types.ts';
 
 /** A switch that was made before the first turn, or under the id that a compaction ended, holds here too. */
 function inheritMode(conversation: LiveConversation, { chosenMode, continues }: PromptEvent): void {
@@ -23,7 +23,7 @@ function inheritMode(conversation: LiveConversation, { chosenMode, continues }: 
 async function keepHistoryFiles(conversation: LiveConversation): Promise<void> {
   if (conversation.capabilities.carry === 'none' || readState(conversation).historyFiles?.every(existsSync)) return;
   try {
-    await (await import('../conversation/pack.ts')).restoreHistoryFile(conversation);
+    await (await import('../levers/carry/pack.ts')).restoreHistoryFile(conversation);
   } catch (error) {
     logError(conversation.machine, conversation.client, error);
   }

@@ -1,16 +1,16 @@
-import { brief } from '../conversation/briefing.ts';
-import { readAccount } from '../conversation/carry-account.ts';
-import { adviseCarry } from '../conversation/carry-advice.ts';
 import { claimFirstSubagentStart, type LiveConversation } from '../conversation/conversation.ts';
-import { deliver, joinParagraphs, rulesCanReach, situationOf, takePendingContext } from '../conversation/inject.ts';
+import { type Effects, ifText } from '../conversation/effects.ts';
+import type { StartEvent } from '../conversation/events.ts';
 import { type ConversationState, readState, updateState } from '../conversation/state.ts';
-import { standingText } from '../guidance/style.ts';
-import { forgetRecent } from '../output/recent.ts';
+import { readAccount } from '../levers/carry/account.ts';
+import { adviseCarry } from '../levers/carry/apply.ts';
+import { forgetRecent } from '../levers/output/recent.ts';
+import { deliver, joinParagraphs, rulesCanReach, situationOf, takePendingContext } from '../levers/rules/apply.ts';
+import { brief } from '../levers/rules/decide.ts';
+import { standingText } from '../levers/rules/style.ts';
 import { attempt, logError } from '../platform/error-log.ts';
 import { errorText } from '../platform/files.ts';
 import { loadSettings } from '../settings/load.ts';
-import { type Effects, ifText } from './effects.ts';
-import type { StartEvent } from './types.ts';
 
 /** Records that a context begins or goes on, and gives it the rules unless they are off, there already, or standing. */
 export function beginContext(conversation: LiveConversation, event: Omit<StartEvent, 'type'>): Effects {

@@ -1,11 +1,11 @@
 import type { LiveConversation } from '../conversation/conversation.ts';
-import { rulesCanReach, takePendingContext } from '../conversation/inject.ts';
-import { nudge } from '../guidance/nudges.ts';
-import { postToolUse } from '../output/post-tool-use.ts';
-import { noteRun } from '../output/recent.ts';
+import { type Effects, ifText } from '../conversation/effects.ts';
+import type { ContextUse, ToolResultEvent } from '../conversation/events.ts';
+import { postToolUse } from '../levers/output/apply.ts';
+import { noteRun } from '../levers/output/recent.ts';
+import { rulesCanReach, takePendingContext } from '../levers/rules/apply.ts';
+import { nudge } from '../levers/rules/nudges.ts';
 import { settleUnannouncedCompaction } from './compaction.ts';
-import { type Effects, ifText } from './effects.ts';
-import type { ContextUse, ToolResultEvent } from './types.ts';
 
 function nudgeFor(conversation: LiveConversation, { call, context }: ToolResultEvent): string | undefined {
   if (!call) return undefined;

@@ -1,4 +1,4 @@
-import type { CacheLifetime } from '../events/types.ts';
+import type { CacheLifetime } from '../conversation/events.ts';
 import { parseRecord } from '../platform/files.ts';
 
 /** `memory` is the start-up memory, the working state after a compaction, or a carry that a new conversation starts from. `tools` are the definitions of tersel's own. */

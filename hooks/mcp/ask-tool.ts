@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { PROTOCOL } from '../../rules/protocol.ts';
-import { QUESTIONS } from '../history/questions.ts';
+import { QUESTIONS } from '../history/digest/questions.ts';
 import { readLedger } from '../ledger/ledger.ts';
 import { type Machine, projectRoot } from '../platform/machine.ts';
 import { CURRENT, fromRecords } from './history-tool.ts';

@@ -1,8 +1,8 @@
-import { digestOf } from '../history/digest.ts';
-import { renderMap } from '../history/map.ts';
+import { digestOf } from '../history/digest/digest.ts';
+import { renderMap } from '../history/digest/map.ts';
 import { type Numbered, numbered } from '../history/model.ts';
-import { parseRange } from '../history/range.ts';
-import { search } from '../history/search.ts';
+import { parseRange } from '../history/pack/range.ts';
+import { search } from '../history/search/search.ts';
 import { dayOf, inFull } from '../history/text.ts';
 import { findPackById, noSuchPack, projectPacks } from '../packs/folder.ts';
 import {

@@ -1,8 +1,8 @@
-import { parseRange } from '../history/range.ts';
+import { parseRange } from '../history/pack/range.ts';
 import { costOf, recordInLedger } from '../ledger/ledger.ts';
-import { listOriginals } from '../output/spill.ts';
 import { attempt } from '../platform/error-log.ts';
 import { readBytes } from '../platform/files.ts';
+import { listOriginals } from '../storage/spill.ts';
 import { mcpConversation } from './shrink-text.ts';
 import { type Input, page, STRING, type Tool, textIn } from './tool.ts';
 

@@ -1,6 +1,6 @@
 import type { ToolResult } from '../compress/types.ts';
 import type { Conversation } from '../conversation/conversation.ts';
-import { postToolUse } from '../output/post-tool-use.ts';
+import { postToolUse } from '../levers/output/apply.ts';
 import { logError } from '../platform/error-log.ts';
 import type { Machine } from '../platform/machine.ts';
 

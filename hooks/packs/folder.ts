@@ -1,8 +1,8 @@
 import { closeSync, existsSync, openSync, readSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { hashText } from '../compress/hash.ts';
-import { readHeader } from '../history/read-pack.ts';
-import type { PackHeader } from '../history/write-pack.ts';
+import { readHeader } from '../history/pack/read-pack.ts';
+import type { PackHeader } from '../history/pack/write-pack.ts';
 import { ifPresent, listFolder, makePrivateFolder, statOf } from '../platform/files.ts';
 import { removeDrafts } from '../platform/leftovers.ts';
 import { type Machine, ownPath, projectRoot } from '../platform/machine.ts';

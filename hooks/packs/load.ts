@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
-import { digestOf } from '../history/digest.ts';
-import { renderMap } from '../history/map.ts';
-import { openPack, type Pack } from '../history/read-pack.ts';
-import { type Hit, searchLines } from '../history/search.ts';
+import { digestOf } from '../history/digest/digest.ts';
+import { renderMap } from '../history/digest/map.ts';
+import { openPack, type Pack } from '../history/pack/read-pack.ts';
+import { type Hit, searchLines } from '../history/search/search.ts';
 
 export interface StoredPack extends Pack {
   id: string;

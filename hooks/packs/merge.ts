@@ -1,6 +1,6 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import type { Entry } from '../history/model.ts';
-import type { PackHeader } from '../history/write-pack.ts';
+import type { PackHeader } from '../history/pack/write-pack.ts';
 import type { Machine } from '../platform/machine.ts';
 import { packPath, shelvePack } from './folder.ts';
 import { damageReport, type StoredPack } from './load.ts';

@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { hashText } from '../compress/hash.ts';
-import { addToDigest, type Digest, digestOf } from '../history/digest.ts';
-import { summarise } from '../history/map.ts';
+import { addToDigest, type Digest, digestOf } from '../history/digest/digest.ts';
+import { summarise } from '../history/digest/map.ts';
 import { type Entry, numbered, type Transcript } from '../history/model.ts';
-import { trimEntry } from '../history/trim.ts';
-import { assemblePack, type Deflate, type PackHeader, writeBlocks } from '../history/write-pack.ts';
+import { trimEntry } from '../history/pack/trim.ts';
+import { assemblePack, type Deflate, type PackHeader, writeBlocks } from '../history/pack/write-pack.ts';
 import { writePrivate } from '../platform/files.ts';
 import { removeDrafts } from '../platform/leftovers.ts';
 import { type Machine, projectRoot } from '../platform/machine.ts';

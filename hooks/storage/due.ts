@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
 import type { Conversation } from '../conversation/conversation.ts';
-import { bytesSinceSweep, tallyPath } from '../output/spill.ts';
 import { logError } from '../platform/error-log.ts';
 import { statOf, writePrivate } from '../platform/files.ts';
 import { ownPath } from '../platform/machine.ts';
 import { DAY_MS } from '../platform/time.ts';
 import { loadOwnSettings } from '../settings/load.ts';
+import { bytesSinceSweep, tallyPath } from './spill.ts';
 
 /** Sweeps once a day, and whenever a tenth of the size limit for originals has been saved since. Never throws. */
 export async function sweepIfDue(conversation: Conversation): Promise<void> {

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { removeNotesOn } from '../conversation/handover.ts';
 import { describePack, forgottenMark, isOfSameConversation, listPacks, packPath } from '../packs/folder.ts';
 import { listFolder, parseRecord, readBytes, writePrivate } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
 import { listSpilled, packOfHistoryFile } from './folders.ts';
+import { removeNotesOn } from './handover.ts';
 
 /** The folder of each conversation that tersel has state for. Its name is the client's id and the conversation's. */
 export function conversationFolders(machine: Machine): string[] {

@@ -1,9 +1,7 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Conversation } from '../conversation/conversation.ts';
-import { removeStaleNotes } from '../conversation/handover.ts';
 import { heardFolder, SIGN_DAYS, signsOfLife } from '../conversation/heard.ts';
-import { expireOriginals } from '../output/spill.ts';
 import { expirePacks, findPackById } from '../packs/folder.ts';
 import { attempt, errorLogPath } from '../platform/error-log.ts';
 import { listFolder, statOf } from '../platform/files.ts';
@@ -12,6 +10,8 @@ import { DAY_MS } from '../platform/time.ts';
 import type { Settings } from '../settings/schema.ts';
 import { forgetMissingFolders, listSpilled, packOfHistoryFile } from './folders.ts';
 import { conversationFolders, packsNeededBy } from './forget.ts';
+import { removeStaleNotes } from './handover.ts';
+import { expireOriginals } from './spill.ts';
 
 /** Removes everything that is past its time. SECURITY.md has a row for each. */
 

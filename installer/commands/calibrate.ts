@@ -1,9 +1,9 @@
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { loadSettings, userSettingsPath } from '../../hooks/settings/load.ts';
 import { saveSetting } from '../../hooks/settings/save.ts';
-import { savingsTable, simulationNote } from '../analysis/replay/describe.ts';
-import { compareProfiles, PROFILES, type Profile } from '../analysis/replay/profiles.ts';
-import { tableLines } from '../analysis/screen/text.ts';
+import { compareProfiles, PROFILES, type Profile } from '../analysis/advice/profiles.ts';
+import { savingsTable, simulationNote } from '../analysis/reports/describe.ts';
+import { tableLines } from '../analysis/reports/text.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError, unknown } from '../cli/errors.ts';
 import { ownCommand } from '../cli/own-command.ts';

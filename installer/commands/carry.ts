@@ -1,9 +1,9 @@
 import { resolveTranscript } from '../../clients/shared/transcripts/find.ts';
-import { findObjection } from '../../hooks/history/carry/policy.ts';
 import { renderConversation } from '../../hooks/history/carry/text.ts';
+import { findObjection } from '../../hooks/levers/carry/policy.ts';
 import { withEarlierRecords } from '../../hooks/packs/continuation.ts';
-import { historyPath } from '../../hooks/packs/history-file.ts';
 import { projectRoot } from '../../hooks/platform/machine.ts';
+import { historyPath } from '../../hooks/storage/history-file.ts';
 import { operand, type Subcommand } from '../cli/command.ts';
 import { grouped, warn } from '../cli/terminal.ts';
 import { warnOfSkippedLines } from './shared/packs.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { listOriginals } from '../../hooks/output/spill.ts';
 import { errorText } from '../../hooks/platform/files.ts';
+import { listOriginals } from '../../hooks/storage/spill.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
 import { warn } from '../cli/terminal.ts';

@@ -4,9 +4,9 @@ import type { Client } from '../../clients/types.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { THREE_LISTS } from '../cli/help.ts';
 import { columns } from '../cli/terminal.ts';
-import { detect } from '../install/detect.ts';
+import { detect } from '../install/program/detect.ts';
 import { loadRecord } from '../install/recognise/load.ts';
-import { CHANGE_FLAGS, readSelection } from '../install/selection.ts';
+import { CHANGE_FLAGS, readSelection } from '../install/record/selection.ts';
 
 function run(invocation: Invocation): number {
   const { machine, terminal } = invocation;

@@ -2,7 +2,7 @@ import { lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { projectMemoryFiles } from '../../clients/shared/context/files.ts';
 import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
-import { effectText } from '../../hooks/events/effects.ts';
+import { effectText } from '../../hooks/conversation/effects.ts';
 import { handle } from '../../hooks/events/handle.ts';
 import { compressFile, restoreFile } from '../../hooks/memory-files/compress-md.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';

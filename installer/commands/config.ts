@@ -4,10 +4,10 @@ import { SETTING_KEYS } from '../../hooks/settings/schema.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError, unknown } from '../cli/errors.ts';
 import { withTilde } from '../cli/terminal.ts';
-import { refreshJob } from '../install/goals.ts';
-import { otherSettingsWarning } from '../install/other-settings.ts';
-import { PROGRAM_ID, VERSION } from '../install/program.ts';
-import { runJobs } from '../install/run-jobs.ts';
+import { otherSettingsWarning } from '../install/doctor/other-settings.ts';
+import { refreshJob } from '../install/jobs/goals.ts';
+import { runJobs } from '../install/jobs/run-jobs.ts';
+import { PROGRAM_ID, VERSION } from '../install/program/program.ts';
 
 function answer({ machine, operands, has }: Invocation): ConfigAnswer {
   try {

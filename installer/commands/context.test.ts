@@ -4,7 +4,7 @@ import { CLIENTS } from '../../clients/registry.ts';
 import { contextFiles } from '../../clients/shared/context/files.ts';
 import { DAY_MS } from '../../hooks/platform/time.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
-import { clientById } from '../install/selection.ts';
+import { clientById } from '../install/record/selection.ts';
 
 const SHARED = 'Run the whole suite before you open a pull request.';
 const billOf = (box, id) => JSON.parse(box.tersel(['context', '--only', id, '--json']).stdout).clients[0];

@@ -7,7 +7,7 @@ import type { Part } from '../../clients/shared/inventory/types.ts';
 import type { Client } from '../../clients/types.ts';
 import { plural } from '../../hooks/compress/shape.ts';
 import { estimateTokens } from '../../hooks/compress/tokens.ts';
-import { styleOf } from '../../hooks/guidance/style.ts';
+import { styleOf } from '../../hooks/levers/rules/style.ts';
 import { type Machine, projectRoot } from '../../hooks/platform/machine.ts';
 import { DAY_MS } from '../../hooks/platform/time.ts';
 import { loadSettings } from '../../hooks/settings/load.ts';
@@ -15,15 +15,15 @@ import { RULES_TITLE, renderReminder, renderRules } from '../../rules/text.ts';
 import { printable } from '../../statusline/text.ts';
 import { figureOf, legendOf } from '../analysis/context/figures.ts';
 import { lastUseOf } from '../analysis/context/history.ts';
+import { findRepeats, type Repeat } from '../analysis/context/repeated-lines.ts';
 import { measureServers, SERVER_FLAGS } from '../analysis/context/servers.ts';
 import { type Stock, takeStock } from '../analysis/context/stock.ts';
-import { findRepeats, type Repeat } from '../analysis/repeated-lines.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { ownCommand } from '../cli/own-command.ts';
 import { columns, grouped, withTilde } from '../cli/terminal.ts';
-import { detect } from '../install/detect.ts';
-import { type Installation, readRecord } from '../install/record.ts';
-import { readSelection } from '../install/selection.ts';
+import { detect } from '../install/program/detect.ts';
+import { type Installation, readRecord } from '../install/record/record.ts';
+import { readSelection } from '../install/record/selection.ts';
 
 /** An older use is not worth the reading. */
 const DAYS_SEARCHED = 90;

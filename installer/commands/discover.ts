@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
-import { userFilterFolder } from '../../hooks/output/filters.ts';
-import { listOriginals } from '../../hooks/output/spill.ts';
+import { userFilterFolder } from '../../hooks/levers/output/filters.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
-import { draftFilter } from '../analysis/replay/draft.ts';
-import { shrinkerOf } from '../analysis/replay/levers.ts';
-import { findUnhandled, type Unhandled } from '../analysis/replay/unhandled.ts';
-import { barsFor, percent, table } from '../analysis/stats/table.ts';
+import { listOriginals } from '../../hooks/storage/spill.ts';
+import { draftFilter } from '../analysis/advice/draft.ts';
+import { findUnhandled, type Unhandled } from '../analysis/advice/unhandled.ts';
+import { barsFor, percent, table } from '../analysis/reports/table.ts';
+import { shrinkerOf } from '../analysis/simulation/levers.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
 import { ownCommand } from '../cli/own-command.ts';

@@ -1,6 +1,5 @@
 import type { Machine } from '../../hooks/platform/machine.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
-import { findVersion } from '../install/client-version.ts';
 import {
   checkErrors,
   checkInstallation,
@@ -10,12 +9,13 @@ import {
   type Finding,
   hasFailure,
 } from '../install/doctor/checks.ts';
-import { describeGaps } from '../install/gaps.ts';
-import { clientOf } from '../install/goals.ts';
-import { PROGRAM_ID } from '../install/program.ts';
+import { clientOf } from '../install/jobs/goals.ts';
+import { findVersion } from '../install/program/client-version.ts';
+import { PROGRAM_ID } from '../install/program/program.ts';
 import { loadRecord } from '../install/recognise/load.ts';
-import type { Installation } from '../install/record.ts';
-import { clientById } from '../install/selection.ts';
+import { describeGaps } from '../install/record/gaps.ts';
+import type { Installation } from '../install/record/record.ts';
+import { clientById } from '../install/record/selection.ts';
 
 const STYLES = { fail: 'red', warn: 'yellow', ok: 'green' } as const;
 

@@ -4,20 +4,19 @@ import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
 import { installedCommand, ownCommand } from '../cli/own-command.ts';
 import { columns, withTilde } from '../cli/terminal.ts';
-import { readDeclined, writeDeclined } from '../install/declined.ts';
-import { detect, pathFolders, placesLookedAt } from '../install/detect.ts';
-import { installJobs, programJob, refreshJob, withSharedRules } from '../install/goals.ts';
-import { withMoves } from '../install/moves.ts';
-import { offerOptIns, rememberRefusals } from '../install/offer.ts';
+import { installJobs, programJob, refreshJob, withSharedRules } from '../install/jobs/goals.ts';
+import { withMoves } from '../install/jobs/moves.ts';
+import { offerOptIns, rememberRefusals } from '../install/jobs/offer.ts';
+import { prepareClients } from '../install/jobs/prepare.ts';
+import { type Job, type JobResult, runJobs } from '../install/jobs/run-jobs.ts';
 import { samePlace } from '../install/plan/plan.ts';
-import { prepareClients } from '../install/prepare.ts';
-import { launcherFolder, PROGRAM_ID } from '../install/program.ts';
+import { targetOf } from '../install/plan/targets.ts';
+import { detect, pathFolders, placesLookedAt } from '../install/program/detect.ts';
+import { launcherFolder, PROGRAM_ID } from '../install/program/program.ts';
 import { PROJECT_FLAGS, writeProjectRules } from '../install/project/run.ts';
 import { loadRecord } from '../install/recognise/load.ts';
-import type { InstallRecord } from '../install/record.ts';
-import { withOutlook } from '../install/report/outlook.ts';
-import { reportJobs } from '../install/report/report.ts';
-import { type Job, type JobResult, runJobs } from '../install/run-jobs.ts';
+import { readDeclined, writeDeclined } from '../install/record/declined.ts';
+import type { InstallRecord } from '../install/record/record.ts';
 import {
   assertOptionsApply,
   CHANGE_FLAGS,
@@ -25,8 +24,9 @@ import {
   OPTION_FLAGS,
   readSelection,
   selectInstalled,
-} from '../install/selection.ts';
-import { targetOf } from '../install/targets.ts';
+} from '../install/record/selection.ts';
+import { withOutlook } from '../install/report/outlook.ts';
+import { reportJobs } from '../install/report/report.ts';
 
 function chooseJobs(invocation: Invocation, record: InstallRecord): Job[] {
   const { machine } = invocation;

@@ -1,4 +1,4 @@
-import { listOriginals } from '../../hooks/output/spill.ts';
+import { listOriginals } from '../../hooks/storage/spill.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { THREE_LISTS } from '../cli/help.ts';
 import { columns, grouped, withTilde } from '../cli/terminal.ts';

@@ -2,7 +2,7 @@ import { lastTranscript } from '../../clients/shared/transcripts/find.ts';
 import { PROTOCOL } from '../../rules/protocol.ts';
 import type { Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
-import { VERSION } from '../install/program.ts';
+import { VERSION } from '../install/program/program.ts';
 
 export const mcp: Subcommand = {
   name: 'mcp',

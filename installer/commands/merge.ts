@@ -1,4 +1,4 @@
-import { findAlike, jobOf, type Pair } from '../../hooks/history/alike.ts';
+import { findAlike, jobOf, type Pair } from '../../hooks/history/digest/alike.ts';
 import { describePack, findPack, findPackById, projectPacks } from '../../hooks/packs/folder.ts';
 import { loadPack, mapOf } from '../../hooks/packs/load.ts';
 import { mergePacks, undoMerge } from '../../hooks/packs/merge.ts';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { resolveTranscript } from '../../clients/shared/transcripts/find.ts';
-import { digestOf } from '../../hooks/history/digest.ts';
-import { renderMap } from '../../hooks/history/map.ts';
+import { digestOf } from '../../hooks/history/digest/digest.ts';
+import { renderMap } from '../../hooks/history/digest/map.ts';
 import { numbered } from '../../hooks/history/model.ts';
 import { withEarlierRecords } from '../../hooks/packs/continuation.ts';
 import { forgottenMark } from '../../hooks/packs/folder.ts';

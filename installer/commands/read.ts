@@ -1,6 +1,6 @@
-import { digestOf } from '../../hooks/history/digest.ts';
+import { digestOf } from '../../hooks/history/digest/digest.ts';
 import { asText, LINE, type Numbered } from '../../hooks/history/model.ts';
-import { parseRange } from '../../hooks/history/range.ts';
+import { parseRange } from '../../hooks/history/pack/range.ts';
 import { clip, dayOf, inFull, outline } from '../../hooks/history/text.ts';
 import { mapOf, type StoredPack } from '../../hooks/packs/load.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';

@@ -1,11 +1,11 @@
 import { CLIENTS } from '../../clients/registry.ts';
-import { loadFilters } from '../../hooks/output/filters.ts';
+import { loadFilters } from '../../hooks/levers/output/filters.ts';
 import { loadSettings } from '../../hooks/settings/load.ts';
-import { type Answer, answerFor } from '../analysis/replay/answer.ts';
-import { listed } from '../analysis/replay/next-steps.ts';
-import { everyOne, sampleOf } from '../analysis/replay/sample.ts';
-import { replayScreen } from '../analysis/replay/screen.ts';
-import { nothingToReplay } from '../analysis/replay/sources.ts';
+import { type Answer, answerFor } from '../analysis/advice/answer.ts';
+import { listed } from '../analysis/advice/next-steps.ts';
+import { everyOne, sampleOf } from '../analysis/advice/sample.ts';
+import { replayScreen } from '../analysis/reports/replay.ts';
+import { nothingToReplay } from '../analysis/simulation/sources.ts';
 import { conversationsOf, isSelected } from '../analysis/spend/conversations.ts';
 import { findLogs, namedLogs, type Warn } from '../analysis/spend/logs.ts';
 import { type Grouping, spendOf } from '../analysis/spend/spend.ts';

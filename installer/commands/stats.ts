@@ -1,10 +1,10 @@
 import { ledgerPath } from '../../hooks/ledger/ledger.ts';
 import { loadSettings } from '../../hooks/settings/load.ts';
+import { toCsv } from '../analysis/reports/csv.ts';
+import { statsScreen } from '../analysis/reports/stats.ts';
 import { listPricing } from '../analysis/spend/spend.ts';
 import { addUp } from '../analysis/stats/add-up.ts';
-import { toCsv } from '../analysis/stats/csv.ts';
 import { matchLedger } from '../analysis/stats/matches.ts';
-import { statsScreen } from '../analysis/stats/screen.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
 import { withProgress } from '../cli/progress.ts';

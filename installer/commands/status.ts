@@ -8,14 +8,14 @@ import { ownCommand } from '../cli/own-command.ts';
 import { withTilde } from '../cli/terminal.ts';
 import { checkErrors, checkInstallation, hasFailure } from '../install/doctor/checks.ts';
 import { checkSilence } from '../install/doctor/client-checks.ts';
+import { otherSettingsWarning } from '../install/doctor/other-settings.ts';
 import { describeHearing } from '../install/doctor/silence.ts';
-import { describeGaps, gapsOf, policyNotice, settingGaps } from '../install/gaps.ts';
-import { clientOf } from '../install/goals.ts';
-import { otherSettingsWarning } from '../install/other-settings.ts';
-import { PROGRAM_ID, VERSION } from '../install/program.ts';
+import { clientOf } from '../install/jobs/goals.ts';
+import { targetOf } from '../install/plan/targets.ts';
+import { PROGRAM_ID, VERSION } from '../install/program/program.ts';
 import { loadRecord } from '../install/recognise/load.ts';
-import type { InstallRecord } from '../install/record.ts';
-import { targetOf } from '../install/targets.ts';
+import { describeGaps, gapsOf, policyNotice, settingGaps } from '../install/record/gaps.ts';
+import type { InstallRecord } from '../install/record/record.ts';
 
 /** `status`, and the switch that it shows. */
 

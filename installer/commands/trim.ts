@@ -12,14 +12,14 @@ import { UsageError } from '../cli/errors.ts';
 import { ownCommand } from '../cli/own-command.ts';
 import { askYesNo, canAsk } from '../cli/question.ts';
 import { columns, grouped } from '../cli/terminal.ts';
-import { detect } from '../install/detect.ts';
+import { type Job, type JobResult, runJobs } from '../install/jobs/run-jobs.ts';
+import { trimJob } from '../install/jobs/trim-job.ts';
 import { samePlace } from '../install/plan/plan.ts';
+import { detect } from '../install/program/detect.ts';
 import { loadRecord } from '../install/recognise/load.ts';
-import type { InstallRecord, Trimmed } from '../install/record.ts';
+import type { InstallRecord, Trimmed } from '../install/record/record.ts';
+import { CHANGE_FLAGS, readSelection, type Selection, selectInstalled } from '../install/record/selection.ts';
 import { describeJob, reportJobs } from '../install/report/report.ts';
-import { type Job, type JobResult, runJobs } from '../install/run-jobs.ts';
-import { CHANGE_FLAGS, readSelection, type Selection, selectInstalled } from '../install/selection.ts';
-import { trimJob } from '../install/trim-job.ts';
 
 type Item = Pick<Trimmed, 'kind' | 'name'>;
 

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { projectFilterFolder, readFilterFiles, trustFilters, trustPath } from '../../hooks/output/filters.ts';
+import { projectFilterFolder, readFilterFiles, trustFilters, trustPath } from '../../hooks/levers/output/filters.ts';
 import { readLayers } from '../../hooks/settings/load.ts';
 import { trustedSettingsPath, trustSettings } from '../../hooks/settings/trust.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';

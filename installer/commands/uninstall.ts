@@ -8,23 +8,23 @@ import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
 import { isInstalledCopy, ownCommand } from '../cli/own-command.ts';
 import { withTilde } from '../cli/terminal.ts';
-import { forgetDeclined, readDeclined, writeDeclined } from '../install/declined.ts';
-import { removeEmptyFolders } from '../install/folders.ts';
-import { clientOf, removalJob } from '../install/goals.ts';
-import { PROGRAM_ID } from '../install/program.ts';
+import { clientOf, removalJob } from '../install/jobs/goals.ts';
+import { type JobResult, runJobs } from '../install/jobs/run-jobs.ts';
+import { targetOf } from '../install/plan/targets.ts';
+import { PROGRAM_ID } from '../install/program/program.ts';
 import { removeProjectRules } from '../install/project/run.ts';
 import { loadRecord } from '../install/recognise/load.ts';
-import { type Installation, recordPath } from '../install/record.ts';
-import { reportJobs } from '../install/report/report.ts';
-import { type JobResult, runJobs } from '../install/run-jobs.ts';
+import { forgetDeclined, readDeclined, writeDeclined } from '../install/record/declined.ts';
+import { removeEmptyFolders } from '../install/record/folders.ts';
+import { type Installation, recordPath } from '../install/record/record.ts';
 import {
   CHANGE_FLAGS,
   CLIENT_OPERANDS,
   describeNothingInstalled,
   readSelection,
   selectInstalled,
-} from '../install/selection.ts';
-import { targetOf } from '../install/targets.ts';
+} from '../install/record/selection.ts';
+import { reportJobs } from '../install/report/report.ts';
 
 function dataFolders(machine: Machine): string[] {
   return (['state', 'data', 'config'] as const)

@@ -1,15 +1,13 @@
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
-import { askNpm, isNewer, offer } from '../cli/newer-version.ts';
 import { ownCommand } from '../cli/own-command.ts';
-import { programJob, refreshJob, withSharedRules } from '../install/goals.ts';
-import { withMoves } from '../install/moves.ts';
-import { rememberRefusals } from '../install/offer.ts';
-import { prepareClients } from '../install/prepare.ts';
-import { VERSION } from '../install/program.ts';
-import { withOutlook } from '../install/report/outlook.ts';
-import { reportJobs } from '../install/report/report.ts';
-import { runJobs } from '../install/run-jobs.ts';
+import { programJob, refreshJob, withSharedRules } from '../install/jobs/goals.ts';
+import { withMoves } from '../install/jobs/moves.ts';
+import { rememberRefusals } from '../install/jobs/offer.ts';
+import { prepareClients } from '../install/jobs/prepare.ts';
+import { runJobs } from '../install/jobs/run-jobs.ts';
+import { askNpm, isNewer, offer } from '../install/program/newer-version.ts';
+import { VERSION } from '../install/program/program.ts';
 import {
   assertOptionsApply,
   CHANGE_FLAGS,
@@ -18,7 +16,9 @@ import {
   OPTION_FLAGS,
   readSelection,
   selectInstalled,
-} from '../install/selection.ts';
+} from '../install/record/selection.ts';
+import { withOutlook } from '../install/report/outlook.ts';
+import { reportJobs } from '../install/report/report.ts';
 import { nextSteps } from './install.ts';
 
 function check({ machine, terminal, operands, has }: Invocation): number {

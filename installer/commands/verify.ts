@@ -9,12 +9,12 @@ import {
   projectFilterFolder,
   readFilterFiles,
   userFilterFolder,
-} from '../../hooks/output/filters.ts';
+} from '../../hooks/levers/output/filters.ts';
 import { withDeadline } from '../../hooks/platform/deadline.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { errorText } from '../../hooks/platform/files.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
-import { readAsset } from '../install/program.ts';
+import { readAsset } from '../install/program/program.ts';
 
 const DEADLINE_MS = 2000;
 

@@ -11,7 +11,7 @@ import { parseArgs } from '../cli/args.ts';
 import { SUBCOMMANDS } from '../commands/index.ts';
 
 // The installer runs in this process, where the bundles are not beside it.
-vi.mock('./program.ts', async (original) => ({
+vi.mock('./program/program.ts', async (original) => ({
   ...(await original()),
   readAsset: (name) => readFileSync(join('dist', name), 'utf8'),
 }));

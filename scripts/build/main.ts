@@ -17,7 +17,7 @@ const MAIN = 'installer/main.ts';
 
 /** What runs inside a client's own process. These stay readable, since users find them among their settings. */
 const IN_CLIENT = {
-  'claude-module': 'clients/claude/module.ts',
+  'claude-module': 'clients/claude/module/module.ts',
   'cline-plugin': 'clients/cline/plugin.ts',
   'openclaw-plugin': 'clients/openclaw/plugin.ts',
   'pi-extension': 'clients/pi/extension.ts',
@@ -59,7 +59,7 @@ async function main(): Promise<void> {
     .filter(({ dialect }) => dialect?.capabilities.badge === 'status-line')
     .map(({ id }) => ({ name: `hook-${id}-status`, source: `clients/${id}/statusline.ts` }));
   await Promise.all([
-    buildChunks([hookBundle(hooked), ...statusLines, { source: 'hooks/output/shrink.ts' }], [MAIN, LIBRARY]),
+    buildChunks([hookBundle(hooked), ...statusLines, { source: 'hooks/levers/output/shrink.ts' }], [MAIN, LIBRARY]),
     ...hooked.map((client) => buildLoader(`hook-${client.id}`, HOOKS, client.id)),
     ...statusLines.map(({ name, source }) => buildLoader(name, source)),
     buildLoader('tersel', MAIN),

@@ -29,8 +29,8 @@ const offending = (files, isWrong) =>
   );
 
 test('the scan sees imports', () => {
-  expect(sources.find(({ path }) => path === 'hooks/output/post-tool-use.ts').imports).toEqual(
-    expect.arrayContaining(['hooks/output/shrink.ts', 'hooks/output/recent.ts']),
+  expect(sources.find(({ path }) => path === 'hooks/levers/output/apply.ts').imports).toEqual(
+    expect.arrayContaining(['hooks/levers/output/shrink.ts', 'hooks/levers/output/recent.ts']),
   );
 });
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ToolResult } from '../../../hooks/compress/types.ts';
-import type { ResultEnvelope } from '../../../hooks/events/types.ts';
+import type { ResultEnvelope } from '../../../hooks/conversation/events.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { ifPresent } from '../../../hooks/platform/files.ts';
 import { parseObject, valueAt } from '../../../hooks/platform/jsonc/parse.ts';

@@ -1,7 +1,7 @@
 import { type Capabilities, USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
-import { type Effects, effectText, findEffect } from '../../../hooks/events/effects.ts';
-import type { ContextUse, Event, ToolResultEvent } from '../../../hooks/events/types.ts';
+import { type Effects, effectText, findEffect } from '../../../hooks/conversation/effects.ts';
+import type { ContextUse, Event, ToolResultEvent } from '../../../hooks/conversation/events.ts';
 import { isObject } from '../../../hooks/platform/jsonc/parse.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { type Dialect, type Payload, stringOf, toolCallEvent } from '../dialect.ts';

@@ -1,4 +1,4 @@
-import type { ContextUse } from '../../../hooks/events/types.ts';
+import type { ContextUse } from '../../../hooks/conversation/events.ts';
 import type { ToolDefinition } from '../../../hooks/mcp/tool.ts';
 import type { Mode } from '../../../hooks/settings/schema.ts';
 

@@ -1,4 +1,4 @@
-import type { ContextUse } from '../../../hooks/events/types.ts';
+import type { ContextUse } from '../../../hooks/conversation/events.ts';
 
 /** One request of the main agent, as the client's own history has it. */
 export interface Request {

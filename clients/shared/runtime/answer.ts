@@ -1,5 +1,5 @@
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
-import { findEffect } from '../../../hooks/events/effects.ts';
+import { findEffect } from '../../../hooks/conversation/effects.ts';
 import { handle } from '../../../hooks/events/handle.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import type { Dialect, Payload } from '../dialect.ts';

@@ -1,4 +1,4 @@
-import { packConversation } from '../../../hooks/conversation/pack.ts';
+import { packConversation } from '../../../hooks/levers/carry/pack.ts';
 import { serve } from '../../../hooks/mcp/server.ts';
 import { logError } from '../../../hooks/platform/error-log.ts';
 import { currentMachine } from '../../../hooks/platform/machine.ts';

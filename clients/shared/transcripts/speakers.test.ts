@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { digestOf } from '../../../hooks/history/digest.ts';
-import { renderMap } from '../../../hooks/history/map.ts';
+import { digestOf } from '../../../hooks/history/digest/digest.ts';
+import { renderMap } from '../../../hooks/history/digest/map.ts';
 import { numbered } from '../../../hooks/history/model.ts';
 import { findPack } from '../../../hooks/packs/folder.ts';
 import { loadPack } from '../../../hooks/packs/load.ts';

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { digestOf } from '../../../hooks/history/digest.ts';
-import { renderMap } from '../../../hooks/history/map.ts';
+import { digestOf } from '../../../hooks/history/digest/digest.ts';
+import { renderMap } from '../../../hooks/history/digest/map.ts';
 import { numbered } from '../../../hooks/history/model.ts';
-import { search } from '../../../hooks/history/search.ts';
+import { search } from '../../../hooks/history/search/search.ts';
 import { inFull } from '../../../hooks/history/text.ts';
 import { mutated, pump, RUNS, unlessRefused } from '../../../scripts/testing/faults/fuzz.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';

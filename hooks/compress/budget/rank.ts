@@ -1,5 +1,5 @@
 import type { Options } from '../options.ts';
-import { indentOf } from '../reducers/reducer.ts';
+import { indentOf } from '../reducer.ts';
 import { countBy, shapeOf } from '../shape.ts';
 import { isErrorLine, isVerdictLine, isWarningLine } from '../signals.ts';
 import type { HeadingTest } from '../types.ts';

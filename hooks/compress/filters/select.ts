@@ -1,5 +1,5 @@
 import { type Command, runs, type Stage } from '../command/parse.ts';
-import { holdsCue } from '../reducers/reducer.ts';
+import { holdsCue } from '../reducer.ts';
 import { match } from './match.ts';
 import type { Filter } from './schema.ts';
 

@@ -1,9 +1,9 @@
+import type { Range } from '../kind.ts';
+import { indentOf, matchLine } from '../reducer.ts';
 import { isGutterLine } from '../reducers/excerpts.ts';
 import { isFrameLine } from '../reducers/frames.ts';
-import { indentOf, matchLine } from '../reducers/reducer.ts';
 import { endsFailure } from '../reducers/tests/causes.ts';
 import { isPassingLine } from '../reducers/tests/passing.ts';
-import type { Range } from './kind.ts';
 
 /** One side of a comparison. A place or a comment sign may stand before it. */
 const SIDE =

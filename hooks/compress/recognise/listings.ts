@@ -1,11 +1,11 @@
 import { type Command, runs, type Stage } from '../command/parse.ts';
+import { findRuns, type Range, type Span, shareOf } from '../kind.ts';
+import { holdsCue, matchLine } from '../reducer.ts';
 import { isPathLine, isSizedPath } from '../reducers/listing.ts';
 import { isLongListingRow } from '../reducers/long-listing.ts';
-import { holdsCue, matchLine } from '../reducers/reducer.ts';
 import { isBranchLine } from '../reducers/tree.ts';
 import { countBy } from '../shape.ts';
 import type { Origin } from '../types.ts';
-import { findRuns, type Range, type Span, shareOf } from './kind.ts';
 
 const LISTERS = 'find fd fdfind ls dir get-childitem locate git tar jar zipinfo rsync'.split(' ');
 

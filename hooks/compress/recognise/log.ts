@@ -1,9 +1,9 @@
 import type { Command } from '../command/parse.ts';
 import { isLogView } from '../command/view.ts';
-import { anyOf, matchLine } from '../reducers/reducer.ts';
+import { findRuns, type Range } from '../kind.ts';
+import { anyOf, matchLine } from '../reducer.ts';
 import { sizeOf } from '../shape.ts';
 import { isErrorLine } from '../signals.ts';
-import { findRuns, type Range } from './kind.ts';
 
 const LEVEL = 'TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL|SEVERE|FINE|LOG|DBG|INF|WRN';
 /** Lines that only a logger writes: with a level near the start, or in the format of a well-known log. */

@@ -1,12 +1,12 @@
 import { type Command, runs } from '../command/parse.ts';
 import { isLogView } from '../command/view.ts';
 import { findJsonSpans } from '../json/find.ts';
+import type { Kind, Part, Range } from '../kind.ts';
 import { endOfDiff } from '../reducers/git/diff.ts';
 import { isTestRun } from '../reducers/tests/detect.ts';
 import { sizeOf } from '../shape.ts';
 import type { Origin } from '../types.ts';
 import { findCompared } from './compared.ts';
-import type { Kind, Part, Range } from './kind.ts';
 import { isSource } from './text.ts';
 
 /** Smaller JSON inside other output is likely to be a value in a message, where it reads best as printed. */

@@ -1,5 +1,5 @@
-import { anyOf, matchLine } from '../reducers/reducer.ts';
-import type { Range } from './kind.ts';
+import type { Range } from '../kind.ts';
+import { anyOf, matchLine } from '../reducer.ts';
 
 /** A first line that only a file has. */
 const OPENING =

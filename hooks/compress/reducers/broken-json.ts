@@ -1,4 +1,4 @@
-import type { Reducer } from './reducer.ts';
+import type { Reducer } from '../reducer.ts';
 
 const JSON_LINE = /^\s*(?:"[^"]{0,200}": |[[\]{}]+,?$|"[^"]*",?$)/;
 

@@ -1,6 +1,6 @@
+import type { Reducer } from '../reducer.ts';
 import { isErrorLine } from '../signals.ts';
 import { byFolder } from './paths.ts';
-import type { Reducer } from './reducer.ts';
 
 const COMPILER =
   /^(?:\[\d+\/\d+\] |libtool: compile: +)?(?:ccache )?\S{0,200}?(?:cc|[cg]\+\+|clang(?:\+\+)?|gfortran)(?:-\d+)? +-/;

@@ -1,4 +1,4 @@
-import type { Reducer } from './reducer.ts';
+import type { Reducer } from '../reducer.ts';
 
 /** Shortens the rules that Vitest and Biome draw beside a title. Each of their characters costs a token. */
 export const shortenRules: Reducer = (lines) => ({

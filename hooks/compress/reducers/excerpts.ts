@@ -1,4 +1,4 @@
-import { matchLine, type Reducer, thinned } from './reducer.ts';
+import { matchLine, type Reducer, thinned } from '../reducer.ts';
 
 /** A numbered line of a source excerpt, a line of a suggested change, or the gutter without a number. */
 const GUTTER = /^ {0,12}(?:(>) {0,8})?(\d+(?: {1,6}\d+)?)? {0,6}([|│┃·]|(?<=\d )[+~-](?= |$)|(?<=^ +)-(?= ))(.*)$/;

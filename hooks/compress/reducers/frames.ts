@@ -1,4 +1,4 @@
-import { anyOf, holdsCue, indentOf, matchLine, type Reducer, thinned } from './reducer.ts';
+import { anyOf, holdsCue, indentOf, matchLine, type Reducer, thinned } from '../reducer.ts';
 
 /** The runtime and the test framework: never where the fault is. */
 const RUNTIME = anyOf(

@@ -1,4 +1,4 @@
-import type { Reducer } from './reducer.ts';
+import type { Reducer } from '../reducer.ts';
 
 const OPENS = /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b/i;
 const UNSEEN = new Set(['script', 'style', 'svg', 'template']);

@@ -1,4 +1,5 @@
-import type { Kind } from '../recognise/kind.ts';
+import type { Kind } from '../kind.ts';
+import type { Reducer } from '../reducer.ts';
 import { foldRuns, splitAtReturns, stripSpelledCodes } from '../scrub.ts';
 import { tightenJson } from './broken-json.ts';
 import { foldCompileCommands } from './compile-commands.ts';
@@ -18,7 +19,6 @@ import { groupLongListing } from './long-listing.ts';
 import { dropErrorRecords, NATIVE_ERROR } from './powershell.ts';
 import { hoistPrefixes } from './prefixed.ts';
 import { dropProgress } from './progress.ts';
-import type { Reducer } from './reducer.ts';
 import { groupEqualHits, groupHits, unifyFileNames } from './search/group.ts';
 import { thinHits } from './search/thin.ts';
 import { groupCauses } from './tests/causes.ts';

@@ -1,6 +1,6 @@
+import { matchLine, neighbours, type Reducer, rewriteRuns } from '../reducer.ts';
 import { countBy, sizeOf } from '../shape.ts';
 import { byFolder, commonFolder, splitPath } from './paths.ts';
-import { matchLine, neighbours, type Reducer, rewriteRuns } from './reducer.ts';
 
 const PATH = /^(?![a-z]+:\/\/|-)(?:[A-Za-z]:)?[^\s:*?"<>|{}=,;]+$/;
 /** npm's `@scope/name` is one name. */

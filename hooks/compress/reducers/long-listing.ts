@@ -1,4 +1,4 @@
-import { matchLine, neighbours, type Reducer, rewriteRuns } from './reducer.ts';
+import { matchLine, neighbours, type Reducer, rewriteRuns } from '../reducer.ts';
 
 const ROW =
   /^([-dlbcps][-rwxsStT]{9}[@+.]?) +(\d+) +(\S+) +(\S+) +([\d.,]+[BKMGT]?) +(\w{3} +\d+ +[\d:]+|\d+ \w{3} +[\d:]+|[\d-]{10} [\d:]{5}) (.+)$/;

@@ -1,4 +1,4 @@
-import { groupBy } from './reducer.ts';
+import { groupBy } from '../reducer.ts';
 
 /** `a/b/c.ts` is `a/b/` and `c.ts`. A folder keeps its slash in its name. */
 export function splitPath(path: string): [folder: string, name: string] {

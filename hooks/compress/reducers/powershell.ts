@@ -1,4 +1,4 @@
-import { type Reducer, thinned } from './reducer.ts';
+import { type Reducer, thinned } from '../reducer.ts';
 
 export const NATIVE_ERROR = 'FullyQualifiedErrorId : NativeCommandError';
 

@@ -1,6 +1,6 @@
-import { findRuns, type Range, shareOf } from '../recognise/kind.ts';
-import { holdsDiagnostics } from '../recognise/report.ts';
-import { anyOf, groupBy, matchLine, type Reducer } from './reducer.ts';
+import { findRuns, type Range, shareOf } from '../kind.ts';
+import { anyOf, groupBy, matchLine, type Reducer } from '../reducer.ts';
+import { holdsDiagnostics } from './report.ts';
 import { showsTests } from './tests/detect.ts';
 import { isPassingLine } from './tests/passing.ts';
 

@@ -1,5 +1,5 @@
+import { groupBy, matchLine, type Reducer, thinned } from '../reducer.ts';
 import { isErrorLine, isWarningLine } from '../signals.ts';
-import { groupBy, matchLine, type Reducer, thinned } from './reducer.ts';
 
 /** A verb in -ing, one thing that it works on, and a counter before or after them. Nothing else is on the line. */
 const COUNTED = /^\s*(?:[[(] ?\d+\/(\d+)[\])] (\w+ing) \S+|(\w+ing) \S+ [[(]\d+\/(\d+)[\])])(?:\.\.\.)?$/;

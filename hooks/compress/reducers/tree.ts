@@ -1,7 +1,7 @@
+import { matchLine, type Reducer } from '../reducer.ts';
 import { sizeOf } from '../shape.ts';
 import { isErrorLine } from '../signals.ts';
 import { joinNames } from './paths.ts';
-import { matchLine, type Reducer } from './reducer.ts';
 
 const BRANCH = /^(\[INFO\] )?([│|\s]*)(?:[├└]─+[┬─]?|[|`+\\]-{1,3}) (\S.*)$/;
 const TROUBLE = /UNMET (?!OPTIONAL)|\b(?:invalid|missing|extraneous)\b|[✘✗]|\[X\]/;

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { o200k } from '../../../benchmarks/cases.ts';
+import { carrySavesMoney, findObjection, prefixOf } from '../../levers/carry/policy.ts';
 import { numbered } from '../model.ts';
 import { findMissing } from './essentials.ts';
-import { carrySavesMoney, findObjection, prefixOf } from './policy.ts';
 import { writeRecord } from './records.ts';
 import { renderConversation } from './text.ts';
 

@@ -1,7 +1,7 @@
-import type { Digest } from '../digest.ts';
+import type { Digest } from '../digest/digest.ts';
+import { describeTask } from '../digest/tasks.ts';
+import { describeTodo } from '../digest/todos.ts';
 import { asText, type Entry, hasFailed } from '../model.ts';
-import { describeTask } from '../tasks.ts';
-import { describeTodo } from '../todos.ts';
 import { bodyOf, pictureFile, type Role, roleOf, startOfContext } from './records.ts';
 
 /**

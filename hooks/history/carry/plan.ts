@@ -1,10 +1,10 @@
 import { estimateTokens } from '../../compress/tokens.ts';
+import { MAX_SHARE, OLDER_TOKENS, RECENT_TOKENS } from '../../levers/carry/policy.ts';
 import { asText, type Entry, hasFailed } from '../model.ts';
 import { entryText, keepEnds } from '../text.ts';
 import type { Essential } from './essentials.ts';
 import { gistOf, isRemark } from './gist.ts';
 import { namesIn, takeNames } from './names.ts';
-import { MAX_SHARE, OLDER_TOKENS, RECENT_TOKENS } from './policy.ts';
 import { bodyOf, heldUnder, type Role, roleOf, standingCarries, startOfContext, tokensOf } from './records.ts';
 import { isSmallEdit, SMALL_TOKENS, writeStub, writesMessage } from './stub.ts';
 

@@ -1,6 +1,6 @@
 import { estimateTokens } from '../../compress/tokens.ts';
-import { type Digest, digestOf } from '../digest.ts';
-import { stateLines } from '../map.ts';
+import { type Digest, digestOf } from '../digest/digest.ts';
+import { stateLines } from '../digest/map.ts';
 import { type Entry, numbered } from '../model.ts';
 import { type Essential, essentialsOf, findMissing, type PlanFile } from './essentials.ts';
 import { CARRY_OPENING } from './opening.ts';

@@ -2,8 +2,8 @@ import { CLIENTS } from '../../../clients/registry.ts';
 import type { Cut, Part } from '../../../clients/shared/inventory/types.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { canBeMade, sameItem } from '../../install/plan/trimmed.ts';
-import { PROGRAM_ID } from '../../install/program.ts';
-import { readRecord } from '../../install/record.ts';
+import { PROGRAM_ID } from '../../install/program/program.ts';
+import { readRecord } from '../../install/record/record.ts';
 import { isRecent, lastUseOf, RECENT_DAYS, shortfallOf } from './history.ts';
 import { type Stock, takeStock } from './stock.ts';
 

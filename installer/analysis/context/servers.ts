@@ -9,7 +9,7 @@ import type { Machine } from '../../../hooks/platform/machine.ts';
 import { printable } from '../../../statusline/text.ts';
 import type { Flag } from '../../cli/command.ts';
 import { warn } from '../../cli/terminal.ts';
-import { VERSION } from '../../install/program.ts';
+import { VERSION } from '../../install/program/program.ts';
 import type { Stock } from './stock.ts';
 
 export const SERVER_FLAGS: Record<string, Flag> = {

@@ -5,10 +5,10 @@ import { isInProject } from '../../../clients/shared/transcripts/find.ts';
 import type { Client } from '../../../clients/types.ts';
 import { errorText } from '../../../hooks/platform/files.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
-import { readDeclined } from '../../install/declined.ts';
 import { samePlace } from '../../install/plan/plan.ts';
 import { isInEffect } from '../../install/plan/trimmed.ts';
-import type { Installation, InstallRecord } from '../../install/record.ts';
+import { readDeclined } from '../../install/record/declined.ts';
+import type { Installation, InstallRecord } from '../../install/record/record.ts';
 import { type History, isRecent, RECENT_DAYS, readHistory } from './history.ts';
 
 /** What one client sends with every request, and what the user has used of it. */

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { type Machine, projectRoot } from '../../../hooks/platform/machine.ts';
-import { clientNamed } from '../replay/client.ts';
-import type { RecordedClient } from '../replay/types.ts';
-import type { Calendar } from '../stats/days.ts';
+import type { RecordedClient } from '../simulation/types.ts';
+import { clientNamed } from './client.ts';
+import type { Calendar } from './days.ts';
 import type { Log } from './logs.ts';
 
 export interface PastConversation {

@@ -10,7 +10,7 @@ import { errorText, statOf } from '../../../hooks/platform/files.ts';
 import { type Row, readJsonLines } from '../../../hooks/platform/json-lines.ts';
 import { parseObject, valueAt } from '../../../hooks/platform/jsonc/parse.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
-import type { Logged } from '../replay/requests.ts';
+import type { Logged } from './steps.ts';
 
 export type Warn = (message: string) => void;
 

@@ -1,9 +1,9 @@
 import type { BilledRequest, Tokens } from '../../../clients/shared/transcripts/usage.ts';
 import { hashText } from '../../../hooks/compress/hash.ts';
-import type { Pricing } from '../replay/requests.ts';
 import type { PastConversation } from './conversations.ts';
 import { type Log, orPassOver, type Warn } from './logs.ts';
 import { billedIn } from './requests.ts';
+import type { Pricing } from './steps.ts';
 import { contextOf, NO_TOKENS } from './tokens.ts';
 
 /** A request, less whatever of it has been counted before. */

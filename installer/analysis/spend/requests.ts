@@ -6,9 +6,9 @@ import {
   type Tokens,
 } from '../../../clients/shared/transcripts/usage.ts';
 import { USAGE_READERS } from '../../../clients/usage.ts';
-import { requestsOf } from '../replay/recording.ts';
-import type { Pricing } from '../replay/requests.ts';
+import { requestsOf } from '../simulation/recording.ts';
 import type { Log, Warn } from './logs.ts';
+import type { Pricing } from './steps.ts';
 
 export interface Billed {
   requests: BilledRequest[];

@@ -1,9 +1,9 @@
 import type { Tokens } from '../../../clients/shared/transcripts/usage.ts';
-import { isPriced, type Prices, pricesOf } from '../../../hooks/ledger/prices.ts';
+import { isPriced, type Prices, pricesOf } from '../../../hooks/billing/prices.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
-import type { Pricing } from '../replay/requests.ts';
 import { type PastConversation, type Selection, UNKNOWN } from './conversations.ts';
 import { type Paid, type Reading, visitPaid } from './paid.ts';
+import type { Pricing } from './steps.ts';
 import { addToTimeline, type Timeline } from './timeline.ts';
 import { addTokens, contextOf, dollarsFor, dollarsForMiss, NO_TOKENS } from './tokens.ts';
 

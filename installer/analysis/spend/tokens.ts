@@ -1,5 +1,5 @@
 import type { Tokens } from '../../../clients/shared/transcripts/usage.ts';
-import type { Prices } from '../../../hooks/ledger/prices.ts';
+import type { Prices } from '../../../hooks/billing/prices.ts';
 
 export const NO_TOKENS: Readonly<Tokens> = { input: 0, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 };
 

@@ -1,9 +1,9 @@
+import { pricesOf } from '../../../hooks/billing/prices.ts';
 import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
 import { readLedger } from '../../../hooks/ledger/ledger.ts';
-import { pricesOf } from '../../../hooks/ledger/prices.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
-import { shareOf, sumOf } from '../replay/saving.ts';
+import { shareOf, sumOf } from '../simulation/saving.ts';
 import { type Selection, UNKNOWN } from '../spend/conversations.ts';
 import { byGrouping, GROUPINGS, type Grouping, listPricing, toMicroDollars } from '../spend/spend.ts';
 import { addToCarries, isOfCarry, noCarries } from './carries.ts';

@@ -1,6 +1,6 @@
-import { balanceOf, rewrittenBy } from '../../../hooks/ledger/balance.ts';
+import { cachePricesOf, isPriced, pricesOf } from '../../../hooks/billing/prices.ts';
 import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
-import { cachePricesOf, isPriced, pricesOf } from '../../../hooks/ledger/prices.ts';
+import { balanceOf, rewrittenBy } from '../../../hooks/levers/balance.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
 import type { Carries } from './report.ts';
 

@@ -1,7 +1,7 @@
-import { balanceOf } from '../../../hooks/ledger/balance.ts';
+import { cachePricesOf, pricesOf } from '../../../hooks/billing/prices.ts';
 import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
-import { cachePricesOf, pricesOf } from '../../../hooks/ledger/prices.ts';
-import { LOAD_CALL_TOKENS } from '../../../hooks/prefix/sizes.ts';
+import { balanceOf } from '../../../hooks/levers/balance.ts';
+import { LOAD_CALL_TOKENS } from '../../../hooks/levers/deferred-tools/sizes.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
 import type { Deferred } from './report.ts';
 

@@ -1,5 +1,5 @@
+import type { Prices } from '../../../hooks/billing/prices.ts';
 import type { Cost } from '../../../hooks/ledger/entry.ts';
-import type { Prices } from '../../../hooks/ledger/prices.ts';
 import type { Grouping, Spend } from '../spend/spend.ts';
 
 export interface Row {

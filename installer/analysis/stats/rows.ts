@@ -1,5 +1,5 @@
-import { balanceOf } from '../../../hooks/ledger/balance.ts';
 import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
+import { balanceOf } from '../../../hooks/levers/balance.ts';
 import { entryOf, type SpendRow, toMicroDollars } from '../spend/spend.ts';
 import type { PricedRow, Row } from './report.ts';
 

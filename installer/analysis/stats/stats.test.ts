@@ -2,12 +2,12 @@ import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { contextKey, ledgerPath } from '../../../hooks/ledger/ledger.ts';
-import { ledgerTotals } from '../../../hooks/ledger/totals.ts';
-import { postToolUse } from '../../../hooks/output/post-tool-use.ts';
+import { postToolUse } from '../../../hooks/levers/output/apply.ts';
+import { ledgerTotals } from '../../../hooks/levers/totals.ts';
 import { noisyLog, savedPath } from '../../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { claudeReply, claudeTalk } from '../../../scripts/testing/rig/usage.ts';
-import { firstDay } from './days.ts';
+import { firstDay } from '../spend/days.ts';
 
 const NOON = Date.UTC(2030, 0, 2, 12);
 const entry = (event, second, tokensBefore, tokensAfter, more) => ({

@@ -1,7 +1,7 @@
-import { balanceOf } from '../../../hooks/ledger/balance.ts';
+import { cachePricesOf, type Prices } from '../../../hooks/billing/prices.ts';
 import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
 import { contextKey } from '../../../hooks/ledger/ledger.ts';
-import { cachePricesOf, type Prices } from '../../../hooks/ledger/prices.ts';
+import { balanceOf } from '../../../hooks/levers/balance.ts';
 import type { ConversationSpend } from '../spend/spend.ts';
 import { requestsHolding } from '../spend/timeline.ts';
 import { trackCacheReads } from './cache.ts';

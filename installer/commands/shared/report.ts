@@ -4,18 +4,18 @@ import type { Machine } from '../../../hooks/platform/machine.ts';
 import { assertStaysInRepository } from '../../../hooks/platform/repository.ts';
 import { loadSettings } from '../../../hooks/settings/load.ts';
 import { printable } from '../../../statusline/text.ts';
-import { SIGNATURE, toHtml } from '../../analysis/screen/html.ts';
-import type { Screen, Showing } from '../../analysis/screen/screen.ts';
-import { toText } from '../../analysis/screen/text.ts';
+import { SIGNATURE, toHtml } from '../../analysis/reports/html.ts';
+import type { Screen, Showing } from '../../analysis/reports/screen.ts';
+import { toText } from '../../analysis/reports/text.ts';
 import { projectName, type Selection } from '../../analysis/spend/conversations.ts';
+import { calendarOf, firstDay } from '../../analysis/spend/days.ts';
 import type { Warn } from '../../analysis/spend/logs.ts';
 import { GROUPINGS, type Grouping } from '../../analysis/spend/spend.ts';
-import { calendarOf, firstDay } from '../../analysis/stats/days.ts';
 import { countFlag, type Flag, type Invocation } from '../../cli/command.ts';
 import { UsageError } from '../../cli/errors.ts';
 import { ownCommand } from '../../cli/own-command.ts';
 import { warn } from '../../cli/terminal.ts';
-import { clientById } from '../../install/selection.ts';
+import { clientById } from '../../install/record/selection.ts';
 
 /** The flags and the output that `replay` and `stats` share. */
 

@@ -1,6 +1,6 @@
 import type { Options } from '../../../hooks/compress/options.ts';
 import type { Outcome, ToolResult } from '../../../hooks/compress/types.ts';
-import { postToolUse } from '../../../hooks/output/post-tool-use.ts';
+import { postToolUse } from '../../../hooks/levers/output/apply.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 
 export interface Request {

@@ -1,11 +1,11 @@
-import { pricesOf } from '../../../hooks/ledger/prices.ts';
-import { loadFilters } from '../../../hooks/output/filters.ts';
+import { pricesOf } from '../../../hooks/billing/prices.ts';
+import { loadFilters } from '../../../hooks/levers/output/filters.ts';
 import { loadSettings } from '../../../hooks/settings/load.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
 import { printable } from '../../../statusline/text.ts';
-import type { Pricing } from '../../analysis/replay/requests.ts';
-import { type Material, readRecordings } from '../../analysis/replay/sources.ts';
+import { type Material, readRecordings } from '../../analysis/simulation/sources.ts';
 import { listPricing } from '../../analysis/spend/spend.ts';
+import type { Pricing } from '../../analysis/spend/steps.ts';
 import type { Flag, Invocation } from '../../cli/command.ts';
 import { countFlag } from '../../cli/command.ts';
 import { unknown } from '../../cli/errors.ts';

@@ -2,9 +2,9 @@ import type { Client, Problem, Target } from '../../../clients/types.ts';
 import { errorText, readBytes } from '../../../hooks/platform/files.ts';
 import { realLocation } from '../../../hooks/platform/repository.ts';
 import { ownCommand } from '../../cli/own-command.ts';
-import { type ClientVersion, describeTooOld, describeUntested } from '../client-version.ts';
-import { asAllowed, missingOptIn, policyNotice } from '../gaps.ts';
-import { hashBytes, type Installation, type InstallRecord } from '../record.ts';
+import { type ClientVersion, describeTooOld, describeUntested } from '../program/client-version.ts';
+import { asAllowed, missingOptIn, policyNotice } from '../record/gaps.ts';
+import { hashBytes, type Installation, type InstallRecord } from '../record/record.ts';
 import { describeTime, findSilence, type Silence } from './silence.ts';
 
 /** What `doctor` says of the client itself, as against the files that tersel wrote for it. */

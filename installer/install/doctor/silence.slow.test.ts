@@ -8,7 +8,7 @@ import { defaultSettings } from '../../../hooks/settings/load.ts';
 import { sweep } from '../../../hooks/storage/sweep.ts';
 import { openHook } from '../../../scripts/testing/faults/hook-rig.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
-import { readRecord } from '../record.ts';
+import { readRecord } from '../record/record.ts';
 
 const daysAgo = (days) => new Date(Date.now() - days * DAY_MS);
 const backdate = (path, days) => utimesSync(path, daysAgo(days), daysAgo(days));

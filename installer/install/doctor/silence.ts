@@ -6,8 +6,8 @@ import { SIGN_DAYS, signsOfLife } from '../../../hooks/conversation/heard.ts';
 import { statOf } from '../../../hooks/platform/files.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { DAY_MS } from '../../../hooks/platform/time.ts';
-import { PROGRAM_ID } from '../program.ts';
-import type { Installation, InstallRecord } from '../record.ts';
+import { PROGRAM_ID } from '../program/program.ts';
+import type { Installation, InstallRecord } from '../record/record.ts';
 
 /** Sets the client's own transcripts against the signs of life that tersel's hooks and plugins leave. */
 

@@ -2,7 +2,7 @@ import { posixQuote } from '../../../clients/shared/install/quote.ts';
 import type { JsonEntry } from '../../../clients/types.ts';
 import { nodeAt } from '../../../hooks/platform/jsonc/edit.ts';
 import type { Node } from '../../../hooks/platform/jsonc/parse.ts';
-import type { RecordedJson } from '../record.ts';
+import type { RecordedJson } from '../record/record.ts';
 
 const rewrite = (text: string, { start, end }: Node, literal: string): string =>
   text.slice(0, start) + literal + text.slice(end);

@@ -8,7 +8,7 @@ import {
   setValue,
 } from '../../../hooks/platform/jsonc/edit.ts';
 import { parseJsonc, valueAt } from '../../../hooks/platform/jsonc/parse.ts';
-import type { RecordedJson } from '../record.ts';
+import type { RecordedJson } from '../record/record.ts';
 import { addChained, chainedLine, removeChained } from './chain.ts';
 import { holdsHook, removeHooks, runsHook } from './hooks.ts';
 

@@ -1,8 +1,8 @@
 import type { TomlEntry } from '../../../clients/types.ts';
 import { lineEnding, sameValue } from '../../../hooks/platform/jsonc/edit.ts';
 import { type Statement, scanToml, startsWithPath } from '../../../hooks/platform/toml.ts';
-import { namesHook } from '../recognise/marks.ts';
-import type { RecordedToml } from '../record.ts';
+import type { RecordedToml } from '../record/record.ts';
+import { namesHook } from './marks.ts';
 import { appendParagraph, cutParagraph } from './paragraph.ts';
 
 export function lineOf({ key, value, bare }: TomlEntry): string {

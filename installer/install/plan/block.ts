@@ -4,7 +4,7 @@ import { RETIRED_LINES } from '../../../rules/retired.ts';
 import { DEFAULT_STYLE, LANGS, PERSONAS } from '../../../rules/style.ts';
 import { RULES_TITLE, renderRules } from '../../../rules/text.ts';
 import { addBeforeBlock, readBlock, removeBlock, setBlock } from '../edits/block.ts';
-import { type BlockEntry, hashBytes } from '../record.ts';
+import { type BlockEntry, hashBytes } from '../record/record.ts';
 import type { PathPlan, PathState } from './types.ts';
 import { edit } from './user-file.ts';
 

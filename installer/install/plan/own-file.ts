@@ -1,7 +1,7 @@
 import type { OwnFile } from '../../../clients/types.ts';
 import { decodeText } from '../../../hooks/platform/encoding.ts';
-import { namesHook } from '../recognise/marks.ts';
-import { type FileEntry, hashBytes } from '../record.ts';
+import { namesHook } from '../edits/marks.ts';
+import { type FileEntry, hashBytes } from '../record/record.ts';
 import type { PathPlan, PathState } from './types.ts';
 
 /** Git may check a committed rule file out with other line endings, which does not count as an edit. */

@@ -4,8 +4,8 @@ import type { Artifact } from '../../../clients/types.ts';
 import { statOf } from '../../../hooks/platform/files.ts';
 import { realLocation } from '../../../hooks/platform/repository.ts';
 import { lineOf } from '../edits/toml.ts';
-import { missingFolders } from '../folders.ts';
-import type { Entry } from '../record.ts';
+import { missingFolders } from '../record/folders.ts';
+import type { Entry } from '../record/record.ts';
 
 /** The mode counts for root too, whom the system would let write. */
 function forbidsWriting(path: string): boolean {

@@ -4,7 +4,7 @@ import { sameValue } from '../../../hooks/platform/jsonc/edit.ts';
 import { inFile } from '../../../hooks/platform/jsonc/parse.ts';
 import { addEntry, holdsEntry } from '../edits/json.ts';
 import { addKey, holdsKey, lineOf, readLine } from '../edits/toml.ts';
-import type { Installation, Trimmed } from '../record.ts';
+import type { Installation, Trimmed } from '../record/record.ts';
 import type { Goal } from './types.ts';
 
 type Item = Pick<Trimmed, 'kind' | 'name'>;

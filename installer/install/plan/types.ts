@@ -1,5 +1,5 @@
 import type { Artifact } from '../../../clients/types.ts';
-import type { Entry, Installation, Trimmed } from '../record.ts';
+import type { Entry, Installation, Trimmed } from '../record/record.ts';
 
 /** Which installation is meant, and what was chosen for it. */
 export type Place = Pick<Installation, 'client' | 'root' | 'project' | 'options'>;

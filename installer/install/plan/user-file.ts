@@ -7,9 +7,9 @@ import { inFile, parseJsonc } from '../../../hooks/platform/jsonc/parse.ts';
 import { checkToml, startsWithPath } from '../../../hooks/platform/toml.ts';
 import { editedHooks, repointHook, runsHook } from '../edits/hooks.ts';
 import { addEntry, holdsEntry, removeEntry } from '../edits/json.ts';
+import { sameInAnyHome } from '../edits/marks.ts';
 import { addKey, holdsKey, lineOf, readLine, removeKey, replaceKey } from '../edits/toml.ts';
-import { sameInAnyHome } from '../recognise/marks.ts';
-import type { RecordedJson, RecordedToml } from '../record.ts';
+import type { RecordedJson, RecordedToml } from '../record/record.ts';
 import type { PathPlan, PathState } from './types.ts';
 
 /**

@@ -4,12 +4,12 @@ import type { Block, Client, OwnFile, Target } from '../../../clients/types.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { assertWritable, followLinks, readBytes } from '../../../hooks/platform/files.ts';
 import { assertStaysInRepository } from '../../../hooks/platform/repository.ts';
-import { keptCopy } from '../backups.ts';
+import { keptCopy } from '../plan/backups.ts';
 import { foreignLines, planBlock } from '../plan/block.ts';
 import { planOwnFile } from '../plan/own-file.ts';
 import { sameBytes } from '../plan/plan.ts';
+import { projectFile } from '../plan/targets.ts';
 import type { Change } from '../plan/types.ts';
-import { projectFile } from '../targets.ts';
 
 /** Files for a team have no install record: whoever runs next knows them by their place and the rules' title. */
 

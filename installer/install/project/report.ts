@@ -3,9 +3,9 @@ import { CLIENTS } from '../../../clients/registry.ts';
 import type { Client, Target } from '../../../clients/types.ts';
 import { realLocation } from '../../../hooks/platform/repository.ts';
 import type { Invocation } from '../../cli/command.ts';
+import type { JobResult } from '../jobs/run-jobs.ts';
+import { projectFile, rulePaths } from '../plan/targets.ts';
 import { describeJob } from '../report/report.ts';
-import type { JobResult } from '../run-jobs.ts';
-import { projectFile, rulePaths } from '../targets.ts';
 
 /** Several clients read one file of a repository, so a team's install is reported by file. */
 

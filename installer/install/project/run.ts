@@ -1,20 +1,20 @@
 import { CLIENTS, GENERIC_CLIENT } from '../../../clients/registry.ts';
 import type { Client, Target } from '../../../clients/types.ts';
-import { teamRules } from '../../../hooks/guidance/style.ts';
+import { teamRules } from '../../../hooks/levers/rules/style.ts';
 import { findUp } from '../../../hooks/platform/machine.ts';
 import { leavesRepository, realLocation } from '../../../hooks/platform/repository.ts';
 import type { Flag, Invocation } from '../../cli/command.ts';
 import { explain, UsageError } from '../../cli/errors.ts';
 import { ownCommand } from '../../cli/own-command.ts';
-import { writeChange } from '../apply.ts';
-import { detect } from '../detect.ts';
-import { foldersBelow, removeDraftsBeside, removeEmptyFolders } from '../folders.ts';
+import type { JobResult } from '../jobs/run-jobs.ts';
+import { writeChange } from '../plan/apply.ts';
+import { rulePaths, targetOf } from '../plan/targets.ts';
 import type { Change } from '../plan/types.ts';
-import { PROGRAM_ID } from '../program.ts';
+import { detect } from '../program/detect.ts';
+import { PROGRAM_ID } from '../program/program.ts';
+import { foldersBelow, removeDraftsBeside, removeEmptyFolders } from '../record/folders.ts';
+import { OPTION_FLAGS, readSelection } from '../record/selection.ts';
 import { reportJobs } from '../report/report.ts';
-import type { JobResult } from '../run-jobs.ts';
-import { OPTION_FLAGS, readSelection } from '../selection.ts';
-import { rulePaths, targetOf } from '../targets.ts';
 import { planRemoval, planWrite, presentClients } from './plan.ts';
 import { readersByFile, summariseByFile } from './report.ts';
 

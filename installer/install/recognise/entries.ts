@@ -10,11 +10,11 @@ import { RULES_TITLE } from '../../../rules/text.ts';
 import { readBlock } from '../edits/block.ts';
 import { readChained } from '../edits/chain.ts';
 import { countExisting, holdsEntry, readValue, removeEntry } from '../edits/json.ts';
+import { namesHook, sameInAnyHome, withoutHome } from '../edits/marks.ts';
 import { holdsKey, lineOf, readLine } from '../edits/toml.ts';
 import { foreignLines, lineHashes } from '../plan/block.ts';
 import { contentHash } from '../plan/own-file.ts';
-import type { Entry } from '../record.ts';
-import { namesHook, sameInAnyHome, withoutHome } from './marks.ts';
+import type { Entry } from '../record/record.ts';
 
 /** Works out, from the disk alone, the entry that the record would have for an artifact. */
 

@@ -1,8 +1,8 @@
 import { join, relative } from 'node:path';
 import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
 import { isWithin } from '../../../hooks/platform/repository.ts';
-import { PROGRAM_ID } from '../program.ts';
-import type { InstallRecord } from '../record.ts';
+import { PROGRAM_ID } from '../program/program.ts';
+import type { InstallRecord } from '../record/record.ts';
 
 /** A record that was copied with a home names the old home's files. Those may still exist, and are not ours to touch. */
 export function moveToThisHome(machine: Machine, record: InstallRecord): InstallRecord {

@@ -9,11 +9,11 @@ import { listFolder } from '../../../hooks/platform/files.ts';
 import { findUp, type Machine, ownPath } from '../../../hooks/platform/machine.ts';
 import { leavesRepository, realLocation } from '../../../hooks/platform/repository.ts';
 import { RULES_TITLE } from '../../../rules/text.ts';
-import { findBackup } from '../backups.ts';
+import { findBackup } from '../plan/backups.ts';
+import { rulePaths, targetOf } from '../plan/targets.ts';
 import type { Place } from '../plan/types.ts';
-import { launchers, PROGRAM_ID, signsFolder } from '../program.ts';
-import { backupPath } from '../record.ts';
-import { rulePaths, targetOf } from '../targets.ts';
+import { launchers, PROGRAM_ID, signsFolder } from '../program/program.ts';
+import { backupPath } from '../record/record.ts';
 import { type Sighting, see } from './entries.ts';
 
 /** What is on disk in one place where tersel could be installed. */

@@ -4,7 +4,11 @@ import { lastingSettings } from '../../../hooks/settings/load.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
 import type { Invocation } from '../../cli/command.ts';
 import { installedCommand, ownCommand } from '../../cli/own-command.ts';
-import { describeTooOld, describeUntested, findVersion } from '../client-version.ts';
+import { clientOf } from '../jobs/goals.ts';
+import type { JobResult } from '../jobs/run-jobs.ts';
+import { targetOf } from '../plan/targets.ts';
+import { describeTooOld, describeUntested, findVersion } from '../program/client-version.ts';
+import { PROGRAM_ID } from '../program/program.ts';
 import {
   asAllowed,
   carriesByItself,
@@ -14,11 +18,7 @@ import {
   missingOptIn,
   policyNotice,
   settingGaps,
-} from '../gaps.ts';
-import { clientOf } from '../goals.ts';
-import { PROGRAM_ID } from '../program.ts';
-import type { JobResult } from '../run-jobs.ts';
-import { targetOf } from '../targets.ts';
+} from '../record/gaps.ts';
 
 /** What the install summary says of each client: what will happen by itself, and what will not. */
 

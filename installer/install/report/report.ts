@@ -1,8 +1,8 @@
 import { CLIENTS } from '../../../clients/registry.ts';
 import type { Invocation } from '../../cli/command.ts';
+import type { JobResult } from '../jobs/run-jobs.ts';
 import type { Change } from '../plan/types.ts';
-import { PROGRAM_ID, VERSION } from '../program.ts';
-import type { JobResult } from '../run-jobs.ts';
+import { PROGRAM_ID, VERSION } from '../program/program.ts';
 import { actionOf, describeFiles, diffOf } from './files.ts';
 
 const STYLES = {

@@ -2,17 +2,17 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { hashText } from '../../../hooks/compress/hash.ts';
-import { readMemory } from '../../../hooks/conversation/handover.ts';
 import { readState } from '../../../hooks/conversation/state.ts';
-import { recentCalls } from '../../../hooks/guidance/call-log.ts';
 import { readLedger } from '../../../hooks/ledger/ledger.ts';
-import { ledgerTotals } from '../../../hooks/ledger/totals.ts';
-import { loadFilters, trustPath } from '../../../hooks/output/filters.ts';
-import { readRecent } from '../../../hooks/output/recent.ts';
+import { loadFilters, trustPath } from '../../../hooks/levers/output/filters.ts';
+import { readRecent } from '../../../hooks/levers/output/recent.ts';
+import { recentCalls } from '../../../hooks/levers/rules/call-log.ts';
+import { ledgerTotals } from '../../../hooks/levers/totals.ts';
 import { loadPack } from '../../../hooks/packs/load.ts';
 import { readErrors } from '../../../hooks/platform/error-log.ts';
 import { loadSettings, readLayers, unknownKeys } from '../../../hooks/settings/load.ts';
-import { updateNotice } from '../../../installer/cli/newer-version.ts';
+import { readMemory } from '../../../hooks/storage/handover.ts';
+import { updateNotice } from '../../../installer/install/program/newer-version.ts';
 import { makeSandbox } from '../rig/sandbox.ts';
 
 /** A home as version 1 of each format left it. Users have such files, so these samples are never written again. */

@@ -7,7 +7,7 @@ import { SCHEMA } from '../../../hooks/settings/schema.ts';
 import { GLOBAL_FLAGS, SELECTOR_FLAGS } from '../../../installer/cli/args.ts';
 import type { Flag } from '../../../installer/cli/command.ts';
 import { SUBCOMMANDS } from '../../../installer/commands/index.ts';
-import { hookCommand } from '../../../installer/install/program.ts';
+import { hookCommand } from '../../../installer/install/program/program.ts';
 import manifest from '../../../package.json';
 import type { Sandbox } from '../rig/sandbox.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { CLIENTS } from '../../../clients/registry.ts';
-import { isNewer } from '../../../installer/cli/newer-version.ts';
+import { isNewer } from '../../../installer/install/program/newer-version.ts';
 import pinned from './pinned.json';
 import weekly from './pinned-weekly.json';
 

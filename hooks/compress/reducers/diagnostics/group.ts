@@ -1,5 +1,5 @@
+import { groupBy, type Reducer } from '../../reducer.ts';
 import { byFolder } from '../paths.ts';
-import { groupBy, type Reducer } from '../reducer.ts';
 import { type Diagnostic, readDiagnostics } from './parse.ts';
 
 const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`|‘[^’]*’|(?<=[ (])\d+\b/g;

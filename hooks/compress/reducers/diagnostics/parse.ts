@@ -1,5 +1,5 @@
+import { indentOf, matchLine } from '../../reducer.ts';
 import { isExcerptLine, isUnderline } from '../excerpts.ts';
-import { indentOf, matchLine } from '../reducer.ts';
 
 export interface Diagnostic {
   file: string;

@@ -1,4 +1,4 @@
-import { type Reducer, thinned } from '../reducer.ts';
+import { type Reducer, thinned } from '../../reducer.ts';
 
 const SYSTEM =
   /^(?:In file included from | +from )?\S{0,300}?\/(?:usr\/(?:local\/)?(?:include|lib)|include\/c\+\+|[\w.]+\.sdk|sysroot)\/\S*?:/;

@@ -1,4 +1,4 @@
-import { matchLine, type Reducer, rewriteRuns } from '../reducer.ts';
+import { matchLine, type Reducer, rewriteRuns } from '../../reducer.ts';
 
 const BLAME = /^(\^?[0-9a-f]{7,40})((?: \S+)? +\(.*? \d{4}-\d\d-\d\d(?: [\d:]{8} [+-]\d{4})?) +(\d+)\)(?: (.*))?$/s;
 

@@ -1,6 +1,6 @@
+import type { Job } from '../../reducer.ts';
 import { sizeOf } from '../../shape.ts';
 import type { Reduction } from '../../types.ts';
-import type { Job } from '../reducer.ts';
 import { isGenerated, summariseLockfile } from './lockfile.ts';
 
 const HUNK = /^@@+ [-+]\d|^@@ (?:\S.*)?$/;

@@ -1,4 +1,4 @@
-import { matchLine, type Reducer, rewriteRuns } from '../reducer.ts';
+import { matchLine, type Reducer, rewriteRuns } from '../../reducer.ts';
 
 const COMMIT = /^commit ([0-9a-f]{40,64})( .*)?$/;
 const AUTHOR = /^Author: +(.*?)( <.*>)?$/;

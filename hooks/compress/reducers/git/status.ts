@@ -1,5 +1,5 @@
+import { matchLine, neighbours, type Reducer } from '../../reducer.ts';
 import { joinNames } from '../paths.ts';
-import { matchLine, neighbours, type Reducer } from '../reducer.ts';
 
 const HEADING = /^(?:Changes to be committed|Changes not staged for commit|Unmerged paths|Untracked files):$/;
 /** Advice that is the same on every run. What says how to go on with or abort a merge or rebase is not among it. */

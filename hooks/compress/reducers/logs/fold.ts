@@ -1,6 +1,6 @@
+import { groupBy, MAX_LINE, type Reducer } from '../../reducer.ts';
 import { isErrorLine, isWarningLine } from '../../signals.ts';
 import type { Reduction } from '../../types.ts';
-import { groupBy, MAX_LINE, type Reducer } from '../reducer.ts';
 import { findOutliers } from './outliers.ts';
 import { splitAtPauses } from './pauses.ts';
 import { findTemplates, idsIn, joinByArguments, type Template, TIME } from './templates.ts';

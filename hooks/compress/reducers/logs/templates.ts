@@ -1,5 +1,5 @@
+import { groupBy } from '../../reducer.ts';
 import { shapesOf, VARIABLE } from '../../shape.ts';
-import { groupBy } from '../reducer.ts';
 
 export const TIME =
   /(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d\/\w{3}\/\d{4}:)?\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?|^\[ *\d+\.\d{3,}\]|"(?:time|ts|timestamp)": ?[\d.]+/;

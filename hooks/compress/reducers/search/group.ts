@@ -1,6 +1,6 @@
+import { groupBy, type Reducer, rewriteRuns } from '../../reducer.ts';
 import { sizeOf } from '../../shape.ts';
 import { byFolder } from '../paths.ts';
-import { groupBy, type Reducer, rewriteRuns } from '../reducer.ts';
 import { type Hit, hitReader, isMatch, SEPARATOR, writeHit } from './hits.ts';
 
 /** A line that starts with its number is in the file that was named last. */

@@ -1,6 +1,6 @@
 import { byOddness } from '../../budget/oddness.ts';
+import { type Job, type Reducer, rewriteRuns } from '../../reducer.ts';
 import { countBy, plural, sizeOf } from '../../shape.ts';
-import { type Job, type Reducer, rewriteRuns } from '../reducer.ts';
 import { groupHits } from './group.ts';
 import { type Hit, hitReader, isMatch, writeHit } from './hits.ts';
 

@@ -1,6 +1,6 @@
+import { anyOf, groupBy, indentOf, isPrefixHeading, matchLine, type Reducer } from '../../reducer.ts';
 import { countBy, OBJECT_ADDRESS } from '../../shape.ts';
 import { isVerdictLine } from '../../signals.ts';
-import { anyOf, groupBy, indentOf, isPrefixHeading, matchLine, type Reducer } from '../reducer.ts';
 
 /** The first line of a failure's report, in the runners' several styles. */
 const TITLE = anyOf(

@@ -1,4 +1,4 @@
-import { anyOf, matchLine, type Reducer, thinned } from '../reducer.ts';
+import { anyOf, matchLine, type Reducer, thinned } from '../../reducer.ts';
 
 /** What runners print on every run, whatever happened. */
 const CHATTER = anyOf(

@@ -1,5 +1,5 @@
 import { type Command, runs } from '../../command/parse.ts';
-import { anyOf, matchLine } from '../reducer.ts';
+import { anyOf, matchLine } from '../../reducer.ts';
 
 const RUNNERS =
   'vitest jest mocha ava tap pytest py.test unittest tox rspec phpunit pest bats prove ctest behave invoke-pester'.split(

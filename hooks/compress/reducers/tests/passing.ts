@@ -1,6 +1,6 @@
+import { anyOf, indentOf, MAX_LINE, matchLine, type Reducer } from '../../reducer.ts';
 import { isErrorLine, isVerdictLine, isWarningLine } from '../../signals.ts';
 import { isStandIn } from '../../stand-ins.ts';
-import { anyOf, indentOf, MAX_LINE, matchLine, type Reducer } from '../reducer.ts';
 import { endsFailure } from './causes.ts';
 
 /** A line that says no more than that one test, suite or package passed. Its name may well hold the word "error". */

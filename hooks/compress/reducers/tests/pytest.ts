@@ -1,4 +1,4 @@
-import { matchLine, type Reducer, thinned } from '../reducer.ts';
+import { matchLine, type Reducer, thinned } from '../../reducer.ts';
 
 const SECTION = /^=+ (.+?) =+$/;
 const TITLE = /^_+ (?:ERROR (?:at \w+ of|collecting) )?([^_ ].*?) _+$/;

@@ -1,5 +1,5 @@
+import { groupBy, matchLine, type Reducer, thinned } from '../../reducer.ts';
 import { isErrorLine, isVerdictLine, isWarningLine } from '../../signals.ts';
-import { groupBy, matchLine, type Reducer, thinned } from '../reducer.ts';
 
 /** A word or a sign for the outcome, a test's name, and how long it took. */
 const TIMED = /^\s*([^\s\d]{1,20}) +\S.* (?:[[(](?:< ?)?[\d.,]+ ?[mµ]?s[\])]|[\d.,]+ ?m?s(?: \(.*\))?)(?: \[L#\d+\])?$/;

@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import { estimateTokens } from '../../../hooks/compress/tokens.ts';
+import { asFields, asText } from '../../../hooks/history/model.ts';
+import { loadSettings } from '../../../hooks/settings/load.ts';
+import { addToList, jsonTokens, namedPart, pinnedParts, switchOff, total } from '../../shared/inventory/parts.ts';
+import type { Part, Setup } from '../../shared/inventory/types.ts';
+import { DEFERRABLE_TOOLS, TOOL_SEARCH } from '../deferrable.ts';
+import { settingValues } from '../home.ts';
+import { findRecentCalls } from '../transcript/recent-calls.ts';
+import type { PrefixLog } from './log.ts';
+
+const TOOLS = { Agent: 1167, Bash: 943, Read: 496, Skill: 398, [TOOL_SEARCH]: 328, Edit: 214, Write: 142 };
+
+/** Tools that go together. They are worth switching off only where the client has no tool search to defer them. */
+const OPTIONAL_TOOLS: [names: string[], givesUp: string][] = [
+  [['Workflow'], 'The model cannot run a workflow.'],
+  [['ScheduleWakeup', 'CronCreate', 'CronDelete', 'CronList'], 'The model cannot schedule work, as /loop does.'],
+  [['EnterWorktree', 'ExitWorktree'], 'The model cannot move the conversation into a git worktree.'],
+  [['NotebookEdit'], 'The model has no tool for the cells of a Jupyter notebook.'],
+];
+
+/** It is on by default, so it is assumed where nothing was logged. */
+export function hasToolSearch({ tools }: PrefixLog): boolean {
+  return tools.length === 0 || tools.some(({ name }) => name === TOOL_SEARCH);
+}
+
+function nameOnly(name: string): Part {
+  return { ...namedPart('tool', name, estimateTokens(`${name}\n`), 'transcript'), deferred: true };
+}
+
+/** The user's permission rules of these kinds, as one text. */
+function rulesOf({ machine }: Setup, ...kinds: string[]): string {
+  return JSON.stringify(
+    settingValues(machine, 'permissions').map((rules) => kinds.map((kind) => asFields(rules)[kind])),
+  );
+}
+
+/** As the next conversation will have them, which may differ from the one that was logged. */
+function deferrableParts(setup: Setup, logged: Part[]): Part[] {
+  const { machine, root, isInstalled } = setup;
+  const { deferTools, defaultMode } = loadSettings(machine);
+  const defers = isInstalled && deferTools && defaultMode !== 'off';
+  const staying = defers ? findRecentCalls(machine, root) : Object.keys(DEFERRABLE_TOOLS);
+  const denied = rulesOf(setup, 'deny');
+  return pinnedParts('tool', DEFERRABLE_TOOLS)
+    .filter(({ name }) => !denied.includes(`"${name}"`))
+    .map((part) => logged.find(({ name }) => name === part.name) ?? part)
+    .map((part) => (staying.includes(part.name) ? part : nameOnly(part.name)));
+}
+
+function withCuts(setup: Setup, tools: Part[]): Part[] {
+  const path = join(setup.root, 'settings.json');
+  const permitted = rulesOf(setup, 'allow', 'ask');
+  const groups = OPTIONAL_TOOLS.flatMap(([group, givesUp]): Part[] => {
+    const own = tools.filter(({ name }) => group.includes(name));
+    const names = own.map(({ name }) => name);
+    if (own.length === 0) return [];
+    const edits = names.map((name) => addToList(path, ['permissions', 'deny'], name));
+    return [
+      {
+        ...namedPart('tool', names.join('+'), total(own), 'transcript'),
+        usedAs: group.map((name) => `tool:${name}`),
+        wanted: group.some((name) => permitted.includes(`"${name}`)),
+        cut: switchOff(givesUp, ...edits),
+      },
+    ];
+  });
+  return [...tools.filter(({ name }) => !OPTIONAL_TOOLS.some(([group]) => group.includes(name))), ...groups];
+}
+
+/** Claude Code's own tools. */
+export function toolParts(setup: Setup, log: PrefixLog): Part[] {
+  const isBuiltIn = ({ name }: Part): boolean => !name.startsWith('mcp__');
+  const logged = log.tools.map((tool) => namedPart('tool', asText(tool.name), jsonTokens(tool), 'transcript'));
+  if (!hasToolSearch(log)) return withCuts(setup, logged.filter(isBuiltIn));
+  const listed = [...(logged.length > 0 ? logged : pinnedParts('tool', TOOLS)), ...log.deferred.map(nameOnly)];
+  const others = listed.filter((part) => isBuiltIn(part) && !Object.hasOwn(DEFERRABLE_TOOLS, part.name));
+  return [...others, ...deferrableParts(setup, logged)];
+}

@@ -1,0 +1,65 @@
+import { hookCommand } from '../../shared/plugin/ask.ts';
+import { type Channel, type Host, makeResident, RESIDENT } from '../../shared/runtime/resident-protocol.ts';
+import type { Engine, ModuleAnswers } from './api.ts';
+
+const USUAL_TIMEOUT_MS = 8000;
+/** These are rare and may take seconds. Each gets a process of its own, so that it holds up no other event. */
+const SLOW_EVENTS: (keyof ModuleAnswers)[] = ['tersel.command', 'tersel.carry', 'tersel.undo'];
+/** The client sends a running process at most 4 MiB at once. */
+const MAX_RESIDENT_CHARS = 2 ** 20;
+
+const resident = makeResident(USUAL_TIMEOUT_MS);
+
+async function openChannel($: Engine): Promise<Channel> {
+  const { token } = await $.process.open({ argv: [...hookCommand($.plugin.root), RESIDENT] });
+  return {
+    send: (text) => $.process.send({ token, text }),
+    read: async () => {
+      const { exit, stream, text } = await $.process.read({ token });
+      if (exit) return undefined;
+      return stream === 'stdout' ? text : '';
+    },
+    close: () => void $.process.close({ token }).catch(() => {}),
+  };
+}
+
+function hostOf($: Engine): Host {
+  return { open: () => openChannel($), after: (ms, run) => void $.clock.after(ms, run) };
+}
+
+async function describeSession($: Engine): Promise<object> {
+  return {
+    session_id: await $.session.id(),
+    cwd: await $.session.cwd(),
+    transcript_path: (await $.session.info()).transcriptPath,
+    guarded: !run.hearsScriptEvents || run.wasPassedOver,
+  };
+}
+
+/** What is known of this run of the client. */
+export const run = {
+  isInteractive: false,
+  /** An organisation's guard keeps these events from a user's module, and its compactions too. */
+  hearsScriptEvents: false,
+  /** A compaction of the module's own did not reach it. */
+  wasPassedOver: false,
+};
+
+/** Sends an event of the module's to the hook program. The client does not count this time against the hook. */
+export async function ask<Name extends keyof ModuleAnswers>(
+  $: Engine,
+  name: Name,
+  fields: object,
+  timeoutMs = USUAL_TIMEOUT_MS,
+): Promise<ModuleAnswers[Name]> {
+  // The input of a script has these already.
+  const session = 'session_id' in fields ? {} : await describeSession($);
+  const stdin = JSON.stringify({ ...session, ...fields, hook_event_name: name });
+  if (!SLOW_EVENTS.includes(name) && stdin.length <= MAX_RESIDENT_CHARS)
+    return JSON.parse(await resident.ask(hostOf($), stdin));
+  const { stdout } = await $.process.run(hookCommand($.plugin.root), { stdin, timeoutMs });
+  return JSON.parse(stdout || '{}');
+}
+
+/** The client puts the plugin's name before a text. */
+export const withoutName = (text: string): string => text.replace(/^tersel:? (?:is )?/, '');

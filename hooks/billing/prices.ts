@@ -1,0 +1,118 @@
+import type { CacheLifetime } from '../conversation/events.ts';
+import type { CachePrices } from '../levers/carry/policy.ts';
+import type { Settings } from '../settings/schema.ts';
+
+/** What the rent rule, `stats` and `replay` all price tokens at. */
+export interface Prices {
+  /** Dollars for a million input tokens. The others are multiples of this. */
+  input: number;
+  cacheRead: number;
+  /** To the five-minute cache, or to the only one that the vendor has. */
+  cacheWrite: number;
+  cacheWrite1h: number;
+  output: number;
+}
+
+/** For a model that is not in the table. */
+export const FLAT_PRICES: Prices = { input: 3, cacheRead: 0.1, cacheWrite: 1.25, cacheWrite1h: 2, output: 5 };
+
+/** The day on which the table was last checked. docs/stats.md names the source of each row. */
+export const PRICES_DATE = '2026-12-25';
+
+type Row = [models: string, input: number, cacheRead: number, write5m: number, write1h: number, output: number];
+
+/** List prices in dollars for a million tokens. Where a vendor charges nothing extra to write, that is the input price. */
+const TABLE: Row[] = [
+  ['claude-fable-5-2', 8, 0.2, 10, 16, 40],
+  ['claude-fable-5-1 claude-mythos-5-1', 10, 0.25, 12.5, 20, 50],
+  ['claude-fable-5 claude-mythos-5', 10, 1, 12.5, 20, 50],
+  ['claude-opus-5-6 claude-opus-5-5', 4, 0.2, 5, 8, 20],
+  ['claude-opus-5 claude-opus-4-8 claude-opus-4-7 claude-opus-4-6 claude-opus-4-5', 5, 0.5, 6.25, 10, 25],
+  ['claude-opus-4-1 claude-opus-4', 15, 1.5, 18.75, 30, 75],
+  ['claude-sonnet-5-6 claude-sonnet-5-5', 2, 0.1, 2.5, 4, 10],
+  ['claude-sonnet-5', 2, 0.2, 2.5, 4, 10],
+  ['claude-sonnet-4-6 claude-sonnet-4-5 claude-sonnet-4', 3, 0.3, 3.75, 6, 15],
+  ['claude-haiku-5-5', 0.1, 0.01, 0.125, 0.2, 0.5],
+  ['claude-haiku-4-5', 1, 0.1, 1.25, 2, 5],
+
+  ['gpt-6-3-astra gpt-6-2-astra', 8, 0.4, 10, 10, 40],
+  ['gpt-6-2-sol gpt-6-1-sol', 2, 0.1, 2.5, 2.5, 10],
+  ['gpt-6-1-terra', 1, 0.05, 1.25, 1.25, 5],
+  ['gpt-6-astra', 10, 1, 12.5, 12.5, 50],
+  ['gpt-6-sol', 2, 0.2, 2.5, 2.5, 10],
+  ['gpt-6-luna', 0.1, 0.01, 0.125, 0.125, 0.5],
+  ['gpt-5-6-sol', 4, 0.4, 5, 5, 20],
+  ['gpt-5-6-terra', 2, 0.2, 2.5, 2.5, 12],
+  ['gpt-5-6-luna', 0.2, 0.02, 0.25, 0.25, 1.2],
+  ['gpt-5-5', 5, 0.5, 5, 5, 30],
+  ['gpt-5-4', 2.5, 0.25, 2.5, 2.5, 15],
+  ['gpt-5-4-mini', 0.75, 0.075, 0.75, 0.75, 4.5],
+  ['gpt-5-3-codex gpt-5-2', 1.75, 0.175, 1.75, 1.75, 14],
+  ['gpt-5-1 gpt-5 gpt-5-codex', 1.25, 0.125, 1.25, 1.25, 10],
+  ['gpt-5-mini', 0.25, 0.025, 0.25, 0.25, 2],
+
+  ['gemini-4-argon gemini-4-carbon', 4, 0.2, 4, 4, 20],
+  ['gemini-4-neon', 3, 0.15, 3, 3, 15],
+  ['gemini-4-hydrogen', 1.5, 0.075, 1.5, 1.5, 7.5],
+  ['gemini-3-8-flash gemini-3-7-flash gemini-3-6-flash', 0.75, 0.075, 0.75, 0.75, 3.75],
+  ['gemini-3-5-flash', 1.5, 0.15, 1.5, 1.5, 9],
+  ['gemini-3-1-pro', 2, 0.2, 2, 2, 12],
+  ['gemini-3-flash', 0.5, 0.05, 0.5, 0.5, 3],
+];
+
+/** What may follow a model's name without changing its price: a date, a cloud's version, or the size of its window. */
+const SUFFIX = /(?:[-@]20\d\d-?\d\d-?\d\d|-v\d(?::\d)?|-preview|-latest|\[\w+\])+$/;
+
+/** The whole name must match, since the next version of a model often has other prices. */
+function findRow(model: string): Row | undefined {
+  const name = model
+    .toLowerCase()
+    .replace(/^.*(?:\/|anthropic\.)/, '')
+    .replaceAll('.', '-')
+    .replace(SUFFIX, '');
+  return TABLE.find(([models]) => models.split(' ').includes(name));
+}
+
+export function isPriced(model: string | undefined): boolean {
+  return typeof model === 'string' && findRow(model) !== undefined;
+}
+
+function listPrices(model: string | undefined): Prices {
+  const row = typeof model === 'string' ? findRow(model) : undefined;
+  if (!row) return FLAT_PRICES;
+  const [, input, cacheRead, write5m, write1h, output] = row;
+  const ratio = (price: number): number => Number((price / input).toFixed(6));
+  return {
+    input,
+    cacheRead: ratio(cacheRead),
+    cacheWrite: ratio(write5m),
+    cacheWrite1h: ratio(write1h),
+    output: ratio(output),
+  };
+}
+
+/** The model's list prices, under those that the user has set. */
+export function pricesOf(settings: Settings, model?: string): Prices {
+  const listed = listPrices(model);
+  const chosen = (name: keyof Prices): number | undefined => {
+    const value = settings[`prices.${name}`];
+    return value === 'auto' ? undefined : value;
+  };
+  return {
+    input: chosen('input') ?? listed.input,
+    cacheRead: chosen('cacheRead') ?? listed.cacheRead,
+    cacheWrite: chosen('cacheWrite') ?? listed.cacheWrite,
+    // A user who has set one price for writing means it for every write.
+    cacheWrite1h: chosen('cacheWrite1h') ?? chosen('cacheWrite') ?? listed.cacheWrite1h,
+    output: chosen('output') ?? listed.output,
+  };
+}
+
+export function cachePricesOf(prices: Prices, lifetime?: CacheLifetime): CachePrices {
+  return { read: prices.cacheRead, write: lifetime === '1h' ? prices.cacheWrite1h : prices.cacheWrite };
+}
+
+/** What the rent rule weighs. */
+export function cachePricesFor(settings: Settings, model?: string, lifetime?: CacheLifetime): CachePrices {
+  return cachePricesOf(pricesOf(settings, model), lifetime);
+}

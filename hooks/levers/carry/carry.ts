@@ -1,0 +1,200 @@
+import { NOTHING_TO_UNDO } from '../../../rules/commands.ts';
+import { estimateTokens } from '../../compress/tokens.ts';
+import type { LiveConversation } from '../../conversation/conversation.ts';
+import { type Effects, findEffect } from '../../conversation/effects.ts';
+import type { CarryEvent } from '../../conversation/events.ts';
+import { readState, updateState } from '../../conversation/state.ts';
+import type { PlanFile } from '../../history/carry/essentials.ts';
+import { type Carry, renderConversation } from '../../history/carry/text.ts';
+import { type Digest, digestOf } from '../../history/digest/digest.ts';
+import { renderCarry } from '../../history/digest/map.ts';
+import { maskSecrets } from '../../history/digest/secrets.ts';
+import { listSkippedLines, numbered, type Transcript } from '../../history/model.ts';
+import { findPack, isForgotten } from '../../packs/folder.ts';
+import { damageReport, loadPack } from '../../packs/load.ts';
+import { readText } from '../../platform/encoding.ts';
+import { attempt, logError } from '../../platform/error-log.ts';
+import { errorText } from '../../platform/files.ts';
+import { loadSettings } from '../../settings/load.ts';
+import { leaveCarry, takeCarry } from '../../storage/handover.ts';
+import { forgetRecent } from '../output/recent.ts';
+import { joinParagraphs } from '../rules/apply.ts';
+import { readAccount, updateAccount } from './account.ts';
+import { openWhole, packTranscript, provideHistoryFile } from './pack.ts';
+import { findObjection, inThousands, removesEnough } from './policy.ts';
+
+/** What takes the place of a conversation's history. */
+interface Carried extends Carry {
+  id: string;
+  historyFile: string;
+  /** The credentials that the conversation has shown. */
+  secrets: Iterable<string>;
+  /** The context of the first request and of the last, as the client logged them. */
+  prefixTokens: number;
+  contextTokens: number;
+  warning?: string;
+}
+
+interface Wanted {
+  automatic: boolean;
+  /** Only the map and the last exchange. */
+  deep: boolean;
+  /** For a carry into another conversation: the most that a hook can give it. */
+  maxChars?: number;
+}
+
+const NOTHING_TO_CARRY = 'tersel has nothing to carry: this conversation has no saved messages.';
+/** Room for the rules, which a hook may send in the same text. */
+const RULES_CHARS = 3000;
+/** Where the rules come in another way, the hook adds only a reminder or a change of style. */
+const NOTICE_CHARS = 1000;
+
+const reply = (text: string): Effects => [{ type: 'reply', text }];
+
+const kept = (reason: string): Effects => reply(`tersel kept the history, because ${reason}.`);
+
+function describeForgotten({ id }: LiveConversation): string {
+  return `you had this conversation forgotten. To store it again, run: tersel pack ${id}`;
+}
+
+function describeSkipped(transcript: Transcript, path = 'the transcript'): string | undefined {
+  const lines = listSkippedLines(transcript);
+  return lines ? `Line ${lines} of ${path} is damaged, and what it held is not in the carry.` : undefined;
+}
+
+function readPlanFile({ plan }: Digest): PlanFile | undefined {
+  const text = plan && readText(plan.text);
+  return plan && text ? { path: plan.text, text } : undefined;
+}
+
+/** The text is made only once the pack and the history file that it names are on disk. */
+async function makeCarry(
+  conversation: LiveConversation,
+  { automatic, deep, maxChars }: Wanted,
+): Promise<Carried | undefined> {
+  const { told, isNew } = readState(conversation);
+  const transcript = told && isNew ? undefined : await openWhole(conversation, { required: true });
+  if (!transcript) return undefined;
+  const entries = [...transcript.records];
+  const { header, digest } = packTranscript(conversation, { ...transcript, records: entries }, automatic);
+  const historyFile = provideHistoryFile(conversation, header.id, numbered(entries));
+  const named = { ...header, historyFile };
+  const carry = renderConversation(entries, { ...named, digest, maxChars, plan: readPlanFile(digest) });
+  // Only the user can ask for the map alone, and has then chosen to leave the rest to the history file.
+  const map = deep ? renderCarry(named, digest, (index) => entries[index]) : undefined;
+  const contexts = transcript.usage.flatMap((usage) => usage?.[0] || []);
+  return {
+    ...carry,
+    ...(map && { text: map, tokensAfter: estimateTokens(map), missing: undefined }),
+    id: header.id,
+    historyFile,
+    secrets: digest.secrets,
+    prefixTokens: Math.min(readAccount(conversation).prefixTokens ?? Number.POSITIVE_INFINITY, contexts[0] ?? 0),
+    contextTokens: contexts.at(-1) ?? 0,
+    warning: describeSkipped(transcript, conversation.transcript),
+  };
+}
+
+/** The whole context, where the client says how large it is, and otherwise the history alone. */
+function sizesOf(carried: Carried, reported: number | undefined): { before: number; after: number } {
+  const context = reported || carried.contextTokens;
+  if (context === 0) return { before: carried.tokensBefore, after: carried.tokensAfter };
+  return { before: context, after: carried.prefixTokens + carried.tokensAfter };
+}
+
+function announce({ capabilities }: LiveConversation, before: number, after: number, automatic: boolean): string {
+  const prefix = capabilities.commandPrefix;
+  const done = `tersel carried the history: about ${inThousands(before)} tokens are now ${inThousands(after)}.`;
+  const off = automatic ? ` To turn this off: ${prefix}tersel config set carry off` : '';
+  return `${done} ${prefix}carry undo puts it back.${off}`;
+}
+
+async function offerCarry(conversation: LiveConversation, { automatic, context }: CarryEvent): Promise<Effects> {
+  if (isForgotten(conversation)) return automatic ? [] : kept(describeForgotten(conversation));
+  const deep = !automatic && readState(conversation).wantsDeepCarry === true;
+  const carried = await makeCarry(conversation, { automatic, deep });
+  if (!carried) return automatic ? [] : reply(NOTHING_TO_CARRY);
+  const account = readAccount(conversation);
+  const { before, after } = sizesOf(carried, context?.tokens || account.contexts.at(-1));
+  const objection = findObjection({ ...carried, contextTokens: context?.tokens, window: context?.window });
+  if (objection) return kept(objection);
+  if (automatic && loadSettings(conversation.machine).carryTokens === 0 && !removesEnough(before, after))
+    return kept(`a carry would leave about ${inThousands(after)} of its ${inThousands(before)} tokens`);
+  // A pointer to text that is about to be folded would be wrong, and a missed one costs little.
+  forgetRecent(conversation);
+  updateAccount(conversation, { offered: { tokens: before, isCold: context?.isCold } });
+  const line = [announce(conversation, before, after, automatic), carried.warning].filter(Boolean).join(' ');
+  return [{ type: 'replace-history', text: carried.text }, ...reply(line)];
+}
+
+/** Without a `replace-history` effect, the client must leave its history alone. */
+export async function carryInPlace(conversation: LiveConversation, event: CarryEvent): Promise<Effects> {
+  let effects: Effects;
+  try {
+    await event.untilWritten?.();
+    effects = await offerCarry(conversation, event);
+  } catch (error) {
+    logError(conversation.machine, conversation.client, error);
+    effects = reply(`tersel kept the history, because it could not be packed: ${errorText(error)}`);
+  }
+  // Without a pause, the same line would come after every turn.
+  if (event.automatic && !findEffect(effects, 'replace-history')) postpone(conversation);
+  return effects;
+}
+
+function postpone(conversation: LiveConversation): void {
+  attempt(conversation, () => updateAccount(conversation, { floorTokens: readAccount(conversation).contexts.at(-1) }));
+}
+
+/** The map is made from the file, so that it names nothing that cannot be read. */
+function addPackToContext(conversation: LiveConversation, name: string): Effects {
+  const pack = loadPack(findPack(conversation.machine, name));
+  const digest = digestOf(pack.records());
+  const damage = damageReport(pack);
+  if (digest.count === 0) throw new Error(damage ?? `${pack.file} has no records.`);
+  const historyFile = provideHistoryFile(conversation, pack.id, pack.records());
+  const named = { project: '', trimmed: 0, ...pack.header, id: pack.id, historyFile };
+  const text = renderCarry(named, digest, pack.entryAt);
+  const { owed } = readState(conversation);
+  if (!owed?.includes(text)) updateState(conversation, { owed: joinParagraphs(owed, text) });
+  return reply(
+    joinParagraphs(`tersel will give the model the map of pack ${pack.id} with your next prompt.`, damage) ?? '',
+  );
+}
+
+/** Leaves a carry for the next conversation, where the history cannot be replaced. */
+async function handOver(conversation: LiveConversation, deep: boolean): Promise<Effects> {
+  const { maxContextChars, rules, commandPrefix } = conversation.capabilities;
+  if (isForgotten(conversation)) return kept(describeForgotten(conversation));
+  const maxChars = maxContextChars - (rules === 'hook' ? RULES_CHARS : NOTICE_CHARS);
+  const carried = await makeCarry(conversation, { automatic: false, deep, maxChars });
+  if (!carried) return reply(NOTHING_TO_CARRY);
+  const { contextTokens, historyFile, missing, secrets } = carried;
+  const text = maskSecrets(carried.text, secrets);
+  const bytes = Buffer.byteLength(text);
+  if (missing || (bytes > maxChars && !deep)) {
+    const reason = missing
+      ? `it would not hold all of ${missing}`
+      : `what you gave takes ${bytes} bytes, and this client lets a hook add ${maxChars}`;
+    return reply(`tersel made no carry, because ${reason}. ${commandPrefix}carry deep hands over only a map.`);
+  }
+  leaveCarry(conversation, { text, contextTokens, historyFile });
+  const next = `tersel packed this conversation as ${carried.id}. Clear it or start a new one, and that starts from the carry.`;
+  return reply([next, carried.warning].filter(Boolean).join(' '));
+}
+
+function undoCarry(conversation: LiveConversation, canCarryNow: boolean): Effects {
+  if (canCarryNow) return [...reply('tersel is putting the history back.'), { type: 'request-undo' }];
+  return reply(takeCarry(conversation) ? 'tersel withdrew the carry that was waiting.' : NOTHING_TO_UNDO);
+}
+
+/** What follows `/carry`. */
+export async function runCarry(conversation: LiveConversation, args: string, canCarryNow: boolean): Promise<Effects> {
+  if (conversation.capabilities.carry === 'none') return reply('tersel cannot carry a conversation in this client.');
+  if (args.toLowerCase() === 'undo') return undoCarry(conversation, canCarryNow);
+  const deep = args.toLowerCase() === 'deep';
+  if (args && !deep) return addPackToContext(conversation, args);
+  if (!canCarryNow) return handOver(conversation, deep);
+  updateState(conversation, { wantsDeepCarry: deep });
+  return [...reply('tersel is packing the history.'), { type: 'request-carry' }];
+}

@@ -1,0 +1,66 @@
+import { DEFAULT_STYLE, type Style } from '../../../rules/style.ts';
+import { RULES_TITLE, renderRules } from '../../../rules/text.ts';
+import type { LiveConversation } from '../../conversation/conversation.ts';
+import { readText } from '../../platform/encoding.ts';
+import type { Machine } from '../../platform/machine.ts';
+import { lastingSettings, teamSettings } from '../../settings/load.ts';
+import type { SettingKey, Settings } from '../../settings/schema.ts';
+
+export interface StyleOptions {
+  /** The user chose an output style in the client, to which the prose rules yield. */
+  outputStyle?: boolean;
+  /** The client cannot enforce the budgets, so the rules state them. */
+  stateBudgets?: boolean;
+}
+
+/** Whether a change of this setting can change the rules, or the hooks that enforce them. */
+export function shapesRules(key: SettingKey): boolean {
+  return /^(?:persona|focus|lang|rules\..*|budgets\..*)$/.test(key);
+}
+
+export function styleOf(settings: Settings, { outputStyle, stateBudgets }: StyleOptions = {}): Style {
+  return {
+    persona: outputStyle ? 'off' : settings.persona,
+    focus: settings.focus,
+    lang: settings.lang,
+    code: settings['rules.code'],
+    reading: settings['rules.reading'],
+    own: [...settings['rules.user'], ...settings['rules.project']],
+    readLines: stateBudgets ? settings['budgets.readLines'] : 0,
+    searchResults: stateBudgets ? settings['budgets.searchResults'] : 0,
+  };
+}
+
+/** With every rule switched off the title stays, since that is how a rule file is known. */
+function fileText(settings: Settings): string {
+  return renderRules(styleOf(settings, { stateBudgets: true })) || `${RULES_TITLE}\n`;
+}
+
+/**
+ * The text of an installed rule file. One in a client's own folder is read in every project, so it takes nothing from
+ * the project that the installer happens to run in; pass `project` only for a file that lives in that project.
+ */
+export function installedRules(machine: Machine, project?: string): string {
+  return fileText(lastingSettings(machine, project));
+}
+
+/** The text of a rule file that is committed for a team, which holds nothing of one user's. */
+export function teamRules(machine: Machine): string {
+  return fileText(teamSettings(machine));
+}
+
+const IN_FILE = new RegExp(`^${RULES_TITLE}$[^]*?(?=^<!-- tersel:end|(?![^]))`, 'm');
+
+/** The rules as a file has them, whether as a block or as all that follows its front matter. */
+function rulesInFile(path: string): string | undefined {
+  return IN_FILE.exec(readText(path)?.replaceAll('\r\n', '\n') ?? '')?.[0];
+}
+
+/** The rules that a context starts with, when they come from a file that may not know this project's settings. */
+export function standingText({ machine, ruleFiles }: LiveConversation, wanted: string): string {
+  let text: string | undefined;
+  for (const path of ruleFiles?.() ?? []) text ??= rulesInFile(path);
+  if (text === undefined || text === wanted) return wanted;
+  // With no setting to explain the difference, the user has edited the file, and their words stand.
+  return wanted === renderRules(DEFAULT_STYLE) && installedRules(machine) === wanted ? wanted : text;
+}

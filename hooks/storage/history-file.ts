@@ -1,0 +1,23 @@
+import { dirname, join } from 'node:path';
+import { pictureFile, writeRecord } from '../history/carry/records.ts';
+import { asText, type Numbered } from '../history/model.ts';
+import { writePrivate } from '../platform/files.ts';
+import type { Machine } from '../platform/machine.ts';
+import { noteFolder } from './folders.ts';
+import { defaultSpillFolder } from './spill.ts';
+
+export function historyPath(machine: Machine, id: string, folder = defaultSpillFolder(machine)): string {
+  return join(folder, `history-${id}.txt`);
+}
+
+/** Writes a pack's records as plain text, and its pictures as files, for a model to read with the tools that it has. */
+export function saveHistoryFile(machine: Machine, path: string, records: Iterable<Numbered>): void {
+  noteFolder(machine, dirname(path));
+  const texts: string[] = [];
+  for (const record of records) {
+    const { media } = record[1];
+    if (media) writePrivate(pictureFile(path, record), Buffer.from(asText(media.data), 'base64'));
+    texts.push(writeRecord(record, path));
+  }
+  writePrivate(path, texts.join(''));
+}

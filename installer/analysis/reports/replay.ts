@@ -1,0 +1,161 @@
+import { printable } from '../../../statusline/text.ts';
+import { grouped } from '../../cli/terminal.ts';
+import type { Answer } from '../advice/answer.ts';
+import { CACHE_MISSES, type Cause, type ClientSaving, SUBAGENTS } from '../advice/estimate.ts';
+import { listed } from '../advice/next-steps.ts';
+import { OLD_THINKING } from '../advice/spending.ts';
+import { LEVER_NAMES, type Lever } from '../simulation/replay.ts';
+import { shareOf, sumOf } from '../simulation/saving.ts';
+import { counted, periodOf, QUOTA_NOTE, spendNotes } from '../spend/describe.ts';
+import type { Grouping, Spend } from '../spend/spend.ts';
+import { dollars } from '../stats/report.ts';
+import { savingsTable, simulationNote } from './describe.ts';
+import { largestBar, type Screen, type Showing, type Table } from './screen.ts';
+import { percent } from './table.ts';
+
+/** With these limits the screen has at most 38 lines, which leaves two for warnings. */
+const LARGEST_CAUSES = 5;
+const CLIENT_ROWS = 4;
+const GROUP_ROWS = 20;
+/** These are shown however small they are, since users look for them. */
+const ALWAYS_SHOWN = [OLD_THINKING, CACHE_MISSES, SUBAGENTS];
+/** A saving below this share is called little. */
+const LITTLE = 0.02;
+
+function verdictOf({ defaultInstall: { dollarsSaved, saved } }: Answer): string {
+  const amount = `about ${dollars(Math.abs(dollarsSaved))} (${percent(Math.abs(saved))})`;
+  if (dollarsSaved === 0) return 'The default install would have saved nothing.';
+  if (dollarsSaved < 0) return `The default install would have saved nothing, and added ${amount}.`;
+  return `The default install would have saved ${saved < LITTLE ? 'little: ' : ''}${amount}.`;
+}
+
+function causesTable({ spending, spend }: Answer, isVerbose: boolean): Table {
+  const usual = spending.filter(({ name }) => !ALWAYS_SHOWN.includes(name));
+  const small = isVerbose ? [] : usual.slice(LARGEST_CAUSES);
+  const absent = ALWAYS_SHOWN.filter((name) => !spending.some((cause) => cause.name === name));
+  const rows: Omit<Cause, 'share'>[] = [
+    ...spending.filter((cause) => !small.includes(cause)),
+    ...absent.map((name) => ({ name, dollars: 0 })),
+    ...(small.length > 0 ? [{ name: 'everything else', dollars: sumOf(small, (cause) => cause.dollars) }] : []),
+  ];
+  return {
+    head: ['Where the money went', 'spent', 'share'],
+    rows: rows.map((row) => ({
+      cells: [row.name, dollars(row.dollars), percent(shareOf(row.dollars, spend.dollars))],
+      bar: row.dollars,
+    })),
+  };
+}
+
+function clientsTable(all: readonly ClientSaving[], isVerbose: boolean): Table {
+  const rest = isVerbose || all.length <= CLIENT_ROWS ? [] : all.slice(CLIENT_ROWS - 1);
+  const others = {
+    name: counted(rest.length, 'other'),
+    conversations: sumOf(rest, (one) => one.conversations),
+    dollars: sumOf(rest, (one) => one.dollars),
+    dollarsSaved: sumOf(rest, (one) => one.dollarsSaved),
+    median: null,
+  };
+  const rows = [...all.filter((one) => !rest.includes(one)), ...(rest.length > 0 ? [others] : [])];
+  const hasMedians = all.some(({ median }) => median !== null);
+  return {
+    head: ['By client', 'conversations', 'spent', 'would save', 'share', ...(hasMedians ? ['median'] : [])],
+    rows: rows.map((row) => ({
+      cells: [
+        row.name,
+        grouped(row.conversations),
+        dollars(row.dollars),
+        dollars(row.dollarsSaved),
+        percent(shareOf(row.dollarsSaved, row.dollars)),
+        ...(hasMedians ? [row.median === null ? '' : percent(row.median)] : []),
+      ],
+    })),
+  };
+}
+
+function groupTable({ by }: Spend, grouping: Grouping, isVerbose: boolean): Table {
+  const all = by[grouping];
+  const rows = isVerbose || grouping === 'day' ? all : all.slice(0, GROUP_ROWS);
+  return {
+    head: [`By ${grouping}`, 'input', 'cache writes', 'cache reads', 'output', 'spent'],
+    rows: rows.map(({ name, tokens, dollars: spent }) => {
+      const counts = [tokens.input, tokens.cacheWrite5m + tokens.cacheWrite1h, tokens.cacheRead, tokens.output];
+      return { cells: [name, ...counts.map(grouped), dollars(spent)], bar: spent };
+    }),
+    note: rows.length < all.length ? `--verbose shows the other ${grouped(all.length - rows.length)}.` : undefined,
+  };
+}
+
+function methodTables({ levers, byClient }: Answer): Table[] {
+  return [
+    savingsTable(
+      'Lever, in the simulated conversations',
+      Object.entries(levers).map(([lever, saving]) => [LEVER_NAMES[lever as Lever], saving]),
+    ),
+    savingsTable(
+      'The defaults, in the same conversations',
+      byClient.map((group) => [`${group.name} (${group.conversations})`, group.levers.defaults]),
+    ),
+  ];
+}
+
+function methodNotes({ byClient, levers, prices, sampled }: Answer): string[] {
+  const unsupported = byClient.filter(({ supported }) => !supported).map(({ name }) => printable(name));
+  const { outputsShrunk, carries } = levers.all;
+  return [
+    'The spend is the usage that the transcripts record. A request that a fork copied counts once.',
+    'Cache misses and subagents are counted. The other rows are estimated from the simulated conversations.',
+    ...(sampled
+      ? ['A conversation is picked for the sample in proportion to its cost. --limit takes the newest instead.']
+      : []),
+    `With your settings, outputs shrunk: ${grouped(outputsShrunk)}. Carries: ${grouped(carries)}.`,
+    'Each conversation gets only the levers that its client allows, and subagents get none.',
+    ...(unsupported.length > 0 ? [`tersel does not support ${listed(unsupported)}, so nothing changes there.`] : []),
+    'The rules count only as a cost: what shorter replies save is not measured.',
+    ...simulationNote(prices),
+  ];
+}
+
+function notesOf(answer: Answer, { program, isVerbose }: Showing): string[] {
+  const { spend, sampled, conversations, installedIn, nextSteps } = answer;
+  const basis = sampled ? ` on a sample of ${counted(conversations, 'conversation')}` : '';
+  return [
+    ...(nextSteps.length === 0
+      ? [`No change is worth making. To see what each request pays for: ${program} context`]
+      : []),
+    ...(installedIn.length > 0
+      ? [`tersel is installed. For what it has saved, which is not counted here: ${program} stats`]
+      : []),
+    ...answer.policies,
+    ...spendNotes(spend),
+    `The savings are simulated${basis}.${isVerbose ? '' : ' --verbose gives the method.'}`,
+    ...(isVerbose ? methodNotes(answer) : []),
+  ];
+}
+
+export function replayScreen(answer: Answer, showing: Showing): Screen {
+  const { spend, defaultInstall, nextSteps, prices } = answer;
+  const { groupings, isVerbose } = showing;
+  const { byClient } = defaultInstall;
+  const tables = [
+    causesTable(answer, isVerbose),
+    clientsTable(byClient, isVerbose),
+    ...groupings.map((grouping) => groupTable(spend, grouping, isVerbose)),
+    ...(isVerbose ? methodTables(answer) : []),
+  ];
+  const usual = prices.kind === 'flat' ? 'flat' : 'list';
+  const kind = showing.hasOwnPrices ? 'your own' : usual;
+  const conversations = counted(spend.conversations, 'conversation');
+  return {
+    title: 'What you spent, and what tersel would save',
+    opening: [`${periodOf(spend)} you spent ${dollars(spend.dollars)} at ${kind} prices, in ${conversations}.`],
+    verdict: verdictOf(answer),
+    tables,
+    steps: nextSteps.map(({ action, dollars: saved, command }) => ({
+      text: `${action}, to save about ${dollars(saved)}:`,
+      command,
+    })),
+    notes: [QUOTA_NOTE, ...notesOf(answer, showing)],
+    scale: largestBar(tables),
+  };
+}

@@ -1,0 +1,173 @@
+import { describe, expect, test } from 'vitest';
+import { pricesOf } from '../../../hooks/billing/prices.ts';
+import { renderConversation } from '../../../hooks/history/carry/text.ts';
+import { defaultSettings } from '../../../hooks/settings/load.ts';
+import { noisyLog } from '../../../scripts/testing/rig/samples.ts';
+import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
+import { clientNamed } from '../spend/client.ts';
+import { leversOf } from './levers.ts';
+import { recordingOf } from './recording.ts';
+import { SAVED_AT } from './shrinker.ts';
+import { simulate } from './simulate.ts';
+
+const many = (count, item) => Array.from({ length: count }, (_, at) => item(at));
+const user = { role: 'user', text: 'go on' };
+const reply = (req, text = 'ok') => ({ role: 'assistant', text, req });
+const shell = (req, output) => ({ role: 'tool', tool: 'Bash', kind: 'shell', command: 'make', output, req });
+const BY_MODEL = { isFlat: false, pricesFor: (model) => pricesOf(defaultSettings(), model) };
+const AUTO = { carry: { threshold: 0 } };
+const HOUR = 3_600_000;
+
+/** One turn of 30 requests, which ends at about 140,000 tokens. A stub has no room for the number in the first. */
+const OLD = [user, shell(0, `port 48213\n${'plain words\n'.repeat(2000)}`)];
+const TURN = [...OLD, ...many(28, (at) => shell(at + 1, 'other words\n'.repeat(1300))), reply(29)];
+const GROWING = many(30, (at) => [10_000 + 4500 * at, 10]);
+const later = (count, context = 141_000) => many(count, () => [context, 10]);
+const replies = (count, from = 30) => many(count, (at) => reply(from + at));
+
+describe('with the logged cache counts', () => {
+  const usage = [
+    [10_000, 100, 0],
+    [12_000, 100, 10_000],
+    [13_000, 100, 0],
+  ];
+  const facts = [
+    { model: 'claude-opus-5-5', time: 0, cacheWrite5m: 0, cacheWrite1h: 9000 },
+    { model: 'claude-opus-5-5', time: 1000, cacheWrite5m: 2000, cacheWrite1h: 0 },
+    { model: 'gpt-5.5', time: HOUR },
+  ];
+  const dollars = (pricing) => simulate(recordingOf('t', replies(3, 0), usage, { facts, pricing }), {}).dollars;
+
+  test('each request has the prices of its model and its cache, and an expiry is paid for', () => {
+    const first = 1000 * 4 + 9000 * 8 + 100 * 20;
+    const second = 10_000 * 0.2 + 2000 * 5 + 100 * 20;
+    const third = 13_000 * 5 + 100 * 30;
+    expect(dollars(BY_MODEL)).toBeCloseTo((first + second + third) / 1e6, 9);
+  });
+
+  test('the flat model ignores them', () => {
+    expect(dollars(undefined)).toBeCloseTo((3 * (1.25 * 13_000 + 0.1 * 22_000 + 5 * 300)) / 1e6, 9);
+  });
+
+  test('a cold cache brings a carry forward', () => {
+    const carries = (time, cached) => {
+      const log = [
+        [10_000, 10, 0],
+        [120_000, 10, 10_000],
+        [121_000, 10, cached],
+      ];
+      const circumstances = { facts: [{ time: 0 }, { time: 0 }, { time }], pricing: BY_MODEL };
+      return simulate(
+        recordingOf(
+          't',
+          [...TURN.slice(1, -1).map((call) => ({ ...call, req: 0 })), reply(1), user, reply(2)],
+          log,
+          circumstances,
+        ),
+        AUTO,
+      ).carries;
+    };
+    expect([carries(1000, 120_000), carries(HOUR, 0)]).toEqual([0, 1]);
+  });
+});
+
+describe('a simulated carry', () => {
+  const run = (entries, usage, levers = AUTO) => simulate(recordingOf('t', entries, usage), levers);
+
+  test('leaves the text of a real one, which is written to the cache once', () => {
+    const recording = recordingOf('t', [...TURN, user, ...replies(10)], [...GROWING, ...later(10)]);
+    const { tokensAfter } = renderConversation(TURN, { id: 'replayed', project: '', historyFile: SAVED_AT });
+    const kept = recording.scale * tokensAfter;
+    const removed = 140_500 - recording.base - kept;
+    const saved = simulate(recording, {}).bill - simulate(recording, AUTO).bill;
+    expect(saved / (10 * 0.1 * removed - 1.15 * kept)).toBeCloseTo(1, 3);
+  });
+
+  test('waits for a prompt, unless it may act in the middle of a turn', () => {
+    const always = { carry: { threshold: 0, midTurn: true } };
+    expect([run(TURN, GROWING).carries, run(TURN, GROWING, always).carries]).toEqual([0, 1]);
+  });
+
+  test('may also come before a prompt that the client wrote', () => {
+    const notice = { role: 'user', text: '<task-notification>done</task-notification>' };
+    expect(run([...TURN, notice, reply(30)], [...GROWING, ...later(1)]).carries).toBe(1);
+  });
+
+  test('obeys a threshold that the user has set', () => {
+    const carries = (threshold) => run([...TURN, user, reply(30)], [...GROWING, ...later(1)], { carry: { threshold } });
+    expect([carries(140_000).carries, carries(141_000).carries]).toEqual([1, 0]);
+  });
+
+  test('is charged one look-up for a fact that it no longer holds, and none for one that it does', () => {
+    const using = (text) => run([...TURN, user, reply(30, text), reply(31, text)], [...GROWING, ...later(2)]);
+    expect([using('48213').lookUps, using('go on').lookUps]).toEqual([1, 0]);
+    expect(using('48213').bill - using('go on').bill).toBeGreaterThan(1.25 * 4000);
+  });
+
+  test('is charged a look-up for an edit that quotes a folded line', () => {
+    const entries = [user, shell(0, `the folded line of some file\n${'plain words\n'.repeat(2000)}`), ...TURN.slice(2)];
+    const input = { file_path: 'a', old_string: 'the folded line of some file', new_string: '' };
+    const edit = { role: 'tool', tool: 'Edit', kind: 'edit', input, output: '', req: 30 };
+    expect(run([...entries, user, edit], [...GROWING, ...later(1)]).lookUps).toBe(1);
+  });
+
+  test("is not credited with the client's own compaction, which it puts off", () => {
+    const entries = [...TURN, user, reply(30), { role: 'compact' }, ...replies(20, 31)];
+    const cost = (context) => run(entries, [...GROWING, ...later(1), ...later(20, context)]).bill;
+    expect(cost(12_000)).toBeCloseTo(cost(20_000));
+  });
+
+  test('does not keep, as its prefix, the history that a transcript starts in the middle of', () => {
+    const entries = [user, ...replies(3, 0), { role: 'compact' }, ...replies(2, 3)];
+    const baseOf = (first) => recordingOf('t', entries, [...later(3, first), ...later(2, 50_000)]).base;
+    expect(baseOf(130_000)).toBe(50_000);
+    expect(baseOf(20_000)).toBeLessThan(20_000);
+  });
+});
+
+test("two large results are enough to measure the vendor's tokenizer", () => {
+  const entries = [...OLD, { ...OLD[1], req: 1 }, reply(2)];
+  const growth = 10 + 1.5 * recordingOf('t', OLD, []).steps[1].givenTokens;
+  const usage = many(3, (at) => [1000 + at * growth, 10]);
+  expect(recordingOf('t', entries, usage).scale).toBeCloseTo(1.5);
+});
+
+test('a client gets only the levers that it allows', () => {
+  const levers = (name) => leversOf(defaultSettings(), [])(clientNamed(name));
+  const allowed = (name) => Object.keys(levers(name)).filter((lever) => levers(name)[lever]);
+  expect(['Claude Code', 'Codex', 'Copilot CLI', 'some-agent'].map(allowed)).toEqual([
+    ['shrink', 'carry', 'defer', 'rules'],
+    ['rules'],
+    ['shrink', 'rules'],
+    [],
+  ]);
+  expect(levers('pi').rules.start).toBeGreaterThan(levers('claude').rules.start);
+});
+
+test('replay reports by client, keeps the defaults apart from the settings, and names an unknown model', () => {
+  const box = makeSandbox();
+  const jsonl = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+  box.write('app/a.jsonl', jsonl([...TURN, ...replies(10)]));
+  box.write('app/b.jsonl', jsonl([user, shell(0, noisyLog(9000)), reply(1)]));
+  const a = { agent: 'Claude Code', model: 'claude-opus-4-6', usage: [...GROWING, ...later(10)] };
+  box.write('app/usage.json', JSON.stringify({ 'a.jsonl': a, 'b.jsonl': { agent: 'Codex', model: 'new-model' } }));
+  const env = { TERSEL_CARRY: 'always', TERSEL_COMPRESS: 'off' };
+  const { levers, byClient, prices } = JSON.parse(box.tersel(['replay', '.', '--json'], { env }).stdout);
+  expect([levers.all.outputsShrunk, levers.defaults.carries]).toEqual([0, 0]);
+  expect(Math.min(levers.all.carries, levers.defaults.outputsShrunk)).toBeGreaterThan(0);
+  expect(byClient).toMatchObject([
+    { client: 'claude' },
+    { client: 'codex', levers: { defaults: { outputsShrunk: 1 } } },
+  ]);
+  expect(JSON.parse(box.tersel(['replay', '.', '--json']).stdout).levers.all).toEqual(levers.defaults);
+  expect(prices.unknownModels).toEqual(['new-model']);
+  expect(box.tersel(['replay', '.']).stdout).toContain('got the flat prices: new-model.');
+});
+
+test("Codex's output shrinks by default only with a model that calls its tools directly", () => {
+  const shrinks = (model) => {
+    const recording = recordingOf('a', [user, shell(0, noisyLog(9000)), reply(1)], [], { client: 'Codex', model });
+    return !recording.client.capabilities.replacingIsOptIn;
+  };
+  expect(['gpt-6.3-astra', undefined, 'gpt-5.5', 'qwen3-coder'].map(shrinks)).toEqual([false, false, true, true]);
+});

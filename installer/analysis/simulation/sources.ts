@@ -1,0 +1,94 @@
+import { type SeenRequests, withoutCopiedRequests } from '../../../clients/shared/transcripts/forks.ts';
+import { READERS } from '../../../clients/shared/transcripts/open.ts';
+import type { Filter } from '../../../hooks/compress/filters/schema.ts';
+import type { Transcript } from '../../../hooks/history/model.ts';
+import type { Machine } from '../../../hooks/platform/machine.ts';
+import type { Settings } from '../../../hooks/settings/schema.ts';
+import { conversationsOf } from '../spend/conversations.ts';
+import { findLogs, type Log, namedLogs, orPassOver, type Warn } from '../spend/logs.ts';
+import { damageIn } from '../spend/requests.ts';
+import type { Pricing } from '../spend/steps.ts';
+import { recordingOf } from './recording.ts';
+import type { Recording } from './types.ts';
+
+export interface Wanted {
+  /** Files, folders of them, or ids. With none, the newest `limit` conversations on the machine. */
+  names: readonly string[];
+  limit: number;
+  /** Flat, unless given. */
+  pricing?: Pricing;
+  warn: Warn;
+}
+
+/** Conversations, with the settings and filters to try on them. */
+export interface Material {
+  recordings: Iterable<Recording>;
+  settings: Settings;
+  filters: readonly Filter[];
+  pricing: Pricing;
+}
+
+const ROLES = ['user', 'assistant', 'tool', 'note', 'compact'];
+
+/** A client's recent calls are looked up once, and only if a transcript says which tools it listed. */
+function idleToolsOf(machine: Machine, { client, listedTools }: Transcript, known: Map<string, string[]>): string[] {
+  if (!listedTools) return [];
+  const called = known.get(client) ?? READERS.find((one) => one.client === client)?.findRecentCalls?.(machine) ?? [];
+  known.set(client, called);
+  return listedTools.filter((tool) => !called.includes(tool));
+}
+
+/** Returns a function that reads a transcript, unless it has no request that an earlier one did not have. */
+export function recordingReader(
+  machine: Machine,
+  { pricing, warn }: Pick<Wanted, 'pricing' | 'warn'>,
+): (log: Log) => Recording | undefined {
+  const seen: SeenRequests = new Map();
+  const recentCalls = new Map<string, string[]>();
+  const read = (log: Log): Recording => {
+    const { name, beside } = log;
+    const transcript = withoutCopiedRequests(log.open(), seen);
+    const entries = [...transcript.records];
+    if (transcript.skipped.length > 0) warn(damageIn(log, transcript.skipped));
+    const stray = entries.findIndex(({ role }) => !ROLES.includes(role));
+    if (stray >= 0)
+      warn(`${name}: left out records whose role is none of ${ROLES.join(', ')}, from record ${stray + 1}.`);
+    return recordingOf(name, entries, beside?.usage ?? transcript.usage, {
+      client: beside?.agent ?? transcript.client,
+      machine,
+      facts: transcript.requests,
+      model: beside?.model,
+      idleTools: idleToolsOf(machine, transcript, recentCalls),
+      pricing,
+    });
+  };
+  return (log) => {
+    const recording = orPassOver(log.isNamed, warn, () => read(log));
+    return recording?.steps.some(({ requests }) => requests.length > 0) ? recording : undefined;
+  };
+}
+
+export function nothingToReplay(names: readonly string[]): Error {
+  return new Error(
+    names.length > 0
+      ? `${names[0]} has no reply from a model, so there is nothing to replay. Name a longer conversation.`
+      : 'no conversation was found on this machine. Name a transcript file, or use a client first.',
+  );
+}
+
+/** One at a time. */
+export function* readRecordings(machine: Machine, wanted: Wanted): Generator<Recording> {
+  const { names, limit, warn } = wanted;
+  const logs = names.length > 0 ? namedLogs(machine, names, warn) : findLogs(machine, [], warn);
+  const read = recordingReader(machine, wanted);
+  let count = 0;
+  for (const { main } of conversationsOf(machine, logs)) {
+    if (names.length === 0 && count === limit)
+      return warn(`these are the newest ${limit} conversations. --limit takes more.`);
+    const recording = read(main);
+    if (!recording) continue;
+    count++;
+    yield recording;
+  }
+  if (count === 0) throw nothingToReplay(names);
+}

@@ -1,0 +1,66 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import type { Client } from '../../../clients/types.ts';
+import { listFolder } from '../../../hooks/platform/files.ts';
+import type { Machine } from '../../../hooks/platform/machine.ts';
+import { withTilde } from '../../cli/terminal.ts';
+
+const EDITORS = ['.vscode', '.vscode-insiders', '.vscode-server', '.vscode-oss', '.cursor', '.windsurf'];
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export function pathFolders({ env }: Machine): string[] {
+  return (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
+}
+
+function findCommand(machine: Machine, name: string): string | undefined {
+  const endings = machine.platform === 'win32' ? (machine.env.PATHEXT ?? '.EXE;.CMD;.BAT').split(';') : [''];
+  return pathFolders(machine)
+    .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
+    .find(isProgram);
+}
+
+function findExtension({ home }: Machine, prefix: string): string | undefined {
+  return EDITORS.map((editor) => join(home, editor, 'extensions'))
+    .flatMap((folder) =>
+      listFolder(folder)
+        .filter((name) => name.toLowerCase().startsWith(prefix))
+        .map((name) => join(folder, name)),
+    )
+    .at(0);
+}
+
+function foldersOf(client: Client, machine: Machine): string[] {
+  const others = client.detect.folders?.(machine) ?? [];
+  return [...(client.home ? [client.home(machine)] : []), ...others.map((folder) => resolve(machine.home, folder))];
+}
+
+export function findProgram({ detect: { commands = [] } }: Client, machine: Machine): string | undefined {
+  return commands.map((name) => findCommand(machine, name)).find(Boolean);
+}
+
+/** The path that shows the client to be on this machine. Nothing is run. */
+export function detect(client: Client, machine: Machine): string | undefined {
+  const { extensions = [] } = client.detect;
+  return (
+    findProgram(client, machine) ??
+    foldersOf(client, machine).find(existsSync) ??
+    extensions.map((prefix) => findExtension(machine, prefix)).find(Boolean)
+  );
+}
+
+export function placesLookedAt(client: Client, machine: Machine): string[] {
+  const { commands = [], extensions = [] } = client.detect;
+  return [
+    ...commands.map((name) => `${name} on PATH`),
+    ...foldersOf(client, machine).map((folder) => withTilde(folder, machine.home)),
+    ...extensions.map((prefix) => `editor extension ${prefix}`),
+  ];
+}

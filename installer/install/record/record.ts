@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import type { Block, JsonEntry, Litter, TomlEntry } from '../../../clients/types.ts';
+import { readText } from '../../../hooks/platform/encoding.ts';
+import { writePrivate } from '../../../hooks/platform/files.ts';
+import { parseJsonc, valueAt } from '../../../hooks/platform/jsonc/parse.ts';
+import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
+import { faultIn } from './record-shape.ts';
+
+export interface FileEntry {
+  kind: 'file';
+  path: string;
+  /** The hashes of the contents that tersel wrote. During an upgrade it has both the old and the new one. */
+  hashes: string[];
+  program?: boolean;
+  /** It was recognised without a record, and differs from what tersel writes. The difference may be the user's. */
+  unsure?: boolean;
+}
+
+export interface BlockEntry extends Omit<Block, 'content'> {
+  /** The hashes of the lines that tersel wrote, which tell them from lines that the user adds. */
+  lines?: string[];
+}
+
+export interface RecordedJson extends Omit<JsonEntry, 'strict' | 'common'> {
+  /** How many of the leading keys were there before, so that removal takes only the containers it made. */
+  existed: number;
+  /** The user's own command that this one was chained after, as the JSON text that it had. */
+  follows?: string;
+}
+
+export interface RecordedToml extends TomlEntry {
+  /** The table's header is tersel's too. */
+  madeTable: boolean;
+}
+
+export type Entry = FileEntry | BlockEntry | RecordedJson | RecordedToml | Litter;
+
+/** A change that the user agreed to in `tersel trim`. It stays listed if they take it back by hand. */
+export interface Trimmed {
+  kind: string;
+  name: string;
+  /** Each is among the installation's entries for as long as its file holds it. */
+  edits: (JsonEntry | TomlEntry)[];
+  /** The install option that it turned on. */
+  option?: string;
+}
+
+/** One client in one place: a project-scoped client has one for each repository. */
+export interface Installation {
+  client: string;
+  root: string;
+  /** The root is a repository, which has the client's rule file. */
+  project?: boolean;
+  /** The client's own flags that were chosen. Updates keep them. */
+  options?: string[];
+  trimmed?: Trimmed[];
+  version: string;
+  entries: Entry[];
+}
+
+export interface InstallRecord {
+  version: 1;
+  installations: Installation[];
+  /** For each path that tersel changed: the name of its backup, or null if there was no such file. */
+  originals: Record<string, string | null>;
+  /** Folders that tersel made, and removes again once they are empty. */
+  folders: string[];
+}
+
+export function hashBytes(bytes: Buffer | string): string {
+  return createHash('sha256').update(bytes).digest('hex').slice(0, 24);
+}
+
+export function recordPath(machine: Machine): string {
+  return ownPath(machine, 'data', 'install.json');
+}
+
+export function backupPath(machine: Machine, name: string): string {
+  return ownPath(machine, 'data', 'backups', name);
+}
+
+export function emptyRecord(): InstallRecord {
+  return { version: 1, installations: [], originals: {}, folders: [] };
+}
+
+/** With `force`, a damaged record counts as empty, and the install writes a new one. */
+export function readRecord(machine: Machine, force = false): InstallRecord {
+  const path = recordPath(machine);
+  const text = readText(path);
+  if (text === undefined) return emptyRecord();
+  let cause: string | undefined;
+  try {
+    const value = parseJsonc(text)?.value;
+    if (Number(valueAt(value, ['version'])) > 1)
+      throw new Error(`${path} was written by a newer tersel. Use that version or a later one.`);
+    cause = value ? faultIn(value) : 'it is empty';
+    if (!cause) return value as InstallRecord;
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    cause = error.message;
+  }
+  if (force) return emptyRecord();
+  throw new Error(
+    `the install record ${path} is damaged (${cause}), so nothing was changed. Fix it, or write a new one with: tersel install --force`,
+  );
+}
+
+export function writeRecord(machine: Machine, record: InstallRecord): void {
+  const text = `${JSON.stringify(record, null, 2)}\n`;
+  if (text !== readText(recordPath(machine))) writePrivate(recordPath(machine), text);
+}
