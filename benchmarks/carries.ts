@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findTranscripts } from '../clients/shared/transcripts/find.ts';
 import { openTranscript } from '../clients/shared/transcripts/open.ts';
-import { renderConversation } from '../hooks/history/carry/text.ts';
-import { asFields, asRows, asText } from '../hooks/history/model.ts';
+import { renderCarry } from '../hooks/history/carry/text.ts';
 import { findObjection } from '../hooks/levers/carry/policy.ts';
 import { parseRecord } from '../hooks/platform/files.ts';
 import type { Row } from '../hooks/platform/json-lines.ts';
 import type { Machine } from '../hooks/platform/machine.ts';
+import { asFields, asRows, asText } from '../hooks/values.ts';
 import { runMain } from './spend/run.ts';
 
 /**
@@ -110,7 +110,7 @@ runMain(([home]) => {
       if (given.length === 0) continue;
       writeFileSync(file, lines.slice(0, cut).join('\n'));
       const entries = [...openTranscript(machine, file).records];
-      const carry = renderConversation(entries, { id: 'bench', project: '', historyFile: '/history.txt' });
+      const carry = renderCarry(entries, { id: 'bench', project: '', historyFile: '/history.txt' });
       count('cuts');
       if (findObjection(carry)) count(carry.missing ? 'declined: lacks something' : 'declined: not clearly smaller');
       if (carry.tokensBefore > 50_000) count(findObjection(carry) ? 'over 50k, declined' : 'over 50k, made');

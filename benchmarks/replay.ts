@@ -2,7 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Answer } from '../installer/analysis/advice/answer.ts';
 import type { ClientSaving } from '../installer/analysis/advice/estimate.ts';
-import { percent, table } from '../installer/analysis/reports/table.ts';
+import { percent } from '../installer/analysis/figures.ts';
+import { table } from '../installer/analysis/reports/table.ts';
 import { screenPicture } from './screen-picture.ts';
 import { runMain, runNode, TERSEL } from './spend/run.ts';
 
@@ -32,7 +33,9 @@ function replay(args: readonly string[], home?: string): Answer {
 
 function byClient({ defaultInstall, byClient: simulated }: Answer): ClientResult[] {
   return defaultInstall.byClient.map((saving) => {
-    const { defaults: own, rules } = simulated.find(({ client }) => client === saving.client)?.levers ?? {};
+    const levers = simulated.find(({ client }) => client === saving.client)?.levers;
+    const own = levers?.defaults;
+    const rules = levers?.rules;
     return {
       ...saving,
       worst: own?.worst.saved,

@@ -1,24 +1,13 @@
-import { execFileSync } from 'node:child_process';
-import { appendFileSync, cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { appendFileSync, cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { OFF_NOTICE, REMINDER, RULES } from '../rules/text.ts';
 import { BURIED_ERROR, noisyLog, savedPath } from '../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../scripts/testing/rig/sandbox.ts';
+import { buildEditedCopy } from '../scripts/testing/rig/source-copy.ts';
 
 const INVENTED = 'clients/fixtures';
-const SOURCE = 'clients hooks installer rules scripts statusline docs README.md package.json tsconfig.json'.split(' ');
 const LOG = noisyLog(15_000);
-
-/** Follows the recipe in docs/architecture.md on a copy of the source, and builds that. */
-function buildWithInventedClient(copy) {
-  for (const name of SOURCE) cpSync(name, join(copy, name), { recursive: true });
-  symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));
-  cpSync(INVENTED, join(copy, 'clients/acme'), { recursive: true });
-  appendFileSync(join(copy, 'clients/registered.ts'), "export { acme } from './acme/client.ts';\n");
-  for (const script of ['scripts/generate/main.ts', 'scripts/build/main.ts'])
-    execFileSync(process.execPath, ['node_modules/tsx/dist/cli.mjs', script], { cwd: copy });
-}
 
 test('a Claude-style client takes under 100 lines in its own folder, and one line in the registry', () => {
   const text = readdirSync(INVENTED).map((name) => readFileSync(join(INVENTED, name), 'utf8'));
@@ -26,7 +15,10 @@ test('a Claude-style client takes under 100 lines in its own folder, and one lin
 
   const box = makeSandbox();
   const copy = join(box.root, 'source');
-  buildWithInventedClient(copy);
+  buildEditedCopy(copy, () => {
+    cpSync(INVENTED, join(copy, 'clients/acme'), { recursive: true });
+    appendFileSync(join(copy, 'clients/registered.ts'), "export { acme } from './acme/client.ts';\n");
+  });
   expect(box.read(join(copy, 'docs/clients.md'))).toMatch(
     /\| Acme Code +\| `acme` +\| user +\| \/toggle +(\| yes +){3}\| - /,
   );

@@ -1,7 +1,7 @@
 import { parseRecord } from '../hooks/platform/files.ts';
-import { valueAt } from '../hooks/platform/jsonc/parse.ts';
 import { currentMachine } from '../hooks/platform/machine.ts';
 import { readInput, writeOutput } from '../hooks/platform/stdio.ts';
+import { valueAt } from '../hooks/values.ts';
 import { render } from './render.ts';
 import type { Fields, Translate } from './status.ts';
 import { viewOf } from './view.ts';

@@ -4,7 +4,7 @@ import { contextKey } from '../hooks/ledger/ledger.ts';
 import { isCarryWorthSuggesting } from '../hooks/levers/carry/apply.ts';
 import { ledgerTotals } from '../hooks/levers/totals.ts';
 import { readBytes, statOf } from '../hooks/platform/files.ts';
-import { findUp, type Machine } from '../hooks/platform/machine.ts';
+import { type Machine, repositoryRoot } from '../hooks/platform/machine.ts';
 import { loadSettings } from '../hooks/settings/load.ts';
 import type { View } from './render.ts';
 import type { Status } from './status.ts';
@@ -16,7 +16,7 @@ function smallFile(path: string): string {
 
 /** From `HEAD` itself, since starting git would cost more than all the rest. */
 export function branchAt(cwd: string): string | undefined {
-  const root = findUp(cwd, '.git');
+  const root = repositoryRoot(cwd);
   if (!root) return undefined;
   // In a worktree or a submodule, `.git` is a file that names the real folder.
   const folder = /^gitdir: (.+)/.exec(smallFile(join(root, '.git')))?.[1] ?? '.git';

@@ -1,9 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { asFields, asText } from '../../hooks/history/model.ts';
 import { parseRecord, statOf } from '../../hooks/platform/files.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
+import { asFields, asText } from '../../hooks/values.ts';
 import { runMain } from './run.ts';
 
 /** Lays out the native transcripts that some repositories publish as a home, the way their clients store them. */

@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
+import type { CacheLifetime } from '../../hooks/billing/request.ts';
 import { type Effects, effectText, findEffect } from '../../hooks/conversation/effects.ts';
 import type {
-  CacheLifetime,
   CarryEvent,
   ContextUse,
   HistoryReplacedEvent,
   IdleEvent,
   UndoEvent,
 } from '../../hooks/conversation/events.ts';
-import { asFields, asRows, type Entry, hasFailed } from '../../hooks/history/model.ts';
+import { type Entry, hasFailed } from '../../hooks/history/model.ts';
 import { parseRecord, readBytes, readTail } from '../../hooks/platform/files.ts';
+import { asFields, asRows } from '../../hooks/values.ts';
 import { UNDONE } from '../../rules/commands.ts';
 import type { Hook } from '../shared/claude-style.ts';
 import { type Payload, stringOf } from '../shared/dialect.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { valueAt } from '../../hooks/values.ts';
 import { RULES_TITLE } from '../../rules/text.ts';
 import { NO_PATHS } from '../shared/context/sources.ts';
 import { ruleFile } from '../shared/install/artifacts.ts';

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
-import { NAME_TOKENS } from '../../hooks/levers/deferred-tools/sizes.ts';
+import { NAME_TOKENS } from '../../hooks/levers/deferred-tools/decide.ts';
 import { RULES } from '../../rules/text.ts';
 import { converse, installFromTarball, makeClientSandbox, runInstalled } from '../../scripts/testing/rig/driver.ts';
 import { claudeDriver as claude } from '../../scripts/testing/rig/drivers/claude.ts';

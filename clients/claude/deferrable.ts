@@ -1,4 +1,4 @@
-import type { ToolSizes } from '../../hooks/levers/deferred-tools/sizes.ts';
+import type { ToolSizes } from '../../hooks/conversation/capabilities.ts';
 
 /**
  * The large built-in tools that a model calls only when it is told to. `Agent` and `AskUserQuestion` are large too, but

@@ -1,5 +1,5 @@
 import type { ChooseToolsEvent, DeferredRequestsEvent } from '../../hooks/conversation/events.ts';
-import { asRows } from '../../hooks/history/model.ts';
+import { asRows } from '../../hooks/values.ts';
 import type { Hook } from '../shared/claude-style.ts';
 import { stringOf } from '../shared/dialect.ts';
 import { cacheLifetimeOf } from './carry.ts';

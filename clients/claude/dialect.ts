@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
 import { type Effects, effectText, findEffect } from '../../hooks/conversation/effects.ts';
 import type { PromptEvent, StartEvent } from '../../hooks/conversation/events.ts';
-import type { Told } from '../../hooks/levers/rules/decide.ts';
+import type { Told } from '../../hooks/conversation/state.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { readBytes, statOf } from '../../hooks/platform/files.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
@@ -164,6 +164,8 @@ export const dialect = claudeStyleDialect({
   capabilities: {
     ...USUAL_CAPABILITIES,
     carry: 'in-place',
+    // The client ends a turn as "thrashing" after compactions in quick succession. Four requests apart were enough.
+    requestsBetweenCarries: 5,
     announcesRewinds: true,
     badge: 'status-line',
     maxContextChars: 10_000,

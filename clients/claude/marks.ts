@@ -1,4 +1,4 @@
-import type { Told } from '../../hooks/levers/rules/decide.ts';
+import type { Told } from '../../hooks/conversation/state.ts';
 import { OFF_NOTICE, ON_NOTICE, RULES_TITLE } from '../../rules/text.ts';
 
 /** The texts by which the module, the scripts and the transcript's reader know tersel's own work. */

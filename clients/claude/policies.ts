@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { asRows } from '../../hooks/history/model.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { listFolder, parseRecord, statOf, writePrivate } from '../../hooks/platform/files.ts';
 import { type Machine, ownPath } from '../../hooks/platform/machine.ts';
+import { asRows } from '../../hooks/values.ts';
 import type { Policy } from '../types.ts';
 import { claudeHome } from './home.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { ToolResult } from '../../hooks/compress/types.ts';
 import type { LiveConversation } from '../../hooks/conversation/conversation.ts';
 import type { ContextUse, ResultEnvelope, ToolResultEvent } from '../../hooks/conversation/events.ts';
-import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { valueAt } from '../../hooks/values.ts';
 import { describeCall, type Hook, hookOutput, toolResultEvent } from '../shared/claude-style.ts';
 import { type Payload, stringOf } from '../shared/dialect.ts';
 import { kindOf } from '../shared/tools.ts';

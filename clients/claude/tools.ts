@@ -1,5 +1,5 @@
 import type { ToolKind } from '../../hooks/compress/types.ts';
-import { isObject, valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { isObject, valueAt } from '../../hooks/values.ts';
 import { stringOf, textOfBlocks } from '../shared/dialect.ts';
 import { builtInTool, handledKindOf, type Tool, type ToolTable } from '../shared/tools.ts';
 

@@ -1,4 +1,4 @@
-import { asFields, asText } from '../../hooks/history/model.ts';
+import { asFields, asText } from '../../hooks/values.ts';
 
 /** A built-in tool takes several commands, paths or patterns in one call, and answers with an item for each. */
 export interface Item {

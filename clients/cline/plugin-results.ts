@@ -1,4 +1,4 @@
-import { asFields, asRows, asText } from '../../hooks/history/model.ts';
+import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { ask, worthAsking } from '../shared/plugin/ask.ts';
 import type { PluginSession } from '../shared/plugin/protocol.ts';
 import { kindOf } from '../shared/tools.ts';

@@ -1,7 +1,7 @@
 import type { ToolResult } from '../../hooks/compress/types.ts';
 import type { ResultEnvelope, ToolResultEvent } from '../../hooks/conversation/events.ts';
-import { asFields } from '../../hooks/history/model.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
+import { asFields } from '../../hooks/values.ts';
 import { commandOf, completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
 import { handledKindOf } from '../shared/tools.ts';
 import { exitOf, type Item, isItem } from './items.ts';

@@ -1,17 +1,17 @@
-import { asFields, asRows, asText, type Entry } from '../../hooks/history/model.ts';
+import { modelRequest, splitContext } from '../../hooks/billing/request.ts';
+import type { Entry } from '../../hooks/history/model.ts';
 import { parseRecord, readBytes } from '../../hooks/platform/files.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
+import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
 import { attached, readPrompt, said, withSkillNote } from '../shared/transcripts/messages.ts';
 import {
   contentText,
   type Found,
   findFiles,
-  logRequest,
   parsedIfJson,
   type Source,
-  sum,
   type TranscriptReader,
 } from '../shared/transcripts/reader.ts';
 import { sessionsFolder } from './home.ts';
@@ -86,8 +86,8 @@ function* read({ path, facts, rows }: Source): Generator<Entry> {
     if (role === 'user') for (const block of blocks) yield* readUserBlock(block, pending);
     if (role !== 'assistant') continue;
     const { inputTokens, outputTokens, cacheReadTokens } = asFields(metrics);
-    facts.usage[++req] = metrics ? [sum(inputTokens), sum(outputTokens), sum(cacheReadTokens)] : undefined;
-    logRequest(facts, req, { id, model: asFields(modelInfo).id, time: ts });
+    const tokens = splitContext({ context: inputTokens, cacheRead: cacheReadTokens, output: outputTokens });
+    facts.requests[++req] = modelRequest({ id, model: asFields(modelInfo).id, time: ts, tokens });
     yield* said('assistant', contentText(content), req);
     for (const { type, id, name, input } of asRows(content)) {
       if (name === FINISH) yield* said('assistant', asText(asFields(input).summary), req);

@@ -1,9 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../hooks/platform/encoding.ts';
-import { inFile, isObject } from '../../hooks/platform/jsonc/parse.ts';
+import { inFile } from '../../hooks/platform/jsonc/parse.ts';
 import { projectRoot } from '../../hooks/platform/machine.ts';
 import { scanToml, startsWithPath } from '../../hooks/platform/toml.ts';
+import { isObject } from '../../hooks/values.ts';
 import { mcpServer } from '../shared/install/artifacts.ts';
 import { editCommand, isOwnHook, outputHookProblems, readJson } from '../shared/install/inspect.ts';
 import type { OptIn, Problem, Target, TomlEntry } from '../types.ts';

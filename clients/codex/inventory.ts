@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { estimateTokens } from '../../hooks/compress/tokens.ts';
-import { asFields, asRows, asText } from '../../hooks/history/model.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { parseRecord } from '../../hooks/platform/files.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { sameValue } from '../../hooks/platform/jsonc/edit.ts';
 import { inFile } from '../../hooks/platform/jsonc/parse.ts';
 import { scanToml } from '../../hooks/platform/toml.ts';
+import { asFields, asRows, asText } from '../../hooks/values.ts';
 import {
   joinPlugins,
   jsonTokens,
@@ -23,7 +23,6 @@ import {
 import type { Edit, Inventory, Part, Setup } from '../shared/inventory/types.ts';
 import { activityInFiles, usesOfCall, usesOfPrompt } from '../shared/inventory/uses.ts';
 import { contentText } from '../shared/transcripts/reader.ts';
-import { savedByCompacting } from './compaction-saving.ts';
 import { DIRECT_TOOLS } from './config.ts';
 
 const PROMPT = 3470;
@@ -93,7 +92,7 @@ function skillParts({ files }: Setup, listing: string): Part[] {
   return joinPlugins([...onDisk, ...others], ({ name }) => /^([^:]+):/.exec(name)?.[1]);
 }
 
-function settingParts({ recent }: Setup, { keys, set }: Config): Part[] {
+function settingParts({ keys, set }: Config): Part[] {
   const isSet = (key: string): boolean => keys.some((path) => path.includes(key));
   const compaction: Part = {
     kind: 'setting',
@@ -103,7 +102,7 @@ function settingParts({ recent }: Setup, { keys, set }: Config): Part[] {
     cut: {
       action: 'compact at 150,000 tokens',
       givesUp: 'A long conversation is summarised sooner, and the model may have to read some things again.',
-      saves: () => savedByCompacting(recent, COMPACT_AT),
+      compactsAt: COMPACT_AT,
       edits: [set([], COMPACTION_KEY, COMPACT_AT)],
     },
   };
@@ -114,7 +113,6 @@ function settingParts({ recent }: Setup, { keys, set }: Config): Part[] {
     cut: {
       action: 'call tools directly, so that their output can shrink',
       givesUp: 'The model cannot call these tools from a script, and the tools of your MCP servers are sent in full.',
-      saves: () => 0,
       edits: [],
       option: DIRECT_TOOLS,
     },
@@ -149,7 +147,7 @@ function parts(setup: Setup): Part[] {
     subagents,
     ...serverParts(config, namespaces),
     ...skillParts(setup, section('skills_instructions')),
-    ...settingParts(setup, config),
+    ...settingParts(config),
   ];
 }
 

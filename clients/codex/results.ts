@@ -3,7 +3,7 @@ import { MIN_CHARS } from '../../hooks/compress/options.ts';
 import type { ToolResult } from '../../hooks/compress/types.ts';
 import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { readLastRecords } from '../../hooks/platform/files.ts';
-import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { valueAt } from '../../hooks/values.ts';
 import { describeCall } from '../shared/claude-style.ts';
 import { type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
 import { handledKindOf } from '../shared/tools.ts';

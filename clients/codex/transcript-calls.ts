@@ -1,5 +1,6 @@
-import { asFields, asText, type Entry } from '../../hooks/history/model.ts';
+import type { Entry } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
+import { asFields, asText } from '../../hooks/values.ts';
 import { commandIn, finishCall } from '../shared/transcripts/calls.ts';
 import { contentText, parsedIfJson } from '../shared/transcripts/reader.ts';
 

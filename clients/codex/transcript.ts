@@ -1,7 +1,9 @@
 import { join } from 'node:path';
-import { asFields, asRows, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
+import { modelRequest, NO_TOKENS } from '../../hooks/billing/request.ts';
+import type { Entry } from '../../hooks/history/model.ts';
 import { splitUserText } from '../../hooks/history/user-text.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
+import { asCount, asFields, asRows, asText } from '../../hooks/values.ts';
 import { abandonCalls, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
 import {
   attached,
@@ -13,9 +15,7 @@ import {
 } from '../shared/transcripts/messages.ts';
 import {
   contentText,
-  type Facts,
   findFiles,
-  logRequest,
   parsedIfJson,
   type Source,
   sum,
@@ -24,6 +24,7 @@ import {
 import { codexHome } from './home.ts';
 import { TOOLS } from './tools.ts';
 import { finish, type Running } from './transcript-calls.ts';
+import { readBilled, readOpening, trackRequests } from './usage.ts';
 
 /** The client adds context as parts of the user's message, each wrapped whole in a tag of its own. */
 const WRAPPED = /^\s*<([a-z]+(?:_[a-z]+)+)[ >][\s\S]*<\/\1>\s*$/;
@@ -64,37 +65,6 @@ function survey(rows: Iterable<Row>): { typed: Set<string>; undone: [from: numbe
   return { typed, undone };
 }
 
-function usageOf(usage: unknown): Usage {
-  const { input_tokens, output_tokens, cached_input_tokens } = asFields(usage);
-  return [sum(input_tokens), sum(output_tokens), sum(cached_input_tokens)];
-}
-
-/** Returns a function that takes each row, with the index of the latest request, and logs what it says of that. */
-function trackUsage(facts: Facts): (row: Row, req: number) => void {
-  let firstThread = '';
-  let lastTotal = '';
-  return (row, req) => {
-    const payload = asFields(row.payload);
-    const isAwaited = req >= 0 && !facts.usage[req];
-    // A fork opens with its own record, and goes on with the copy of each ancestor's.
-    if (row.type === 'session_meta') firstThread = asText(payload.forked_from_id ?? payload.id);
-    if (row.type === 'token_usage_record' && isAwaited) {
-      facts.usage[req] = usageOf(payload.usage);
-      logRequest(facts, req, { id: payload.response_id, model: payload.model });
-    }
-    if (payload.type !== 'token_count' || !payload.info) return;
-    const { last_token_usage: last, total_token_usage: total } = asFields(payload.info);
-    // The last count is sometimes written again. The running total tells that from a new one.
-    const running = total ? usageOf(total).join('-') : '';
-    if (isAwaited && (!running || running !== lastTotal)) {
-      facts.usage[req] = usageOf(last);
-      // Older versions log no response id, but a fork copies the running total with the request.
-      if (firstThread && running) logRequest(facts, req, { id: `${firstThread}:${running}` });
-    }
-    lastTotal = running;
-  };
-}
-
 function callOf(payload: Row, req: number): Entry {
   const free = payload.name === 'apply_patch' ? { patch: payload.input } : { input: payload.input };
   const input = parsedIfJson(payload.arguments) ?? payload.action ?? free;
@@ -115,7 +85,7 @@ function* read({ facts, rows }: Source): Generator<Entry> {
   const { typed, undone } = survey(rows());
   const pending: Pending = new Map();
   const running: Running = new Map();
-  const logUsage = trackUsage(facts);
+  const requestIn = trackRequests();
   let events: Row[] = [];
   let place = -1;
   let req = -1;
@@ -128,8 +98,11 @@ function* read({ facts, rows }: Source): Generator<Entry> {
     const type = asText(payload.type);
     if (row.type === 'turn_context') model = payload.model;
     const isUndone = undone.some(([from, to]) => place >= from && place < to);
-    logUsage(row, isUndone ? -1 : req);
+    const logged = requestIn(row);
     if (isUndone) continue;
+    const latest = facts.requests[req];
+    if (logged && latest?.tokens === NO_TOKENS) facts.requests[req] = { ...logged, time: latest.time };
+    facts.window = asCount(asFields(payload.info).model_context_window) || facts.window;
     if (row.type === 'session_meta' && !facts.cwd) {
       facts.id = asText(payload.id) || facts.id;
       facts.cwd = asText(payload.cwd) || undefined;
@@ -140,7 +113,7 @@ function* read({ facts, rows }: Source): Generator<Entry> {
     if (row.type !== 'response_item') continue;
     const isCall = type.endsWith('_call');
     const fromModel = isCall || type === 'reasoning' || payload.role === 'assistant';
-    if (fromModel && !answering) logRequest(facts, ++req, { model, time: row.timestamp });
+    if (fromModel && !answering) facts.requests[++req] = modelRequest({ model, time: row.timestamp });
     answering = fromModel;
     if (isCall && payload.call_id) pending.set(payload.call_id, callOf(payload, req));
     else if (isCall) yield callOf(payload, req);
@@ -160,6 +133,8 @@ export const transcripts: TranscriptReader = {
   client: 'codex',
   recognises: ({ type }) => type === 'session_meta' || type === 'response_item',
   read,
+  readBilled,
+  readOpening,
   find: (machine) =>
     ['sessions', 'archived_sessions'].flatMap((name) =>
       findFiles(join(codexHome(machine), name), 3, /\/rollout-[\d-]+T\d\d-\d\d-\d\d-([^/]+)\.jsonl$/),

@@ -1,14 +1,7 @@
-import { asFields, asText } from '../../hooks/history/model.ts';
+import { type ModelRequest, modelRequest, splitContext, type Tokens } from '../../hooks/billing/request.ts';
 import { type Row, readJsonLines } from '../../hooks/platform/json-lines.ts';
-import {
-  asIds,
-  asTime,
-  type BilledRequest,
-  type Opening,
-  splitContext,
-  type Tokens,
-  type UsageReader,
-} from '../shared/transcripts/usage.ts';
+import { asFields, asText } from '../../hooks/values.ts';
+import type { Opening } from '../shared/transcripts/reader.ts';
 
 const CUES = ['"token_', '"turn_context"', '"session_meta"'];
 
@@ -26,40 +19,46 @@ function signatureOf({ input, cacheWrite5m, cacheRead, output }: Tokens): string
   return `${input + cacheWrite5m}-${cacheRead}-${output}`;
 }
 
-/** Newer versions log each request twice: as a `token_usage_record`, and then as a `token_count`. */
-function read(path: string, skipped: number[]): BilledRequest[] {
-  const requests: BilledRequest[] = [];
-  let recorded: BilledRequest | undefined;
+/**
+ * Returns a function to be given each row. It answers with the request that the row is the first to log. Newer versions
+ * log each one twice: as a `token_usage_record`, and then as a `token_count`.
+ */
+export function trackRequests(): (row: Row) => ModelRequest | undefined {
+  let recorded: ModelRequest | undefined;
   let model: string | undefined;
   let firstThread = '';
   let lastTotal = '';
-  for (const [row] of readJsonLines(path, skipped, CUES)) {
+  return (row) => {
     const payload = asFields(row.payload);
-    const time = asTime(row.timestamp);
     // A fork opens with its own record, and goes on with the copy of each ancestor's.
     if (row.type === 'session_meta') firstThread = asText(payload.forked_from_id ?? payload.id);
     if (row.type === 'turn_context' || row.type === 'token_usage_record') model = asText(payload.model) || model;
     if (row.type === 'token_usage_record') {
-      recorded = { ids: asIds(payload.response_id), tokens: tokensOf(payload.usage), model, time };
-      requests.push(recorded);
+      recorded = modelRequest({ id: payload.response_id, tokens: tokensOf(payload.usage), model, time: row.timestamp });
+      return recorded;
     }
-    if (payload.type !== 'token_count' || !payload.info) continue;
+    if (payload.type !== 'token_count' || !payload.info) return undefined;
     const { last_token_usage: last, total_token_usage: total } = asFields(payload.info);
     // The last count is sometimes written again. The running total tells that from a new one.
     const running = total ? signatureOf(tokensOf(total)) : '';
-    if (running && running === lastTotal) continue;
+    if (running && running === lastTotal) return undefined;
     lastTotal = running;
     // A count has no id, but a fork copies the running total with it.
-    const ids = firstThread && running ? [`${firstThread}:${running}`] : [];
-    const tokens = tokensOf(last);
-    if (recorded && signatureOf(recorded.tokens) === signatureOf(tokens)) recorded.ids.push(...ids);
-    else requests.push({ ids, tokens, model, time });
+    const id = firstThread && running && `${firstThread}:${running}`;
+    const counted = modelRequest({ id, tokens: tokensOf(last), model, time: row.timestamp });
+    const isRepeat = recorded && signatureOf(recorded.tokens) === signatureOf(counted.tokens);
+    if (isRepeat) recorded?.ids.push(...counted.ids);
     recorded = undefined;
-  }
-  return requests;
+    return isRepeat ? undefined : counted;
+  };
 }
 
-function open(_path: string, [first]: Iterable<Row>): Opening {
+export function readBilled(path: string, skipped: number[]): ModelRequest[] {
+  const requestIn = trackRequests();
+  return [...readJsonLines(path, skipped, CUES)].flatMap(([row]) => requestIn(row) ?? []);
+}
+
+export function readOpening(_path: string, [first]: Iterable<Row>): Opening {
   if (first?.type !== 'session_meta') return {};
   const { id, forked_from_id, source } = asFields(first.payload);
   const { subagent } = asFields(source);
@@ -69,5 +68,3 @@ function open(_path: string, [first]: Iterable<Row>): Opening {
     parent: subagent ? asText(asFields(asFields(subagent).thread_spawn).parent_thread_id) : undefined,
   };
 }
-
-export const usage: UsageReader = { read, open };

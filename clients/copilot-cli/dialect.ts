@@ -7,9 +7,10 @@ import { readState } from '../../hooks/conversation/state.ts';
 import { readLastRecords } from '../../hooks/platform/files.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { UNANSWERED } from '../../rules/commands.ts';
+import { INSTRUCTIONS } from '../copilot/instructions.ts';
 import { completedCall, type Dialect, type HookInput, type Payload, stringOf } from '../shared/dialect.ts';
 import { lastUsage } from '../shared/usage.ts';
-import { copilotHome, INSTRUCTIONS } from './home.ts';
+import { copilotHome } from './home.ts';
 import { envelopeOf } from './results.ts';
 import { TOOLS } from './tools.ts';
 

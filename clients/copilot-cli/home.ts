@@ -1,5 +1,3 @@
 import { homeFolder } from '../shared/install/artifacts.ts';
 
 export const copilotHome = homeFolder('COPILOT_HOME', '.copilot');
-
-export const INSTRUCTIONS = 'instructions/tersel.instructions.md';

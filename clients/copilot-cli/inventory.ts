@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { estimateTokens } from '../../hooks/compress/tokens.ts';
-import { asFields, asRows, asText } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
+import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { readJson } from '../shared/install/inspect.ts';
 import {
   addToList,

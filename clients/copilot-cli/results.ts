@@ -2,7 +2,7 @@ import { lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { ifPresent } from '../../hooks/platform/files.ts';
-import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { valueAt } from '../../hooks/values.ts';
 import { commandOf, type Payload, stringOf } from '../shared/dialect.ts';
 import { handledKindOf } from '../shared/tools.ts';
 import { TOOLS } from './tools.ts';

@@ -1,16 +1,18 @@
 import { join } from 'node:path';
-import { asFields, asRows, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
+import {
+  countTokens,
+  type ModelRequest,
+  modelRequest,
+  splitContext,
+  type Tokens,
+} from '../../hooks/billing/request.ts';
+import type { Entry } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
+import { readJsonLines } from '../../hooks/platform/json-lines.ts';
+import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
 import { attached, carryLineIn, readCompaction, readPrompt, said } from '../shared/transcripts/messages.ts';
-import {
-  findFiles,
-  logRequest,
-  parsedIfJson,
-  type Source,
-  sum,
-  type TranscriptReader,
-} from '../shared/transcripts/reader.ts';
+import { findFiles, parsedIfJson, type Source, type TranscriptReader } from '../shared/transcripts/reader.ts';
 import { copilotHome } from './home.ts';
 import { TOOLS } from './tools.ts';
 
@@ -50,13 +52,33 @@ function readResult(call: Entry, data: Row, running: Map<string, string>): Entry
   );
 }
 
+const USAGE_RECORD = 'session.usage_record';
+
+function requestIn(row: Row): ModelRequest {
+  const data = asFields(row.data);
+  const usage = asFields(data.usage);
+  const tokens = splitContext({
+    context: usage.inputTokens,
+    cacheRead: usage.cacheReadTokens,
+    cacheWrite: usage.cacheWriteTokens,
+    output: usage.outputTokens,
+  });
+  const agent = asText(row.agentId ?? data.parentToolCallId) || undefined;
+  return modelRequest({ id: row.id, model: usage.model, time: row.timestamp, agent, tokens });
+}
+
+function readBilled(path: string, skipped: number[]): ModelRequest[] {
+  const rows = [...readJsonLines(path, skipped, [`"${USAGE_RECORD}"`])];
+  return rows.flatMap(([row]) => (row.type === USAGE_RECORD ? requestIn(row) : []));
+}
+
 function* read({ facts, rows }: Source): Generator<Entry> {
   const pending: Pending = new Map();
   const running = new Map<string, string>();
   const rewound = findRewound(rows());
   let req = -1;
   // A request's usage is logged just before its message.
-  let usage: Usage | undefined;
+  let tokens: Tokens | undefined;
   for (const row of rows()) {
     const data = asFields(row.data);
     // A subagent's events are in the same file, but were never in this context.
@@ -70,14 +92,12 @@ function* read({ facts, rows }: Source): Generator<Entry> {
     else if (row.type === 'skill.invoked') yield* attached('skill', asText(data.content));
     else if (row.type === 'system.notification') yield* attached('agent', asText(data.content));
     else if (row.type === 'hook.end') yield* carryLineIn(asText(asFields(data.output).additionalContext));
-    else if (row.type === 'session.usage_record') {
-      const { inputTokens, outputTokens, cacheReadTokens } = asFields(data.usage);
-      usage = [sum(inputTokens), sum(outputTokens), sum(cacheReadTokens)];
-    } else if (row.type === 'assistant.message') {
+    else if (row.type === USAGE_RECORD) tokens = requestIn(row).tokens;
+    else if (row.type === 'assistant.message') {
       // Older versions log only the output of each request, so its context stays unknown.
-      facts.usage[++req] = usage ?? (data.outputTokens ? [0, sum(data.outputTokens), 0] : undefined);
-      logRequest(facts, req, { id: data.apiCallId, model: data.model, time: row.timestamp });
-      usage = undefined;
+      tokens ??= countTokens({ output: data.outputTokens });
+      facts.requests[++req] = modelRequest({ id: data.apiCallId, model: data.model, time: row.timestamp, tokens });
+      tokens = undefined;
       yield* said('assistant', asText(data.content), req);
       for (const { toolCallId: id, name, arguments: input } of asRows(data.toolRequests))
         pending.set(id, startCall(TOOLS, { id, name, input: parsedIfJson(input), req }));
@@ -91,5 +111,7 @@ export const transcripts: TranscriptReader = {
   client: 'copilot-cli',
   recognises: ({ type }) => type === 'session.start' || type === 'user.message',
   read,
+  readBilled,
+  readOpening: (_path, [first]) => ({ id: asText(asFields(first?.data).sessionId) }),
   find: (machine) => findFiles(join(copilotHome(machine), 'session-state'), 1, /\/([^/]+)\/events\.jsonl$/),
 };

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { INSTRUCTIONS } from '../copilot-cli/home.ts';
 import { EVERY_FILE } from '../shared/context/sources.ts';
 import { ruleFile } from '../shared/install/artifacts.ts';
 import { AGENTS, ownRules } from '../shared/install/project-rules.ts';
 import type { Client, OwnFile, Target } from '../types.ts';
+import { INSTRUCTIONS } from './instructions.ts';
 
 const ALWAYS = { applyTo: '**' };
 

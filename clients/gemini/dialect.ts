@@ -3,7 +3,7 @@ import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
 import type { Effects } from '../../hooks/conversation/effects.ts';
 import type { PromptEvent, ToolResultEvent } from '../../hooks/conversation/events.ts';
 import { readLastRecords } from '../../hooks/platform/files.ts';
-import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { valueAt } from '../../hooks/values.ts';
 import {
   answering,
   claudeStyleDialect,

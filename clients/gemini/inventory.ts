@@ -1,9 +1,8 @@
 import { dirname, join } from 'node:path';
 import { estimateTokens } from '../../hooks/compress/tokens.ts';
-import { asFields, asRows } from '../../hooks/history/model.ts';
 import { listFolder } from '../../hooks/platform/files.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
-import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { asFields, asRows, valueAt } from '../../hooks/values.ts';
 import { contextFiles } from '../shared/context/files.ts';
 import { readJson } from '../shared/install/inspect.ts';
 import { isFile } from '../shared/install/project-rules.ts';

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import type { ToolResult } from '../../hooks/compress/types.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { listFolder } from '../../hooks/platform/files.ts';
-import { parseObject, valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { parseObject } from '../../hooks/platform/jsonc/parse.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
+import { valueAt } from '../../hooks/values.ts';
 import { geminiHome } from './home.ts';
 
 const DEFAULT_THRESHOLD = 40_000;

@@ -1,5 +1,5 @@
 import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
-import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { valueAt } from '../../hooks/values.ts';
 import { commandOf, type Payload, stringOf } from '../shared/dialect.ts';
 import { handledKindOf } from '../shared/tools.ts';
 import { TOOLS } from './tools.ts';

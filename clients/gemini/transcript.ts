@@ -1,19 +1,14 @@
 import { basename, dirname, join } from 'node:path';
-import { asFields, asRows, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
+import { type ModelRequest, modelRequest, splitContext } from '../../hooks/billing/request.ts';
+import type { Entry } from '../../hooks/history/model.ts';
 import { wordsOf } from '../../hooks/history/user-text.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { parseRecord } from '../../hooks/platform/files.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
+import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { finishCall, startCall } from '../shared/transcripts/calls.ts';
 import { carryLineIn, readCompaction, readPrompt, said, withSkillNote } from '../shared/transcripts/messages.ts';
-import {
-  contentText,
-  findFiles,
-  logRequest,
-  type Source,
-  sum,
-  type TranscriptReader,
-} from '../shared/transcripts/reader.ts';
+import { contentText, findFiles, type Source, sum, type TranscriptReader } from '../shared/transcripts/reader.ts';
 import { geminiHome } from './home.ts';
 import { TOOLS } from './tools.ts';
 
@@ -24,7 +19,7 @@ const ACKNOWLEDGEMENT = 'Got it. Thanks for the additional context!';
 interface Message {
   entries: Entry[];
   /** Present for the model's messages. */
-  request?: { usage?: Usage; id: unknown; model: unknown; time: unknown };
+  request?: ModelRequest;
 }
 
 /** A transcript is in `<home>/tmp/<project>/chats/`, and `<home>/projects.json` says which folder that project is. */
@@ -58,8 +53,8 @@ function messageOf(row: Row): Message {
   );
   if (row.type === 'user') return { entries: readUser(text) };
   const { input, output, thoughts, cached } = asFields(row.tokens);
-  const usage: Usage | undefined = row.tokens ? [sum(input), sum(output, thoughts), sum(cached)] : undefined;
-  const request = { usage, id: row.id, model: row.model, time: row.timestamp };
+  const tokens = splitContext({ context: input, cacheRead: cached, output: sum(output, thoughts) });
+  const request = modelRequest({ id: row.id, model: row.model, time: row.timestamp, tokens });
   return { entries: [...said('assistant', text), ...asRows(row.toolCalls).flatMap(callOf)], request };
 }
 
@@ -100,9 +95,7 @@ function* read({ path, facts, rows }: Source): Generator<Entry> {
     const { entries, request } = unpack(held);
     messages.delete(id);
     yield* request ? entries.map((entry) => ({ ...entry, req })) : entries;
-    if (!request) continue;
-    facts.usage[req] = request.usage;
-    logRequest(facts, req++, request);
+    if (request) facts.requests[req++] = request;
   }
 }
 
@@ -110,6 +103,8 @@ export const transcripts: TranscriptReader = {
   client: 'gemini',
   recognises: (row) => row.type === 'gemini' || (row.sessionId !== undefined && row.projectHash !== undefined),
   read,
+  // The name of a file has only the start of the id.
+  readOpening: (_path, [first]) => ({ id: asText(first?.sessionId) }),
   find: (machine) => {
     const folder = join(geminiHome(machine), 'tmp');
     const files = findFiles(folder, 2, /\/chats\/session-[^/]*-(\w+)\.jsonl?$/);

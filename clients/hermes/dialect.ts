@@ -3,8 +3,8 @@ import { type Capabilities, USUAL_CAPABILITIES } from '../../hooks/conversation/
 import { type Effects, effectText, findEffect } from '../../hooks/conversation/effects.ts';
 import type { Event, ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { ifPresent, parseRecord } from '../../hooks/platform/files.ts';
-import { isObject } from '../../hooks/platform/jsonc/parse.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
+import { isObject } from '../../hooks/values.ts';
 import { commandOf, type Decoded, type Dialect, type HookInput, type Payload, stringOf } from '../shared/dialect.ts';
 import { firstPresent, repositoryRuleFiles } from '../shared/install/project-rules.ts';
 import { builtInTool, handledKindOf } from '../shared/tools.ts';

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { OFF_NOTICE, ON_NOTICE, REMINDER, RULES } from '../../rules/text.ts';
@@ -90,7 +90,7 @@ describe.runIf(PYTHON)('the shim', () => {
   test("works in the conversation's own folder, which need not be the process's", () => {
     const { box, play } = open();
     const cwd = dirname(box.write('other/AGENTS.md', RULES));
-    mkdirSync(join(cwd, '.git'));
+    box.write(join(cwd, '.git/HEAD'), '');
     box.write('other/.tersel/config.json', '{"compress":{"enabled":false}}');
     const steps = [['section', { ...session, cwd }], turn, terminal('./job')];
     expect(play(steps)).toEqual(['', REMINDER, null]);

@@ -1,6 +1,6 @@
 import { hashText } from '../../hooks/compress/hash.ts';
-import { asText } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
+import { asText } from '../../hooks/values.ts';
 import { contentText, parsedIfJson, sum } from '../shared/transcripts/reader.ts';
 
 /** Turns the rows of Hermes's `messages` table into those that happened: each once, with plain text as its content. */

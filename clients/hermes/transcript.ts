@@ -1,19 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { asFields, asRows, asText, type Entry } from '../../hooks/history/model.ts';
+import { modelRequest } from '../../hooks/billing/request.ts';
+import type { Entry } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { queryDatabase } from '../../hooks/platform/sqlite.ts';
+import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
 import { attached, carryLineIn, readCompaction, readPrompt, said } from '../shared/transcripts/messages.ts';
-import {
-  type Found,
-  logRequest,
-  parsedIfJson,
-  type Source,
-  sum,
-  type TranscriptReader,
-} from '../shared/transcripts/reader.ts';
+import { type Found, parsedIfJson, type Source, sum, type TranscriptReader } from '../shared/transcripts/reader.ts';
 import { hermesHome } from './home.ts';
 import { conversationRows } from './rows.ts';
 import { TOOLS } from './tools.ts';
@@ -54,7 +49,7 @@ function* read({ facts, rows }: Source): Generator<Entry> {
     else if (row.role === 'user') yield* [...abandonCalls(pending), ...readUserRow(row, text)];
     else if (row.role === 'assistant') {
       yield* said('assistant', text, ++req);
-      logRequest(facts, req, { time: sum(row.timestamp) * 1000 || undefined });
+      facts.requests[req] = modelRequest({ time: sum(row.timestamp) * 1000 || undefined });
       for (const call of asRows(parsedIfJson(row.tool_calls))) {
         const { name, arguments: input } = asFields(call.function ?? call);
         pending.set(call.id, startCall(TOOLS, { id: call.id, name, input: parsedIfJson(input), req }));

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { readText } from '../../hooks/platform/encoding.ts';
-import { parseObject, valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { parseObject } from '../../hooks/platform/jsonc/parse.ts';
+import { valueAt } from '../../hooks/values.ts';
 import { editCommand } from '../shared/install/inspect.ts';
 import type { OptIn, Problem, Target } from '../types.ts';
 import { isConfined } from './confinement.ts';

@@ -1,4 +1,4 @@
-import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { valueAt } from '../../hooks/values.ts';
 
 /** Whether the settings keep an agent's tools in a sandbox or in its workspace, away from the saved originals. */
 export function isConfined(config: object, agentId = 'main'): boolean {

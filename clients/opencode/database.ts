@@ -1,8 +1,9 @@
-import { asFields, asText } from '../../hooks/history/model.ts';
+import { countTokens, type ModelRequest, modelRequest } from '../../hooks/billing/request.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { queryDatabase } from '../../hooks/platform/sqlite.ts';
-import { type Facts, type Found, logRequest, parsedIfJson, sum } from '../shared/transcripts/reader.ts';
+import { asFields, asText } from '../../hooks/values.ts';
+import { type Found, parsedIfJson, sum } from '../shared/transcripts/reader.ts';
 
 /** The same file holds credentials. The queries here are all that is ever asked of it. */
 
@@ -88,9 +89,13 @@ export function* sessionRows(machine: Machine, path: string, sessionId: string):
 }
 
 /** From an assistant's message of either version. */
-export function logUsage(facts: Facts, req: number, { id, tokens, modelID, model, time }: Row): void {
-  logRequest(facts, req, { id, model: modelID ?? asFields(model).id, time: asFields(time).created });
-  const { input, output, reasoning, cache } = asFields(tokens);
+export function requestIn(message: Row): ModelRequest {
+  const { input, output, reasoning, cache } = asFields(message.tokens);
   const { read, write } = asFields(cache);
-  if (tokens) facts.usage[req] = [sum(input, read, write), sum(output, reasoning), sum(read)];
+  return modelRequest({
+    id: message.id,
+    model: message.modelID ?? asFields(message.model).id,
+    time: asFields(message.time).created,
+    tokens: countTokens({ input, cacheRead: read, cacheWrite: write, output: sum(output, reasoning) }),
+  });
 }

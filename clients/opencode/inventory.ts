@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { asFields, asRows, asText } from '../../hooks/history/model.ts';
-import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
+import { asFields, asRows, asText, valueAt } from '../../hooks/values.ts';
 import { readJson } from '../shared/install/inspect.ts';
 import { firstPresent } from '../shared/install/project-rules.ts';
 import {

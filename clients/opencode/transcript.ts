@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { asFields, asRows, asText, type Entry } from '../../hooks/history/model.ts';
+import type { Entry } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { type Machine, xdgFolder } from '../../hooks/platform/machine.ts';
+import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { finishCall, startCall } from '../shared/transcripts/calls.ts';
 import {
   attached,
@@ -14,7 +15,7 @@ import {
   withSkillNote,
 } from '../shared/transcripts/messages.ts';
 import { parsedIfJson, type Source, type TranscriptReader } from '../shared/transcripts/reader.ts';
-import { listSessions, logUsage, sessionRows } from './database.ts';
+import { listSessions, requestIn, sessionRows } from './database.ts';
 import { TOOLS } from './tools.ts';
 import { readMessages } from './v2/transcript.ts';
 
@@ -75,7 +76,7 @@ function* readParts(source: Source): Generator<Entry> {
     else if (info.summary !== true) {
       const req = requests.get(info.id) ?? requests.size;
       requests.set(info.id, req);
-      logUsage(source.facts, req, info);
+      source.facts.requests[req] = requestIn(info);
       yield* readAssistant(part, req);
     }
     previous = part;

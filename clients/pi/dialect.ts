@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { ifPresent } from '../../hooks/platform/files.ts';
-import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { valueAt } from '../../hooks/values.ts';
 import { commandOf, completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
 import { pluginDialect } from '../shared/plugin/dialect.ts';
 import { handledKindOf } from '../shared/tools.ts';

@@ -1,6 +1,6 @@
 import { dirname, join, relative } from 'node:path';
-import { asFields, asRows, asText } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
+import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { isInside } from '../shared/context/places.ts';
 import { readJson } from '../shared/install/inspect.ts';
 import {

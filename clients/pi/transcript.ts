@@ -1,19 +1,14 @@
 import { join } from 'node:path';
-import { asFields, asRows, asText, type Entry } from '../../hooks/history/model.ts';
+import type { Entry } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
+import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { homeFolder } from '../shared/install/artifacts.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
 import { attached, carryLineIn, readCompaction, readPrompt, said } from '../shared/transcripts/messages.ts';
-import {
-  contentText,
-  findFiles,
-  logRequest,
-  type Source,
-  sum,
-  type TranscriptReader,
-} from '../shared/transcripts/reader.ts';
+import { contentText, findFiles, type Source, type TranscriptReader } from '../shared/transcripts/reader.ts';
 import { piHome } from './home.ts';
 import { TOOLS } from './tools.ts';
+import { readBilled, requestIn } from './usage.ts';
 
 /** Entries form a tree. These are the ones off the path from the last entry to the root. */
 function abandonedIds(rows: Iterable<Row>): Set<unknown> {
@@ -56,15 +51,7 @@ function* read({ facts, rows }: Source): Generator<Entry> {
     const text = contentText(message.content);
     if (message.role === 'user') yield* [...abandonCalls(pending), ...readPrompt(text)];
     else if (message.role === 'assistant') {
-      const { input, output, cacheRead, cacheWrite, cacheWrite1h } = asFields(message.usage);
-      facts.usage[++req] = message.usage ? [sum(input, cacheRead, cacheWrite), sum(output), sum(cacheRead)] : undefined;
-      logRequest(facts, req, {
-        id: message.responseId,
-        model: message.model,
-        time: message.timestamp ?? row.timestamp,
-        cacheWrite5m: typeof cacheWrite1h === 'number' ? sum(cacheWrite) - cacheWrite1h : undefined,
-        cacheWrite1h,
-      });
+      facts.requests[++req] = requestIn(message, row);
       yield* said('assistant', text, req);
       for (const { type, id, name, arguments: input } of asRows(message.content))
         if (type === 'toolCall') pending.set(id, startCall(TOOLS, { id, name, input, req }));
@@ -89,6 +76,8 @@ export const transcripts: TranscriptReader = {
   recognises: ({ type, cwd, message }) =>
     (type === 'session' && cwd !== undefined) || (type === 'message' && !!message),
   read,
+  readBilled,
+  readOpening: (_path, [first]) => ({ id: first?.type === 'session' ? asText(first.id) : undefined }),
   find: (machine) => {
     const folder = machine.env.PI_CODING_AGENT_SESSION_DIR
       ? homeFolder('PI_CODING_AGENT_SESSION_DIR')(machine)

@@ -1,41 +1,20 @@
-import { asFields, asText } from '../../hooks/history/model.ts';
-import { readJsonLines } from '../../hooks/platform/json-lines.ts';
-import {
-  asCount,
-  asIds,
-  asTime,
-  type BilledRequest,
-  splitWrites,
-  type UsageReader,
-} from '../shared/transcripts/usage.ts';
+import { countTokens, type ModelRequest, modelRequest } from '../../hooks/billing/request.ts';
+import { type Row, readJsonLines } from '../../hooks/platform/json-lines.ts';
+import { asFields } from '../../hooks/values.ts';
+
+/** Takes a reply, or the row of a compaction. */
+export function requestIn(message: Row, row: Row): ModelRequest {
+  const { responseId: id, model, timestamp: time = row.timestamp } = message;
+  return modelRequest({ id, model, time, tokens: countTokens(asFields(message.usage)) });
+}
 
 /** The branches that were left were paid for too, and so was the summary of a compaction. */
-function read(path: string, skipped: number[]): BilledRequest[] {
-  const requests: BilledRequest[] = [];
-  let model: string | undefined;
+export function readBilled(path: string, skipped: number[]): ModelRequest[] {
+  const requests: ModelRequest[] = [];
   for (const [row] of readJsonLines(path, skipped, ['"usage"'])) {
-    const message = row.type === 'compaction' ? row : asFields(row.message);
-    if (!message.usage || (row.type !== 'compaction' && message.role !== 'assistant')) continue;
-    const { input, output, cacheRead, cacheWrite, cacheWrite1h } = asFields(message.usage);
-    const time = asTime(message.timestamp ?? row.timestamp);
-    model = asText(message.model) || model;
-    requests.push({
-      // Where no response id is logged, a fork's copy is known by its time.
-      ids: asIds(message.responseId ?? time?.toString()),
-      tokens: {
-        input: asCount(input),
-        ...splitWrites(cacheWrite, cacheWrite1h),
-        cacheRead: asCount(cacheRead),
-        output: asCount(output),
-      },
-      model,
-      time,
-    });
+    const message = row.type === 'compaction' ? { model: requests.at(-1)?.model, ...row } : asFields(row.message);
+    if (message.usage && (row.type === 'compaction' || message.role === 'assistant'))
+      requests.push(requestIn(message, row));
   }
   return requests;
 }
-
-export const usage: UsageReader = {
-  read,
-  open: (_path, [first]) => ({ id: first?.type === 'session' ? asText(first.id) : undefined }),
-};

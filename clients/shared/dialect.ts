@@ -2,7 +2,7 @@ import type { Capabilities } from '../../hooks/conversation/capabilities.ts';
 import type { LiveConversation } from '../../hooks/conversation/conversation.ts';
 import type { Effects } from '../../hooks/conversation/effects.ts';
 import type { CompletedCall, Event, ResultEnvelope, ToolCallEvent } from '../../hooks/conversation/events.ts';
-import { isObject, valueAt } from '../../hooks/platform/jsonc/parse.ts';
+import { isObject, valueAt } from '../../hooks/values.ts';
 import { builtInTool, kindOf, type ToolTable } from './tools.ts';
 
 export type Payload = Record<string, unknown>;

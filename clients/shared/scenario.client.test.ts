@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { TOOL_DEFINITION_TOKENS } from '../../hooks/levers/rules/apply.ts';
+import { TOOL_DEFINITION_TOKENS } from '../../hooks/levers/rules/decide.ts';
 import { historyTool } from '../../hooks/mcp/history-tool.ts';
 import { OFF_NOTICE, ON_NOTICE, REMINDER, RULES } from '../../rules/text.ts';
 import { converse, runInstalled, unpackTarball } from '../../scripts/testing/rig/driver.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 import { defaultSettings, loadSettings } from '../settings/load.ts';
-import { cachePricesFor, FLAT_PRICES, isPriced, pricesOf } from './prices.ts';
+import { FLAT_PRICES, isPriced, priceRequest, pricesOf } from './prices.ts';
 
 test.each([
   'claude-opus-4-5-20251101',
@@ -17,11 +17,13 @@ test.each(['claude-opus-5-9', 'gpt-5.5-pro', 'claude', '', undefined])('%s gets 
   expect([isPriced(model), pricesOf(defaultSettings(), model)]).toEqual([false, FLAT_PRICES]);
 });
 
-test("the rent rule gets the model's own ratios, for the cache that is in use", () => {
-  const prices = (model, lifetime) => cachePricesFor(defaultSettings(), model, lifetime);
-  expect(prices('claude-fable-5-1', '1h')).toEqual({ read: 0.025, write: 2 });
-  expect(prices('claude-opus-5-5', '5m')).toEqual({ read: 0.05, write: 1.25 });
-  expect(prices('gpt-5.5', '1h')).toEqual({ read: 0.1, write: 1 });
+test("each kind of token has the model's own price", () => {
+  const perMillion = (model, kind) => priceRequest({ [kind]: 1e6 }, pricesOf(defaultSettings(), model));
+  expect(perMillion('claude-fable-5-1', 'cacheRead')).toBe(0.25);
+  expect(perMillion('claude-fable-5-1', 'cacheWrite1h')).toBe(20);
+  expect(perMillion('claude-opus-5-5', 'cacheWrite5m')).toBe(5);
+  expect(perMillion('gpt-5.5', 'cacheWrite1h')).toBe(5);
+  expect(perMillion('gpt-5.5', 'output')).toBe(30);
 });
 
 test('only a price that the user has set overrides the table, also if it is 0 or equals a flat one', () => {

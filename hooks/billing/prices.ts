@@ -1,8 +1,7 @@
-import type { CacheLifetime } from '../conversation/events.ts';
-import type { CachePrices } from '../levers/carry/policy.ts';
-import type { Settings } from '../settings/schema.ts';
+import type { CacheLifetime } from './request.ts';
+import { contextOf, type Tokens, writeKind } from './request.ts';
 
-/** What the rent rule, `stats` and `replay` all price tokens at. */
+/** What the break-even rule, `stats` and `replay` all price tokens at. */
 export interface Prices {
   /** Dollars for a million input tokens. The others are multiples of this. */
   input: number;
@@ -91,8 +90,10 @@ function listPrices(model: string | undefined): Prices {
   };
 }
 
+type PriceSettings = Record<`prices.${keyof Prices}`, number | 'auto'>;
+
 /** The model's list prices, under those that the user has set. */
-export function pricesOf(settings: Settings, model?: string): Prices {
+export function pricesOf(settings: PriceSettings, model?: string): Prices {
   const listed = listPrices(model);
   const chosen = (name: keyof Prices): number | undefined => {
     const value = settings[`prices.${name}`];
@@ -108,11 +109,29 @@ export function pricesOf(settings: Settings, model?: string): Prices {
   };
 }
 
-export function cachePricesOf(prices: Prices, lifetime?: CacheLifetime): CachePrices {
-  return { read: prices.cacheRead, write: lifetime === '1h' ? prices.cacheWrite1h : prices.cacheWrite };
+/** What some tokens cost, in tokens at the input price. */
+export function weighTokens(tokens: Partial<Tokens>, prices: Prices): number {
+  const { input = 0, cacheWrite5m = 0, cacheWrite1h = 0, cacheRead = 0, output = 0 } = tokens;
+  const written = cacheWrite5m * prices.cacheWrite + cacheWrite1h * prices.cacheWrite1h;
+  return input + written + cacheRead * prices.cacheRead + output * prices.output;
 }
 
-/** What the rent rule weighs. */
-export function cachePricesFor(settings: Settings, model?: string, lifetime?: CacheLifetime): CachePrices {
-  return cachePricesOf(pricesOf(settings, model), lifetime);
+/** Nothing else turns tokens into dollars. The counts may be differences between two requests, and so negative. */
+export function priceRequest(tokens: Partial<Tokens>, prices: Prices): number {
+  return (weighTokens(tokens, prices) * prices.input) / 1e6;
+}
+
+/** Tokens that stay in a context are written to the cache by the first request that holds them, and read by the rest. */
+export function tokensOfStay(tokens: number, requests: number, lifetime?: CacheLifetime): Partial<Tokens> {
+  return requests > 0 ? { [writeKind(lifetime)]: tokens, cacheRead: tokens * (requests - 1) } : {};
+}
+
+/** What a request paid, above the price of a read, for tokens that the request before had in its context too. */
+export function priceCacheMiss(tokens: Tokens, contextBefore: number, prices: Prices): number {
+  const context = contextOf(tokens);
+  const missed = contextBefore - tokens.cacheRead;
+  if (context < contextBefore || missed <= 0) return 0;
+  const uncached = context - tokens.cacheRead;
+  const aboveRead = priceRequest({ ...tokens, cacheRead: -uncached, output: 0 }, prices);
+  return Math.max(0, (aboveRead * missed) / uncached);
 }

@@ -1,4 +1,5 @@
-import type { ToolSizes } from '../levers/deferred-tools/sizes.ts';
+/** The tokens of each tool's definition, by the tool's name. */
+export type ToolSizes = Readonly<Record<string, number>>;
 
 /** What a client lets its hooks do. `handle`, `replay` and the table of clients all read this. */
 export interface Capabilities {
@@ -32,6 +33,8 @@ export interface Capabilities {
   announcesRewinds: boolean;
   /** Where a carry goes. With `none` the model cannot be handed one that lasts, and nothing is packed. */
   carry: 'in-place' | 'next-conversation' | 'none';
+  /** The requests that must follow a compaction before a carry within a turn, or the client takes it for a loop. */
+  requestsBetweenCarries: number;
   /** The longest text that a hook can add to a prompt, and that reaches the model whole. */
   maxContextChars: number;
   /** A subagent's events carry its own id in place of the conversation's. */
@@ -59,6 +62,7 @@ export const USUAL_CAPABILITIES: Capabilities = {
   allowsRepeatPointers: true,
   announcesRewinds: false,
   carry: 'next-conversation',
+  requestsBetweenCarries: 0,
   maxContextChars: 10_000,
   subagentsHaveOwnIds: false,
   listsTools: false,

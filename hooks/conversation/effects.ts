@@ -1,7 +1,20 @@
 import type { Entry } from '../history/model.ts';
-import type { DefaultLimit } from '../levers/rules/budgets.ts';
-import type { ToolDefinition } from '../mcp/tool.ts';
 import type { Mode } from '../settings/schema.ts';
+
+/** A definition is paid for on every request, so each says as little as a model needs. */
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  inputSchema: { type: 'object'; properties: Record<string, object>; required?: string[] };
+  /** For the client, which may then not ask for approval. The model is not sent this. */
+  annotations?: { readOnlyHint: true };
+}
+
+export interface DefaultLimit {
+  limit: number;
+  /** For the model, when the result reaches the limit: it would otherwise take the part for the whole. */
+  note: string;
+}
 
 /** One thing that the client is to do. What `handle` returns is already counted in the ledger. */
 export type Effect =
@@ -62,4 +75,8 @@ export function findEffect<Type extends Effect['type']>(
 export function effectText(effects: Effects, type: TextEffect['type']): string | undefined {
   const texts = effects.flatMap((effect) => (effect.type === type ? [effect.text] : []));
   return texts.length > 0 ? texts.join('\n\n') : undefined;
+}
+
+export function joinParagraphs(...texts: (string | undefined)[]): string | undefined {
+  return texts.filter(Boolean).join('\n\n') || undefined;
 }

@@ -1,10 +1,9 @@
+import type { CacheLifetime } from '../billing/request.ts';
 import type { ToolKind, ToolResult } from '../compress/types.ts';
-import type { Told } from '../levers/rules/decide.ts';
 import type { Mode } from '../settings/schema.ts';
+import type { Told } from './state.ts';
 
 /** What happens in a conversation, in no client's terms. */
-
-export type CacheLifetime = '5m' | '1h';
 
 /** How full the context was at the last request, as far as the client says. */
 export interface ContextUse {

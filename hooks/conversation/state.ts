@@ -1,10 +1,20 @@
 import { join } from 'node:path';
-import type { Knowledge } from '../levers/rules/decide.ts';
 import { attempt, logError } from '../platform/error-log.ts';
 import { parseRecord, readBytes, writePrivate } from '../platform/files.ts';
 import { loadSettings } from '../settings/load.ts';
 import type { Mode, Settings } from '../settings/schema.ts';
 import { type Conversation, conversationFolder } from './conversation.ts';
+
+/** The last thing that the model in this context was told about the rules. */
+export type Told = 'nothing' | 'rules' | 'off';
+
+export interface Knowledge {
+  told?: Told;
+  /** The rules as the model now has them. */
+  rules?: string;
+  /** The rules as this context began with them, if they have changed since. */
+  firstRules?: string;
+}
 
 export interface ConversationState extends Knowledge {
   /** Set by the switch. Without it the default applies. */

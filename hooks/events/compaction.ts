@@ -3,7 +3,7 @@ import type { LiveConversation } from '../conversation/conversation.ts';
 import type { Effects } from '../conversation/effects.ts';
 import type { HistoryReplacedEvent } from '../conversation/events.ts';
 import { currentMode, mayPackUnasked, readState, updateState } from '../conversation/state.ts';
-import { forgetRequests, settleCarry, settleUndo } from '../levers/carry/account.ts';
+import { applyCarry } from '../levers/carry/apply.ts';
 import { forgetRecent } from '../levers/output/recent.ts';
 import { hasStandingRules, heldRules, recordInjection } from '../levers/rules/apply.ts';
 import { forgetCalls } from '../levers/rules/call-log.ts';
@@ -48,12 +48,9 @@ export async function onHistoryReplaced(
   else forgetRecent(conversation);
   if (conversation.agent) return [];
   forgetCalls(conversation);
-  if (by === 'carry') {
-    settleCarry(conversation);
-    updateState(conversation, { workingState: undefined });
-  }
-  if (by === 'branch') forgetRequests(conversation);
-  if (by === 'undo') settleUndo(conversation);
+  applyCarry(conversation, { type: 'history-replaced', by });
+  // The working state belongs to a summary, which another branch may not have.
+  if (by === 'carry' || by === 'branch') updateState(conversation, { workingState: undefined });
   if (found) updateState(conversation, { told: found });
   const isPlugin = conversation.capabilities.rules === 'plugin';
   if (!isPlugin && by === 'summary') return beginContext(conversation, { source: 'compacted' });

@@ -16,7 +16,7 @@ const TALK = ['Fix the cart', 'Fixed the cart.', 'Now the tax'];
 
 function open(box = makeSandbox(), id = 's', more = {}, texts = TALK) {
   const records = texts.map((text, at) => ({ role: at % 2 ? 'assistant' : 'user', text }));
-  const transcript = { client: 'c', id, time: Date.UTC(2030, 0, 2), usage: [], skipped: [], records };
+  const transcript = { client: 'c', id, time: Date.UTC(2030, 0, 2), requests: [], skipped: [], records };
   const { can, ...facts } = more;
   const capabilities = { ...USUAL_CAPABILITIES, ...can };
   const conversation = {

@@ -1,12 +1,12 @@
 import { answerCommand } from '../commands/answer.ts';
 import type { LiveConversation } from '../conversation/conversation.ts';
 import type { Effects } from '../conversation/effects.ts';
+import { findEffect } from '../conversation/effects.ts';
 import type { Event } from '../conversation/events.ts';
 import { leaveSignOfLife } from '../conversation/heard.ts';
 import { currentMode } from '../conversation/state.ts';
-import { onIdle } from '../levers/carry/apply.ts';
-import { onChooseTools } from '../levers/deferred-tools/apply.ts';
-import { onDeferredRequests } from '../levers/deferred-tools/credit.ts';
+import { LEVERS } from '../levers/index.ts';
+import type { Handler } from '../levers/lever.ts';
 import { forgetRecent } from '../levers/output/recent.ts';
 import { attempt } from '../platform/error-log.ts';
 import { sweepIfDue } from '../storage/due.ts';
@@ -39,25 +39,32 @@ async function dispatch(conversation: LiveConversation, event: Event): Promise<E
     case 'output-dropped':
       forgetRecent(conversation);
       return [];
-    case 'idle':
-      return onIdle(conversation, event);
-    case 'carry':
-      return (await import('../levers/carry/carry.ts')).carryInPlace(conversation, event);
+    case 'carry': {
+      const effects = await (await import('../levers/carry/carry.ts')).carryInPlace(conversation, event);
+      // A pointer to text that is about to be folded would be wrong, and a missed one costs little.
+      if (findEffect(effects, 'replace-history')) forgetRecent(conversation);
+      return effects;
+    }
     case 'undo':
       return (await import('../levers/carry/undo.ts')).rebuildHistory(conversation, event);
-    case 'choose-tools':
-      return onChooseTools(conversation, event);
-    case 'deferred-requests':
-      return onDeferredRequests(conversation, event);
     case 'end':
       return onEnd(conversation, event);
-    case 'status':
-      return [];
     case 'list-tools':
       return (await import('./own-tools.ts')).listTools(conversation);
     case 'use-tool':
       return (await import('./own-tools.ts')).useTool(conversation, event.name, event.input);
+    default:
+      return [];
   }
+}
+
+async function askLevers(conversation: LiveConversation, event: Event): Promise<Effects> {
+  const effects: Effects = [];
+  for (const { on } of LEVERS) {
+    const handler = on?.[event.type] as Handler | undefined;
+    if (handler) effects.push(...(await handler(conversation, event)));
+  }
+  return effects;
 }
 
 const TOOL_EVENTS: Event['type'][] = ['tool-call', 'tool-result', 'list-tools', 'use-tool'];
@@ -75,7 +82,7 @@ function reportsMode({ capabilities }: LiveConversation, { type }: Event, effect
 export async function handle(conversation: LiveConversation, event: Event): Promise<Effects> {
   if (SIGNS_OF_LIFE.includes(event.type)) attempt(conversation, () => leaveSignOfLife(conversation));
   if (event.type === 'start' || event.type === 'prompt') await sweepIfDue(conversation);
-  const effects = await dispatch(conversation, event);
+  const effects = [...(await dispatch(conversation, event)), ...(await askLevers(conversation, event))];
   if (reportsMode(conversation, event, effects)) {
     // Broken settings must not take away the reply that explains them.
     attempt(conversation, () => effects.push({ type: 'mode', mode: currentMode(conversation) }));

@@ -4,13 +4,14 @@ import type { LiveConversation } from '../conversation/conversation.ts';
 import type { Effects } from '../conversation/effects.ts';
 import type { PromptEvent } from '../conversation/events.ts';
 import { readState, updateState } from '../conversation/state.ts';
-import { adviseCarry } from '../levers/carry/apply.ts';
+import { applyCarry } from '../levers/carry/apply.ts';
+import { endsPointers } from '../levers/output/decide.ts';
 import { forgetRecent } from '../levers/output/recent.ts';
-import { takePendingContext } from '../levers/rules/apply.ts';
 import { hasBudget } from '../levers/rules/budgets.ts';
 import { logError } from '../platform/error-log.ts';
 import { loadSettings } from '../settings/load.ts';
 import { requestEffects, settleUnannouncedCompaction } from './compaction.ts';
+import { takePendingContext } from './pending.ts';
 import { startIfUnannounced } from './start.ts';
 
 /** A switch that was made before the first turn, or under the id that a compaction ended, holds here too. */
@@ -41,11 +42,11 @@ export async function onPrompt(conversation: LiveConversation, event: PromptEven
   if (answer.length > 0 && capabilities.stopsPrompts) return [...effects, ...answer];
   if (!startsAtOnce) effects.push(...(await startIfUnannounced(conversation)));
 
-  if (!capabilities.announcesRewinds && !event.machineMade) forgetRecent(conversation);
+  if (endsPointers(event, capabilities)) forgetRecent(conversation);
   await keepHistoryFiles(conversation);
   effects.push(...takePendingContext(conversation, event.machineMade ? 'machine-prompt' : 'typed-prompt'));
   // After a compaction the last request says nothing about the size of the next.
-  if (!wasCompacted) effects.push(...adviseCarry(conversation, event.context));
+  if (!wasCompacted) effects.push(...applyCarry(conversation, event));
   if (capabilities.rules === 'plugin') {
     effects.push(...requestEffects(conversation));
     const settings = loadSettings(machine);

@@ -1,16 +1,17 @@
 import { claimFirstSubagentStart, type LiveConversation } from '../conversation/conversation.ts';
-import { type Effects, ifText } from '../conversation/effects.ts';
+import { type Effects, ifText, joinParagraphs } from '../conversation/effects.ts';
 import type { StartEvent } from '../conversation/events.ts';
 import { type ConversationState, readState, updateState } from '../conversation/state.ts';
 import { readAccount } from '../levers/carry/account.ts';
-import { adviseCarry } from '../levers/carry/apply.ts';
+import { applyCarry } from '../levers/carry/apply.ts';
 import { forgetRecent } from '../levers/output/recent.ts';
-import { deliver, joinParagraphs, rulesCanReach, situationOf, takePendingContext } from '../levers/rules/apply.ts';
+import { deliver, rulesCanReach, situationIn } from '../levers/rules/apply.ts';
 import { brief } from '../levers/rules/decide.ts';
 import { standingText } from '../levers/rules/style.ts';
 import { attempt, logError } from '../platform/error-log.ts';
 import { errorText } from '../platform/files.ts';
 import { loadSettings } from '../settings/load.ts';
+import { takePendingContext } from './pending.ts';
 
 /** Records that a context begins or goes on, and gives it the rules unless they are off, there already, or standing. */
 export function beginContext(conversation: LiveConversation, event: Omit<StartEvent, 'type'>): Effects {
@@ -20,7 +21,7 @@ export function beginContext(conversation: LiveConversation, event: Omit<StartEv
   if (source !== 'resumed') attempt(conversation, () => forgetRecent(conversation));
   const settings = loadSettings(machine);
   const state = { ...readState(conversation), outputStyle: event.hasOutputStyle?.() };
-  const situation = situationOf(conversation, state, settings);
+  const situation = situationIn(conversation, state, settings);
   const loaded = situation.standing ? standingText(conversation, situation.wanted) : situation.wanted;
   const found = source === 'resumed' && state.told === undefined ? event.lookBack?.() : undefined;
   const briefing = brief(
@@ -67,7 +68,7 @@ export async function onStart(conversation: LiveConversation, event: StartEvent)
     const cannotWait = event.source === 'compacted' || conversation.capabilities.promptContext === 'none';
     if (cannotWait && rulesCanReach(conversation)) effects.push(...takePendingContext(conversation, 'mid-turn'));
     if (event.source === 'new') return [...effects, ...(await shrinkMemoryFiles(conversation))];
-    return [...effects, ...adviseCarry(conversation, event.context)];
+    return [...effects, ...applyCarry(conversation, event)];
   } catch (error) {
     logError(conversation.machine, conversation.client, error);
     // Later hooks meet the same error and stay silent.
@@ -86,7 +87,7 @@ export function onSubagentStart(conversation: LiveConversation): Effects {
   const { machine, capabilities, id, agent } = conversation;
   if (agent && capabilities.subagentsHaveOwnIds) updateState({ ...conversation, id: agent }, { parent: id });
   const state = readState(conversation);
-  const situation = situationOf(conversation, state, loadSettings(machine));
+  const situation = situationIn(conversation, state, loadSettings(machine));
   const briefing = brief(state, { type: 'subagent' }, situation);
   const hasNews = briefing.rules !== undefined || briefing.notice !== undefined;
   const isDue = hasNews && (situation.forgetful || claimFirstSubagentStart(conversation));

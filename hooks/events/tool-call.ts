@@ -2,9 +2,9 @@ import type { Conversation } from '../conversation/conversation.ts';
 import type { Effects } from '../conversation/effects.ts';
 import type { ToolCallEvent } from '../conversation/events.ts';
 import { modeOf, readState } from '../conversation/state.ts';
-import { asText } from '../history/model.ts';
 import { defaultLimitFor } from '../levers/rules/budgets.ts';
 import { loadSettings } from '../settings/load.ts';
+import { asText } from '../values.ts';
 
 /** Applies the user's budget to a read, a search or a subagent's prompt. */
 export async function onToolCall(conversation: Conversation, { kind, budget, input }: ToolCallEvent): Promise<Effects> {

@@ -1,11 +1,13 @@
 import type { LiveConversation } from '../conversation/conversation.ts';
 import { type Effects, ifText } from '../conversation/effects.ts';
-import type { ContextUse, ToolResultEvent } from '../conversation/events.ts';
+import type { ToolResultEvent } from '../conversation/events.ts';
 import { postToolUse } from '../levers/output/apply.ts';
+import { shrinkableIn } from '../levers/output/decide.ts';
 import { noteRun } from '../levers/output/recent.ts';
-import { rulesCanReach, takePendingContext } from '../levers/rules/apply.ts';
+import { rulesCanReach } from '../levers/rules/apply.ts';
 import { nudge } from '../levers/rules/nudges.ts';
 import { settleUnannouncedCompaction } from './compaction.ts';
+import { takePendingContext } from './pending.ts';
 
 function nudgeFor(conversation: LiveConversation, { call, context }: ToolResultEvent): string | undefined {
   if (!call) return undefined;
@@ -19,27 +21,23 @@ function nudgeFor(conversation: LiveConversation, { call, context }: ToolResultE
   });
 }
 
-function shareUsed({ tokens, window }: ContextUse = {}): number | undefined {
-  return tokens && window ? Math.min(1, tokens / window) : undefined;
-}
-
 /** The replacement ends with the nudge, since not every client takes a replacement and context in one answer. */
 async function replacementFor(
   conversation: LiveConversation,
-  { call, envelope, context }: ToolResultEvent,
+  event: ToolResultEvent,
   nudgeLine: string | undefined,
 ): Promise<string | undefined> {
-  const { replacesFailures, allowsRepeatPointers } = conversation.capabilities;
-  if (!envelope || (envelope.result.exitCode && !replacesFailures)) {
+  const { call, envelope } = event;
+  const shrinkable = shrinkableIn(event, conversation.capabilities);
+  if (!envelope || !shrinkable) {
     if (call?.kind === 'shell') noteRun(conversation, { ...call, toolName: '', command: call.target });
     return undefined;
   }
-  const { result, before = '', after = '', quote = String, spillFolder, accept } = envelope;
+  const { before = '', after = '', quote = String, spillFolder, accept } = envelope;
   const wrap = (output: string): string => before + quote(output) + after + (nudgeLine ? `\n${nudgeLine}` : '');
   const outcome = await postToolUse(conversation, {
-    result: { ...result, contextUsed: shareUsed(context) },
+    ...shrinkable,
     spillFolder,
-    options: allowsRepeatPointers ? undefined : { dedup: false },
     accept: accept && ((output) => accept(output, wrap(output))),
   });
   return outcome.action === 'replace' ? wrap(outcome.text) : undefined;

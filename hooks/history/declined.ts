@@ -1,4 +1,5 @@
-import { asText, type Entry, hasFailed } from './model.ts';
+import { asText } from '../values.ts';
+import { type Entry, hasFailed } from './model.ts';
 
 /** How clients tell the model that a call was refused or stopped. Neutral records have only these words. */
 const OPENINGS = [

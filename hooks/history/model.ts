@@ -1,3 +1,4 @@
+import type { ModelRequest } from '../billing/request.ts';
 import type { ToolKind } from '../compress/types.ts';
 
 /** Marks a record whose line must be stored as written, because parsing may round its numbers. */
@@ -61,21 +62,6 @@ export interface Entry {
   [CARRY_TEXT]?: string;
 }
 
-/** One request's tokens as the vendor logged them. `context` includes `cached`. */
-export type Usage = [context: number, output: number, cached: number];
-
-/** What a client logs of a request besides its `Usage`. */
-export interface RequestFacts {
-  /** The vendor's id for the message or response, by which a request that a fork copied is known again. */
-  id?: string;
-  model?: string;
-  /** In milliseconds. */
-  time?: number;
-  /** Tokens written to the cache, by how long they stay there. Both are absent unless the client logs that split. */
-  cacheWrite5m?: number;
-  cacheWrite1h?: number;
-}
-
 /** A conversation being read. All but `records` is complete only once `records` has been read to its end. */
 export interface Transcript {
   client: string;
@@ -83,10 +69,12 @@ export interface Transcript {
   cwd?: string;
   /** Of the last change, in milliseconds. */
   time: number;
-  /** By `req`. A request whose usage was not logged is a hole. */
-  usage: (Usage | undefined)[];
-  /** By `req`, like `usage`. Packs and neutral files have none. */
-  requests?: (RequestFacts | undefined)[];
+  /** By `req`. A request that left no trace is a hole. */
+  requests: (ModelRequest | undefined)[];
+  /** Nobody was at the prompt, where the client logs that. */
+  isHeadless?: boolean;
+  /** The most that the model's context holds, where the client logs that. */
+  window?: number;
   /** The tools that each request defined in full beside a tool search, where the client logs that. */
   listedTools?: string[];
   /** The numbers, from 1, of lines that were not JSON objects. */
@@ -100,19 +88,6 @@ export type Numbered = [index: number, entry: Entry];
 export function* numbered(records: Iterable<Entry>): Generator<Numbered> {
   let index = 0;
   for (const entry of records) yield [index++, entry];
-}
-
-/** Records come from files that anyone may have written, so every field is read through one of these three. */
-export function asText(value: unknown): string {
-  return typeof value === 'string' ? value : '';
-}
-
-export function asFields(value: unknown): Record<string, unknown> {
-  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
-}
-
-export function asRows(value: unknown): Record<string, unknown>[] {
-  return Array.isArray(value) ? value.map(asFields) : [];
 }
 
 export function hasFailed({ isError, exitCode }: Entry): boolean {

@@ -1,5 +1,6 @@
+import { asFields, asText } from '../values.ts';
 import { wasDeclined } from './declined.ts';
-import { asFields, asText, type Entry, hasFailed, type Numbered } from './model.ts';
+import { type Entry, hasFailed, type Numbered } from './model.ts';
 
 const MAX_DEPTH = 20;
 

@@ -1,4 +1,5 @@
-import { asText, type Entry } from './model.ts';
+import { asText } from '../values.ts';
+import type { Entry } from './model.ts';
 
 /**
  * Clients store their own additions inside the user's message. Where a transcript's structure does not say who wrote a

@@ -1,19 +1,10 @@
-import type { CacheLifetime } from '../conversation/events.ts';
+import type { CacheLifetime } from '../billing/request.ts';
 import { parseRecord } from '../platform/files.ts';
-
-/** `memory` is the start-up memory, the working state after a compaction, or a carry that a new conversation starts from. `tools` are the definitions of tersel's own. */
-export type Cost = 'rules' | 'reminder' | 'reread' | 'nudge' | 'memory' | 'tools';
 
 /** What the client would have sent (`before`) against what it sent (`after`). A cost has nothing before. */
 export interface LedgerRecord {
-  /**
-   * A `carry` has the context before it and that of the first request after it. `carried` has the summed contexts of
-   * some `requests` that followed, that first one included, as they would have been and as they were.
-   *
-   * `deferred` has, summed over some `requests`, the definitions that they did not hold and the names that they did. A
-   * `tool-load` has the extra request that loading a deferred tool takes, with the definition that it brings.
-   */
-  event: 'replace' | 'carry' | 'carried' | 'deferred' | 'tool-load' | Cost;
+  /** The lever that lists this name says what the sizes mean. */
+  event: string;
   charsBefore: number;
   charsAfter: number;
   tokensBefore: number;

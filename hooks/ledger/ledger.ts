@@ -1,10 +1,9 @@
 import { basename } from 'node:path';
 import { hashText } from '../compress/hash.ts';
-import { CHARS_PER_TOKEN, estimateTokens } from '../compress/tokens.ts';
 import type { Conversation } from '../conversation/conversation.ts';
 import { appendRecord } from '../platform/files.ts';
 import { type Machine, ownPath, projectRoot } from '../platform/machine.ts';
-import type { Cost, LedgerEntry, LedgerRecord } from './entry.ts';
+import type { LedgerEntry, LedgerRecord } from './entry.ts';
 import { scanLedger } from './scan.ts';
 
 export function ledgerPath(machine: Machine): string {
@@ -27,13 +26,6 @@ export function recordInLedger({ machine, client, id, agent }: Conversation, rec
     conversation: agent ? contextKey(client, id) : undefined,
     ...record,
   } satisfies LedgerEntry);
-}
-
-export function costOf(event: Cost, text: string): LedgerRecord {
-  // tersel's own prose is counted on every prompt, and its length says enough.
-  const tokensAfter =
-    event === 'rules' || event === 'reminder' ? Math.ceil(text.length / CHARS_PER_TOKEN.prose) : estimateTokens(text);
-  return { event, charsBefore: 0, charsAfter: text.length, tokensBefore: 0, tokensAfter };
 }
 
 /** Visits every entry in bounded memory, and returns the number of lines that could not be read. */

@@ -2,7 +2,8 @@ import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 import { hashText } from '../compress/hash.ts';
-import { contextKey, costOf, ledgerPath, recordInLedger } from '../ledger/ledger.ts';
+import { contextKey, ledgerPath, recordInLedger } from '../ledger/ledger.ts';
+import { costOf } from './lever.ts';
 import { ledgerTotals } from './totals.ts';
 
 function open() {

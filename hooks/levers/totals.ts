@@ -5,7 +5,7 @@ import { ledgerPath } from '../ledger/ledger.ts';
 import { scanLedger } from '../ledger/scan.ts';
 import { ifPresent, parseRecord, readBytes, writeAtomic } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
-import { balanceOf } from './balance.ts';
+import { creditsOf } from './index.ts';
 
 export interface Totals {
   calls: number;
@@ -51,8 +51,8 @@ function readCheckpoint(path: string, ledger: string): Checkpoint | undefined {
 const NOTHING: Totals = { calls: 0, netTokensSaved: 0 };
 
 function plus({ calls, netTokensSaved }: Totals, entry: LedgerEntry): Totals {
-  const { saved, spent } = balanceOf(entry);
-  return { calls: calls + Number(entry.event === 'replace'), netTokensSaved: netTokensSaved + saved - spent };
+  const net = creditsOf(entry).reduce((sum, [, { saved = 0, spent = 0 }]) => sum + saved - spent, 0);
+  return { calls: calls + Number(entry.event === 'replace'), netTokensSaved: netTokensSaved + net };
 }
 
 /**

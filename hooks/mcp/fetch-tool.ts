@@ -1,6 +1,6 @@
-import { asFields } from '../history/model.ts';
 import { errorText } from '../platform/files.ts';
 import type { Machine } from '../platform/machine.ts';
+import { asFields } from '../values.ts';
 import { shrinkText } from './shrink-text.ts';
 import { type Input, STRING, type Tool, textIn } from './tool.ts';
 

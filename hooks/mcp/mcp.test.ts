@@ -8,7 +8,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ENTRY, makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
-import { TOOL_DEFINITION_TOKENS } from '../levers/rules/apply.ts';
+import { TOOL_DEFINITION_TOKENS } from '../levers/rules/decide.ts';
 import { fetchText } from './fetch-tool.ts';
 
 const EVERYTHING = [resolve('node_modules/@modelcontextprotocol/server-everything/dist/index.js'), 'stdio'];

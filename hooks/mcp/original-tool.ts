@@ -1,5 +1,6 @@
 import { parseRange } from '../history/pack/range.ts';
-import { costOf, recordInLedger } from '../ledger/ledger.ts';
+import { recordInLedger } from '../ledger/ledger.ts';
+import { costOf } from '../levers/lever.ts';
 import { attempt } from '../platform/error-log.ts';
 import { readBytes } from '../platform/files.ts';
 import { listOriginals } from '../storage/spill.ts';

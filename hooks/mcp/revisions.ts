@@ -1,4 +1,4 @@
-import { asFields } from '../history/model.ts';
+import { asFields } from '../values.ts';
 
 /**
  * Up to 2025-11-25, a client and a server agree on a revision in an `initialize` handshake. From 2026-07-28 there is

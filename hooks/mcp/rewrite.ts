@@ -1,7 +1,7 @@
-import { asFields, asText } from '../history/model.ts';
 import { memberOf } from '../platform/jsonc/edit.ts';
 import { type Node, parseJsonc } from '../platform/jsonc/parse.ts';
 import type { Machine } from '../platform/machine.ts';
+import { asFields, asText } from '../values.ts';
 import { parseLine } from './lines.ts';
 import { shrinkText } from './shrink-text.ts';
 

@@ -1,7 +1,7 @@
-import { asFields, asText } from '../history/model.ts';
 import { errorText } from '../platform/files.ts';
 import type { Machine } from '../platform/machine.ts';
 import { loadSettings } from '../settings/load.ts';
+import { asFields, asText } from '../values.ts';
 import { askTool } from './ask-tool.ts';
 import { fetchTool } from './fetch-tool.ts';
 import { historyTool } from './history-tool.ts';

@@ -1,3 +1,4 @@
+import type { ToolDefinition } from '../conversation/effects.ts';
 import type { Transcript } from '../history/model.ts';
 import type { Machine } from '../platform/machine.ts';
 
@@ -9,18 +10,10 @@ export interface Host {
 
 export type Input = Record<string, unknown>;
 
-/** A definition is paid for on every request, so each says as little as a model needs. */
-export interface Tool {
-  name: string;
-  description: string;
-  inputSchema: { type: 'object'; properties: Record<string, object>; required?: string[] };
-  /** For the client, which may then not ask for approval. The model is not sent this. */
-  annotations?: { readOnlyHint: true };
+export interface Tool extends ToolDefinition {
   /** What it throws is shown to the model. */
   run: (host: Host, input: Input) => string | Promise<string>;
 }
-
-export type ToolDefinition = Omit<Tool, 'run'>;
 
 export const STRING = { type: 'string' };
 

@@ -24,7 +24,7 @@ export function mergePacks(machine: Machine, packs: StoredPack[], progress?: Pac
   }
   const id = sources.map((source) => source.id).join('+');
   // Records keep the request numbers of their own conversations, so usage stays with the archived packs.
-  const transcript = { client, id, cwd: project, time, usage: [], skipped: [], records: records() };
+  const transcript = { client, id, cwd: project, time, requests: [], skipped: [], records: records() };
   const saved = savePack(machine, transcript, { sources, progress });
   for (const { id } of packs) shelvePack(machine, id, 'archive');
   return saved;

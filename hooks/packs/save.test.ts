@@ -1,12 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { loggedRequests } from '../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 import { expirePacks } from './folder.ts';
 import { loadPack } from './load.ts';
 import { savePack } from './save.ts';
 
 const talk = (id, ...texts) => ({
-  ...{ client: 'neutral', id, time: Date.UTC(2030, 0, 2), usage: [[10, 2, 5]], skipped: [] },
+  ...{ client: 'neutral', id, time: Date.UTC(2030, 0, 2), ...loggedRequests([[10, 2, 5]]), skipped: [] },
   records: texts.map((text, at) => ({ role: at % 2 ? 'assistant' : 'user', text })),
 });
 

@@ -5,7 +5,7 @@ import { addToDigest, type Digest, digestOf } from '../history/digest/digest.ts'
 import { summarise } from '../history/digest/map.ts';
 import { type Entry, numbered, type Transcript } from '../history/model.ts';
 import { trimEntry } from '../history/pack/trim.ts';
-import { assemblePack, type Deflate, type PackHeader, writeBlocks } from '../history/pack/write-pack.ts';
+import { assemblePack, type Deflate, type PackHeader, usageOf, writeBlocks } from '../history/pack/write-pack.ts';
 import { writePrivate } from '../platform/files.ts';
 import { removeDrafts } from '../platform/leftovers.ts';
 import { type Machine, projectRoot } from '../platform/machine.ts';
@@ -80,7 +80,7 @@ export function savePack(machine: Machine, transcript: Transcript, options: Pack
   }
   const deflate = makeDeflate(quick, () => progress?.(digest.count));
   const { frames, chains } = writeBlocks(records(), deflate);
-  const { client, id: conversation, time, cwd, usage } = transcript;
+  const { client, id: conversation, time, cwd, requests } = transcript;
   const chain = chains.at(-1);
   if (!chain) throw new Error(`conversation ${conversation} has no messages yet, so there is nothing to pack.`);
   const project = projectRoot({ ...machine, cwd: cwd ?? machine.cwd });
@@ -101,7 +101,7 @@ export function savePack(machine: Machine, transcript: Transcript, options: Pack
     ...summarise(digest),
   };
   const file = packPath(machine, id);
-  const bytes = Buffer.concat(assemblePack(header, frames, deflate(JSON.stringify(usage))));
+  const bytes = Buffer.concat(assemblePack(header, frames, deflate(JSON.stringify(requests.map(usageOf)))));
   writePrivate(file, bytes);
   readBack(file, header.records);
   for (const one of abandoned) shelvePack(machine, one.id, 'undone');

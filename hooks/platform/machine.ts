@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 
 /** Everything that decides where files are, so that tests can pass another machine. */
@@ -66,12 +66,25 @@ export function findUp(start: string, ...names: string[]): string | undefined {
   }
 }
 
+/** In a worktree or a submodule `.git` is a file. An empty folder of that name, as some sandboxes leave, is no repository. */
+export function repositoryRoot(start: string): string | undefined {
+  const folder = findUp(start, '.git');
+  if (!folder) return undefined;
+  const git = join(folder, '.git');
+  if (existsSync(join(git, 'HEAD')) || statSync(git).isFile()) return folder;
+  return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
+}
+
 /** A hook asks several times. */
 const roots = new WeakMap<Machine, string>();
 
 /** Where `.tersel/` is looked for: the search upwards ends at the repository's root. */
 export function projectRoot(machine: Machine): string {
-  const root = roots.get(machine) ?? findUp(machine.cwd, '.tersel', '.git') ?? machine.cwd;
+  const known = roots.get(machine);
+  if (known) return known;
+  const found = [findUp(machine.cwd, '.tersel'), repositoryRoot(machine.cwd)].filter((one) => one !== undefined);
+  // Both hold the working folder, so the longer path is the nearer one.
+  const [root = machine.cwd] = found.sort((a, b) => b.length - a.length);
   roots.set(machine, root);
   return root;
 }

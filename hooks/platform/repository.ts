@@ -1,6 +1,6 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { followLinks, statOf } from './files.ts';
-import { findUp, type Machine, projectRoot } from './machine.ts';
+import { type Machine, projectRoot, repositoryRoot } from './machine.ts';
 
 /** A cloned repository chooses its own links, so they must not steer a write to a file outside it. */
 
@@ -29,7 +29,7 @@ export function leavesRepository({ home }: Machine, root: string, path: string):
 export function assertStaysInRepository(
   machine: Machine,
   path: string,
-  root = findUp(machine.cwd, '.git') ?? projectRoot(machine),
+  root = repositoryRoot(machine.cwd) ?? projectRoot(machine),
 ): void {
   if (!leavesRepository(machine, root, path)) return;
   throw new Error(

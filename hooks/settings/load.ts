@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { readText } from '../platform/encoding.ts';
-import { isObject, parseObject, valueAt } from '../platform/jsonc/parse.ts';
+import { parseObject } from '../platform/jsonc/parse.ts';
 import { type Machine, ownPath, projectRoot } from '../platform/machine.ts';
+import { isObject, valueAt } from '../values.ts';
 import { SCHEMA, SETTING_KEYS, SETTINGS_VERSION, type Setting, type SettingKey, type Settings } from './schema.ts';
 import { readTrustedSettings } from './trust.ts';
 

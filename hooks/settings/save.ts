@@ -3,9 +3,10 @@ import { dirname } from 'node:path';
 import { decodeText } from '../platform/encoding.ts';
 import { assertWritable, readBytes, writeAtomic } from '../platform/files.ts';
 import { isBare, removeValue, setValue } from '../platform/jsonc/edit.ts';
-import { inFile, isObject, parseObject } from '../platform/jsonc/parse.ts';
+import { inFile, parseObject } from '../platform/jsonc/parse.ts';
 import type { Machine } from '../platform/machine.ts';
 import { assertStaysInRepository } from '../platform/repository.ts';
+import { isObject } from '../values.ts';
 import { type Layer, readLayer, settingsPath } from './load.ts';
 import { SCHEMA, SETTINGS_VERSION, type SettingKey, type Settings } from './schema.ts';
 

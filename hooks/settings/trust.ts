@@ -1,7 +1,7 @@
 import { hashText } from '../compress/hash.ts';
 import { parseRecord, readBytes, writePrivate } from '../platform/files.ts';
-import { isObject } from '../platform/jsonc/parse.ts';
 import { type Machine, ownPath, projectRoot } from '../platform/machine.ts';
+import { isObject } from '../values.ts';
 
 /** The values of a project's settings that the user has agreed to. Each holds only until the repository changes it. */
 

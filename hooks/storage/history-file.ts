@@ -1,8 +1,9 @@
 import { dirname, join } from 'node:path';
 import { pictureFile, writeRecord } from '../history/carry/records.ts';
-import { asText, type Numbered } from '../history/model.ts';
+import type { Numbered } from '../history/model.ts';
 import { writePrivate } from '../platform/files.ts';
 import type { Machine } from '../platform/machine.ts';
+import { asText } from '../values.ts';
 import { noteFolder } from './folders.ts';
 import { defaultSpillFolder } from './spill.ts';
 

@@ -23,7 +23,7 @@ const recordsOf = (word) => [
 ];
 
 function open(box, id, word = 'shop') {
-  const transcript = { client: 'c', id, time: Date.now(), usage: [], skipped: [], records: recordsOf(word) };
+  const transcript = { client: 'c', id, time: Date.now(), requests: [], skipped: [], records: recordsOf(word) };
   const conversation = {
     machine: box.machine,
     client: 'c',

@@ -1,5 +1,5 @@
 import { resolveTranscript } from '../../clients/shared/transcripts/find.ts';
-import { renderConversation } from '../../hooks/history/carry/text.ts';
+import { renderCarry } from '../../hooks/history/carry/text.ts';
 import { findObjection } from '../../hooks/levers/carry/policy.ts';
 import { withEarlierRecords } from '../../hooks/packs/continuation.ts';
 import { projectRoot } from '../../hooks/platform/machine.ts';
@@ -26,7 +26,7 @@ export const carry: Subcommand = {
     if (entries.length === 0) throw new Error(`${name} has no messages yet, so there is nothing to carry.`);
     warnOfSkippedLines(name, transcript);
     const project = projectRoot({ ...machine, cwd: transcript.cwd ?? machine.cwd });
-    const carried = renderConversation(entries, {
+    const carried = renderCarry(entries, {
       id: PREVIEW_ID,
       project,
       historyFile: historyPath(machine, PREVIEW_ID),

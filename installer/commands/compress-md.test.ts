@@ -28,7 +28,7 @@ test('it shows the counts, keeps the backup out of the project, settles, and res
   expect(stdout).toMatch(
     /^CLAUDE.md: shrunk, about \d+ -> \d+ tokens \(-\d+%\)\n {2}backup: ~\/.local\/share\/tersel\/\S+\.bak\n$/,
   );
-  expect(Object.keys(box.snapshot('app')).sort()).toEqual(['.git/', 'CLAUDE.md']);
+  expect(Object.keys(box.snapshot('app')).sort()).toEqual(['.git/', '.git/HEAD', 'CLAUDE.md']);
   expect(box.read('app/CLAUDE.md')).toBe(SHORT);
   expect(JSON.parse(box.tersel(['compress-md', '--json', 'CLAUDE.md']).stdout).files[0].status).toBe('unchanged');
   expect(box.tersel(['compress-md', '--ultra', 'CLAUDE.md']).stdout).toContain('shrunk');

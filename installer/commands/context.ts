@@ -7,7 +7,7 @@ import type { Part } from '../../clients/shared/inventory/types.ts';
 import type { Client } from '../../clients/types.ts';
 import { plural } from '../../hooks/compress/shape.ts';
 import { estimateTokens } from '../../hooks/compress/tokens.ts';
-import { styleOf } from '../../hooks/levers/rules/style.ts';
+import { styleOf } from '../../hooks/levers/rules/decide.ts';
 import { type Machine, projectRoot } from '../../hooks/platform/machine.ts';
 import { DAY_MS } from '../../hooks/platform/time.ts';
 import { loadSettings } from '../../hooks/settings/load.ts';

@@ -5,8 +5,8 @@ import type { Machine } from '../../hooks/platform/machine.ts';
 import { listOriginals } from '../../hooks/storage/spill.ts';
 import { draftFilter } from '../analysis/advice/draft.ts';
 import { findUnhandled, type Unhandled } from '../analysis/advice/unhandled.ts';
-import { barsFor, percent, table } from '../analysis/reports/table.ts';
-import { shrinkerOf } from '../analysis/simulation/levers.ts';
+import { percent } from '../analysis/figures.ts';
+import { barsFor, table } from '../analysis/reports/table.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
 import { ownCommand } from '../cli/own-command.ts';
@@ -66,8 +66,7 @@ export const discover: Subcommand = {
   run: (invocation: Invocation) => {
     const { terminal, has } = invocation;
     if (has('draft') || has('command')) return draft(invocation);
-    const { recordings, settings, filters } = materialFor(invocation);
-    const commands = findUnhandled(recordings, shrinkerOf(settings, filters));
+    const commands = findUnhandled(materialFor(invocation));
     terminal.report({ commands }, () => describe(commands, terminal.paint, ownCommand(invocation.machine)));
     return 0;
   },

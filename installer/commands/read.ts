@@ -1,8 +1,9 @@
 import { digestOf } from '../../hooks/history/digest/digest.ts';
-import { asText, LINE, type Numbered } from '../../hooks/history/model.ts';
+import { LINE, type Numbered } from '../../hooks/history/model.ts';
 import { parseRange } from '../../hooks/history/pack/range.ts';
 import { clip, dayOf, inFull, outline } from '../../hooks/history/text.ts';
 import { mapOf, type StoredPack } from '../../hooks/packs/load.ts';
+import { asText } from '../../hooks/values.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { countFlag, operand } from '../cli/command.ts';
 import { withPack } from './shared/packs.ts';

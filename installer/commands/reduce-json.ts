@@ -3,14 +3,14 @@ import { posixQuote } from '../../clients/shared/install/quote.ts';
 import { DEFAULT_OPTIONS, type Options } from '../../hooks/compress/options.ts';
 import { decodeText } from '../../hooks/platform/encoding.ts';
 import { errorText } from '../../hooks/platform/files.ts';
-import { isObject } from '../../hooks/platform/jsonc/parse.ts';
 import { SCHEMA, type SettingKey } from '../../hooks/settings/schema.ts';
+import { isObject } from '../../hooks/values.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { suggestion } from '../cli/errors.ts';
 import { warn } from '../cli/terminal.ts';
 import { readInput } from './shared/input.ts';
 import { readValues } from './shared/json-values.ts';
-import { describeOutcome, type Request, shrinkAlone } from './shared/shrink-alone.ts';
+import { describeOutcome, type OutputToShrink, shrinkAlone } from './shared/shrink-alone.ts';
 
 function readOptions(given: unknown): Partial<Options> & { raw?: boolean } {
   if (given === undefined || given === null) return {};
@@ -29,7 +29,7 @@ function readOptions(given: unknown): Partial<Options> & { raw?: boolean } {
   return Object.fromEntries(entries.filter((entry) => entry.length > 0));
 }
 
-function readRequest(value: unknown): Request {
+function readRequest(value: unknown): OutputToShrink {
   if (value instanceof Error) throw value;
   if (!isObject(value)) throw new Error('it is not a JSON object');
   const call = isObject(value.input) ? { session: value.session, ...value.input } : value;

@@ -222,7 +222,7 @@ test.each([
 test("Codex: the threshold's worth comes from the user's own request sizes, and their own values stay", () => {
   const box = homeWith('codex');
   const sizes = [10_000, 160_000, 170_000, 180_000, 190_000];
-  const rows = sizes.map((input_tokens) => ({ payload: { usage: { input_tokens } } }));
+  const rows = sizes.map((input_tokens) => ({ type: 'token_usage_record', payload: { usage: { input_tokens } } }));
   log(box, TRANSCRIPTS.codex('long'), 0, rows);
   // Three requests lack 140,000 tokens each, and the summary's own request takes 160,000.
   expect(trimProposals(box.machine, ['codex'])[0]).toMatchObject({ name: 'compaction', tokens: 260_000 / 5 });

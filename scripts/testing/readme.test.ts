@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { o200k } from '../../benchmarks/cases.ts';
-import { percent } from '../../installer/analysis/reports/table.ts';
+import { percent } from '../../installer/analysis/figures.ts';
 import { RULES } from '../../rules/text.ts';
 import { noisyLog } from './rig/samples.ts';
 import { makeSandbox } from './rig/sandbox.ts';

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';
-import { asFields, asRows, asText } from '../../../hooks/history/model.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
-import { valueAt } from '../../../hooks/platform/jsonc/parse.ts';
 import { type Machine, projectRoot } from '../../../hooks/platform/machine.ts';
+import { asFields, asRows, asText, valueAt } from '../../../hooks/values.ts';
 import { visible } from '../../shared/context/places.ts';
 import { readJson } from '../../shared/install/inspect.ts';
 import {

@@ -1,5 +1,5 @@
-import { asFields, asRows, asText } from '../../../hooks/history/model.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
+import { asFields, asRows, asText } from '../../../hooks/values.ts';
 import { openingRows } from '../../shared/inventory/parts.ts';
 import { contentText, type Found } from '../../shared/transcripts/reader.ts';
 

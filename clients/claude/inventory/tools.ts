@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';
-import { asFields, asText } from '../../../hooks/history/model.ts';
 import { loadSettings } from '../../../hooks/settings/load.ts';
+import { asFields, asText } from '../../../hooks/values.ts';
 import { addToList, jsonTokens, namedPart, pinnedParts, switchOff, total } from '../../shared/inventory/parts.ts';
 import type { Part, Setup } from '../../shared/inventory/types.ts';
 import { DEFERRABLE_TOOLS, TOOL_SEARCH } from '../deferrable.ts';

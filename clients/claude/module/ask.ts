@@ -1,6 +1,6 @@
-import { hookCommand } from '../../shared/plugin/ask.ts';
 import { type Channel, type Host, makeResident, RESIDENT } from '../../shared/runtime/resident-protocol.ts';
 import type { Engine, ModuleAnswers } from './api.ts';
+import { hookCommand } from './module-command.ts';
 
 const USUAL_TIMEOUT_MS = 8000;
 /** These are rare and may take seconds. Each gets a process of its own, so that it holds up no other event. */

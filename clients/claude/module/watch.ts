@@ -12,8 +12,6 @@ import {
 
 /** Reports the main agent's requests, and starts a carry at the moments when the program asks for one. */
 
-/** The client ends a turn as "thrashing" after compactions in quick succession. Four requests apart were enough. */
-const MIN_REQUESTS_APART = 5;
 /** So that the cache is certainly cold when the timer fires. */
 const MARGIN_MS = 1000;
 
@@ -27,7 +25,6 @@ interface Moment {
 
 let model: string | undefined;
 let unreported: number[] = [];
-let sinceCompaction = MIN_REQUESTS_APART;
 /** Whether the program wants to hear of each request. Until it has said, the first batch of tools asks. */
 let watches: boolean | undefined;
 /** Without a terminal a carry can be made only within a turn, so this is reported when the next one starts. */
@@ -75,11 +72,10 @@ export function registerWatch(on: On): void {
   on('classic.SessionStart', {}, async ($, event, next) => {
     run.hearsScriptEvents = true;
     if (event.agent_id) return next(event);
-    const { source, context_tokens: tokens, prompt_cache_likely_expired: cold } = event;
+    const { context_tokens: tokens, prompt_cache_likely_expired: cold } = event;
     coldTimer?.cancel();
     waiting = undefined;
     model = event.model ?? model;
-    if (source === 'compact') sinceCompaction = 0;
     // This comes before the script, which would otherwise suggest the carry that the module is about to make.
     if (tokens) await onResume($, { tokens, cold });
     return next(event);
@@ -94,7 +90,7 @@ export function registerWatch(on: On): void {
 
   on('prompt.submit', {}, async ($, event, next) => {
     const moment = waiting;
-    if (!moment || event.turnId || event.attachments || sinceCompaction < MIN_REQUESTS_APART) return next(event);
+    if (!moment || event.turnId || event.attachments) return next(event);
     if (await report($, moment)) await carryBeforeNextRequest($, moment.cold === true);
     return next(event);
   });
@@ -123,7 +119,6 @@ export function registerWatch(on: On): void {
       const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens } = result.usage;
       unreported.push(input_tokens + cache_read_input_tokens + cache_creation_input_tokens);
       model = result.usage.model;
-      sinceCompaction++;
     }
     return result;
   });
@@ -131,7 +126,7 @@ export function registerWatch(on: On): void {
   on('classic.PostToolBatch', {}, async ($, event, next) => {
     // Other hooks go first, so that no process inherits the lowered threshold.
     const result = await next(event);
-    if (event.agent_id || watches === false || hasUnseenMedia || sinceCompaction < MIN_REQUESTS_APART) return result;
+    if (event.agent_id || watches === false || hasUnseenMedia) return result;
     if (await report($, { mid_turn: true })) await carryBeforeNextRequest($, false);
     return result;
   });

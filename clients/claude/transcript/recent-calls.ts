@@ -1,11 +1,11 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { hashText } from '../../../hooks/compress/hash.ts';
-import { asFields, asRows, asText } from '../../../hooks/history/model.ts';
 import { ifPresent, parseRecord, readBytes, writePrivate } from '../../../hooks/platform/files.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
 import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
 import { DAY_MS } from '../../../hooks/platform/time.ts';
+import { asFields, asRows, asText } from '../../../hooks/values.ts';
 import { type Found, findFiles } from '../../shared/transcripts/reader.ts';
 import { DEFERRABLE_TOOLS } from '../deferrable.ts';
 

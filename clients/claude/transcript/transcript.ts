@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { asFields, asRows, asText, type Entry, type Usage } from '../../../hooks/history/model.ts';
-import { type Row, readJsonLines } from '../../../hooks/platform/json-lines.ts';
+import { addTokens, contextOf, NO_TOKENS } from '../../../hooks/billing/request.ts';
+import type { Entry } from '../../../hooks/history/model.ts';
+import type { Row } from '../../../hooks/platform/json-lines.ts';
+import { asFields, asRows, asText } from '../../../hooks/values.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../../shared/transcripts/calls.ts';
 import {
   attached,
@@ -11,20 +13,14 @@ import {
   said,
   UNDONE_CARRY,
 } from '../../shared/transcripts/messages.ts';
-import {
-  contentText,
-  findFiles,
-  logRequest,
-  type Source,
-  sum,
-  type TranscriptReader,
-} from '../../shared/transcripts/reader.ts';
+import { contentText, findFiles, type Source, type TranscriptReader } from '../../shared/transcripts/reader.ts';
 import { TOOL_SEARCH } from '../deferrable.ts';
 import { claudeHome } from '../home.ts';
 import { RESTORED_START, UNDRAWN } from '../marks.ts';
 import { TOOLS } from '../tools.ts';
 import { findRecentCalls } from './recent-calls.ts';
 import { conversationRows, findUnwanted } from './tree.ts';
+import { readBilled, readOpening, requestIn, subagents } from './usage.ts';
 import {
   followQueue,
   noteLogged,
@@ -36,21 +32,14 @@ import {
   withDialog,
 } from './user.ts';
 
-function usageOf(message: Row): Usage {
-  const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens, output_tokens } = asFields(message.usage);
-  const cached = sum(cache_read_input_tokens);
-  return [sum(input_tokens, cache_creation_input_tokens, cached), sum(output_tokens), cached];
-}
-
 function subagentOf(path: string, row: Row): Pick<Entry, 'subagent'> {
   const id = asText(asFields(row.toolUseResult).agentId);
   const file = join(path.replace(/\.jsonl$/, ''), 'subagents', `agent-${id}.jsonl`);
   if (!/^[\w-]+$/.test(id) || !existsSync(file)) return {};
-  const requests = new Map<unknown, Usage>();
-  for (const [{ type, message }] of readJsonLines(file))
-    if (type === 'assistant') requests.set(asFields(message).id, usageOf(asFields(message)));
-  const total = (at: 0 | 1): number => [...requests.values()].reduce((tokens, usage) => tokens + usage[at], 0);
-  return { subagent: { requests: requests.size, context: total(0), output: total(1) } };
+  const requests = readBilled(file);
+  const total = { ...NO_TOKENS };
+  for (const { tokens } of requests) addTokens(total, tokens);
+  return { subagent: { requests: requests.length, context: contextOf(total), output: total.output } };
 }
 
 const SKILL = /^\s*Base directory for this skill/;
@@ -130,7 +119,6 @@ function readListedTools({ type, tools }: Row): string[] | undefined {
   return names.includes(TOOL_SEARCH) ? names : undefined;
 }
 
-/** Each content block is a row of its own, and repeats the usage. */
 function* readAssistant({ facts, pending, requests, queue }: Reading, row: Row): Generator<Entry> {
   const message = asFields(row.message);
   const calls = asRows(message.content).filter(({ type }) => type === 'tool_use');
@@ -139,15 +127,7 @@ function* readAssistant({ facts, pending, requests, queue }: Reading, row: Row):
   if (!requests.has(message.id)) yield* takeUnlogged(queue);
   const req = requests.get(message.id) ?? requests.size;
   requests.set(message.id ?? req, req);
-  if (message.usage) facts.usage[req] = usageOf(message);
-  const written = asFields(asFields(message.usage).cache_creation);
-  logRequest(facts, req, {
-    id: message.id,
-    model: message.model,
-    time: facts.requests?.[req]?.time ?? row.timestamp,
-    cacheWrite5m: written.ephemeral_5m_input_tokens,
-    cacheWrite1h: written.ephemeral_1h_input_tokens,
-  });
+  facts.requests[req] = requestIn(row, facts.requests[req]);
   yield* said('assistant', contentText(message.content), req);
   for (const { id, name, input } of calls) pending.set(id, startCall(TOOLS, { id, name, input, req }));
 }
@@ -175,6 +155,8 @@ function* read(source: Source): Generator<Entry> {
   let isOnBranch = true;
   for (const row of conversationRows(rows())) {
     facts.cwd ??= asText(row.cwd) || undefined;
+    // Only a terminal counts as attended, as in the hooks module.
+    if (row.entrypoint) facts.isHeadless = row.entrypoint !== 'cli';
     facts.listedTools ??= readListedTools(asFields(row.attachment));
     if (!row.isSidechain) facts.id = asText(row.sessionId) || facts.id;
     const isUnwanted = unwanted.has(place++);
@@ -202,6 +184,9 @@ export const transcripts: TranscriptReader = {
   recognises: ({ type, message }) =>
     (type === 'user' || type === 'assistant') && asFields(message).content !== undefined,
   read,
+  readBilled,
+  readOpening,
+  subagents,
   findRecentCalls: (machine) => findRecentCalls(machine, claudeHome(machine)),
   find: (machine) => findFiles(join(claudeHome(machine), 'projects'), 1, /\/(?!agent-)([^/]+)\.jsonl$/),
 };

@@ -1,6 +1,6 @@
 import { hashText } from '../../../hooks/compress/hash.ts';
-import { asFields, asRows, asText } from '../../../hooks/history/model.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
+import { asFields, asRows, asText } from '../../../hooks/values.ts';
 import { contentText } from '../../shared/transcripts/reader.ts';
 import { RESTORED_END, RESTORED_START } from '../marks.ts';
 

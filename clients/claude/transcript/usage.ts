@@ -1,62 +1,45 @@
 import { join } from 'node:path';
-import { asFields, asText } from '../../../hooks/history/model.ts';
+import { type ModelRequest, modelRequest } from '../../../hooks/billing/request.ts';
 import { type Row, readJsonLines } from '../../../hooks/platform/json-lines.ts';
-import { findFiles } from '../../shared/transcripts/reader.ts';
-import {
-  asCount,
-  asIds,
-  asTime,
-  type BilledRequest,
-  type Opening,
-  splitWrites,
-  type Tokens,
-  type UsageReader,
-} from '../../shared/transcripts/usage.ts';
+import { asFields, asText } from '../../../hooks/values.ts';
+import { findFiles, type Opening, type TranscriptReader } from '../../shared/transcripts/reader.ts';
 import { claudeHome } from '../home.ts';
+import { tokensOf } from '../tokens.ts';
 
 const SUBAGENT_FILE = /[\\/]agent-([^\\/]+)\.jsonl$/;
 const SUBAGENT_FOLDER = /([^\\/]+)[\\/]subagents[\\/]/;
 /** This reaches `<project>/<conversation>/subagents/`, and folders inside that. */
 const SUBAGENT_DEPTH = 5;
 
-function tokensOf(usage: Row): Tokens {
-  const written = asFields(usage.cache_creation);
-  const forAnHour = asCount(written.ephemeral_1h_input_tokens);
-  const allWrites = usage.cache_creation_input_tokens ?? asCount(written.ephemeral_5m_input_tokens) + forAnHour;
-  return {
-    input: asCount(usage.input_tokens),
-    ...splitWrites(allWrites, forAnHour),
-    cacheRead: asCount(usage.cache_read_input_tokens),
-    output: asCount(usage.output_tokens),
-  };
+/** Each content block is a row that repeats the usage, and the count of the output grows from one to the next. */
+export function requestIn(row: Row, known?: ModelRequest): ModelRequest {
+  const { id, model, usage } = asFields(row.message);
+  const tokens = tokensOf(usage);
+  if (!known) return modelRequest({ id, model, time: row.timestamp, tokens });
+  return usage && tokens.output >= known.tokens.output ? { ...known, tokens } : known;
 }
 
 /** Some versions log a subagent's messages in the parent's file too, each inside a row of progress. */
-function unwrap(row: Row): { reply: Row; subagent?: string } {
-  if (row.type !== 'progress')
-    return { reply: row, subagent: row.isSidechain === true ? asText(row.agentId) : undefined };
+function unwrap(row: Row): { reply: Row; agent?: string } {
+  if (row.type !== 'progress') return { reply: row, agent: row.isSidechain === true ? asText(row.agentId) : undefined };
   const data = asFields(row.data);
-  return { reply: asFields(data.message), subagent: asText(data.agentId ?? row.parentToolUseID) };
+  return {
+    reply: { timestamp: row.timestamp, ...asFields(data.message) },
+    agent: asText(data.agentId ?? row.parentToolUseID),
+  };
 }
 
-/** Each content block is a row that repeats the usage, and the count of the output grows from one to the next. */
-function read(path: string, skipped: number[]): BilledRequest[] {
-  const requests = new Map<unknown, BilledRequest>();
+export function readBilled(path: string, skipped: number[] = []): ModelRequest[] {
+  const requests = new Map<unknown, ModelRequest>();
   for (const [row] of readJsonLines(path, skipped, ['"usage"'])) {
-    const { reply, subagent } = unwrap(row);
-    const { id, model, usage } = asFields(reply.message);
-    if (reply.type !== 'assistant' || !usage) continue;
-    const tokens = tokensOf(asFields(usage));
-    const known = requests.get(id);
-    if (!known) {
-      const time = asTime(reply.timestamp ?? row.timestamp);
-      requests.set(id ?? {}, { ids: asIds(id), tokens, model: asText(model) || undefined, time, subagent });
-    } else if (tokens.output > known.tokens.output) known.tokens = tokens;
+    const { reply, agent } = unwrap(row);
+    const { id, usage } = asFields(reply.message);
+    if (reply.type === 'assistant' && usage) requests.set(id ?? {}, { ...requestIn(reply, requests.get(id)), agent });
   }
   return [...requests.values()];
 }
 
-function open(path: string, rows: Iterable<Row>): Opening {
+export function readOpening(path: string, rows: Iterable<Row>): Opening {
   const id = SUBAGENT_FILE.exec(path)?.[1];
   if (!id) return {};
   const folder = SUBAGENT_FOLDER.exec(path)?.[1];
@@ -69,11 +52,7 @@ function open(path: string, rows: Iterable<Row>): Opening {
 const subagentsIn = (folder: string): string[] =>
   findFiles(folder, SUBAGENT_DEPTH, SUBAGENT_FILE).map(({ path }) => path);
 
-export const usage: UsageReader = {
-  read,
-  open,
-  subagents: {
-    find: (machine) => subagentsIn(join(claudeHome(machine), 'projects')),
-    of: (path) => subagentsIn(join(path.replace(/\.jsonl$/, ''), 'subagents')),
-  },
+export const subagents: TranscriptReader['subagents'] = {
+  find: (machine) => subagentsIn(join(claudeHome(machine), 'projects')),
+  of: (path) => subagentsIn(join(path.replace(/\.jsonl$/, ''), 'subagents')),
 };

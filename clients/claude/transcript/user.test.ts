@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { renderConversation } from '../../../hooks/history/carry/text.ts';
+import { renderCarry } from '../../../hooks/history/carry/text.ts';
 import { wordsOf } from '../../../hooks/history/user-text.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { openTranscript } from '../../shared/transcripts/open.ts';
@@ -17,7 +17,7 @@ function read(...rows) {
   const linked = rows.map((row, at) => (row.message || row.attachment ? { uuid: `u${at}`, ...row } : row));
   const file = box.write('t.jsonl', linked.map((row) => JSON.stringify(row)).join('\n'));
   const entries = [...openTranscript(box.machine, file).records];
-  const { text } = renderConversation(entries, { id: 'p', project: '', historyFile: '/h.txt' });
+  const { text } = renderCarry(entries, { id: 'p', project: '', historyFile: '/h.txt' });
   return { entries, text, words: entries.map(wordsOf).filter(Boolean) };
 }
 

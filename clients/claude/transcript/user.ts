@@ -1,6 +1,7 @@
-import { asFields, asRows, asText, type Entry, type Task } from '../../../hooks/history/model.ts';
+import type { Entry, Task } from '../../../hooks/history/model.ts';
 import { wordsOf } from '../../../hooks/history/user-text.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
+import { asFields, asRows, asText } from '../../../hooks/values.ts';
 import { answered, attached, pasted, readFeedback, readPrompt, typed } from '../../shared/transcripts/messages.ts';
 import { contentText } from '../../shared/transcripts/reader.ts';
 

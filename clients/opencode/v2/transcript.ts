@@ -1,5 +1,6 @@
-import { asFields, asRows, asText, type Entry } from '../../../hooks/history/model.ts';
+import type { Entry } from '../../../hooks/history/model.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
+import { asFields, asRows, asText } from '../../../hooks/values.ts';
 import { finishCall, startCall } from '../../shared/transcripts/calls.ts';
 import {
   attached,
@@ -10,7 +11,7 @@ import {
   withSkillNote,
 } from '../../shared/transcripts/messages.ts';
 import { contentText, type Source } from '../../shared/transcripts/reader.ts';
-import { logUsage } from '../database.ts';
+import { requestIn } from '../database.ts';
 import { TOOLS } from '../tools.ts';
 
 /** An undo leaves its messages in the store until the next prompt. `revert` names the first of them. */
@@ -77,7 +78,7 @@ export function* readMessages(source: Source): Generator<Entry> {
     if (type === 'synthetic') yield* readSynthetic(message);
     if (type === 'compaction') yield* readSummary(message);
     if (type !== 'assistant') continue;
-    logUsage(source.facts, req, message);
+    source.facts.requests[req] = requestIn(message);
     for (const part of asRows(message.content)) yield* readPart(part, req);
     req++;
   }

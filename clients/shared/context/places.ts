@@ -1,6 +1,6 @@
 import { readdirSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { findUp, type Machine } from '../../../hooks/platform/machine.ts';
+import { type Machine, repositoryRoot } from '../../../hooks/platform/machine.ts';
 
 /** Enough for any real rules or skills folder, and an end to a loop of symlinks. */
 const MAX_DEPTH = 4;
@@ -21,7 +21,7 @@ export function isInside(folder: string, path: string): boolean {
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
-export const repositoryOf = ({ cwd }: Machine): string => findUp(cwd, '.git') ?? cwd;
+export const repositoryOf = ({ cwd }: Machine): string => repositoryRoot(cwd) ?? cwd;
 
 function filesUnder(folder: string, depth = 0): string[] {
   if (depth > MAX_DEPTH || !visible(folder)?.isDirectory()) return [];

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readText } from '../../../hooks/platform/encoding.ts';
-import { parseObject, valueAt } from '../../../hooks/platform/jsonc/parse.ts';
+import { parseObject } from '../../../hooks/platform/jsonc/parse.ts';
+import { valueAt } from '../../../hooks/values.ts';
 import type { Probe, Problem, Target } from '../../types.ts';
 import { isFile } from './project-rules.ts';
 import { posixQuote, shellArgv } from './quote.ts';

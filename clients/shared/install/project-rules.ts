@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { statOf } from '../../../hooks/platform/files.ts';
-import { findUp, type Machine } from '../../../hooks/platform/machine.ts';
+import { type Machine, repositoryRoot } from '../../../hooks/platform/machine.ts';
 import type { FrontMatter } from '../../../rules/render.ts';
 import { RULES_TITLE } from '../../../rules/text.ts';
 import type { ProjectRules } from '../../types.ts';
@@ -28,7 +28,7 @@ export function firstPresent(root: string, names: readonly string[]): string | u
 
 /** Those of the files that `names` gives in the working folder's repository that have the rules. */
 export function repositoryRuleFiles({ cwd }: Machine, names: (root: string) => (string | undefined)[]): string[] {
-  const root = findUp(cwd, '.git') ?? cwd;
+  const root = repositoryRoot(cwd) ?? cwd;
   return names(root)
     .flatMap((name) => (name ? [join(root, name)] : []))
     .filter(hasRules);

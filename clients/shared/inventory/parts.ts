@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';
-import { asFields, asText } from '../../../hooks/history/model.ts';
 import { type Row, readJsonLines } from '../../../hooks/platform/json-lines.ts';
+import { asFields, asText } from '../../../hooks/values.ts';
 import type { Loaded } from '../context/files.ts';
 import { isInside, repositoryOf } from '../context/places.ts';
 import type { Found } from '../transcripts/reader.ts';

@@ -12,8 +12,8 @@ export interface Cut {
   givesUp: string;
   /** The tokens that the part still takes afterwards. Without it the part is gone. */
   leaves?: number;
-  /** For a setting: works out what it saves on an average request, which takes time. */
-  saves?: () => number;
+  /** For a setting that makes the client compact sooner: the size at which it then does. */
+  compactsAt?: number;
   edits: Edit[];
   /** One of the client's install options, which does the work in place of edits. */
   option?: string;

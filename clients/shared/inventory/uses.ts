@@ -1,5 +1,5 @@
-import { asFields, asText } from '../../../hooks/history/model.ts';
 import { type Row, readJsonLines } from '../../../hooks/platform/json-lines.ts';
+import { asFields, asText } from '../../../hooks/values.ts';
 import { commonKindOf } from '../tools.ts';
 import { type Found, parsedIfJson } from '../transcripts/reader.ts';
 import type { Activity } from './types.ts';

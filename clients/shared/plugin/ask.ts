@@ -1,7 +1,7 @@
 import { originalNamed } from '../../../hooks/compress/eligible.ts';
 import { MIN_CHARS } from '../../../hooks/compress/options.ts';
 import type { ToolKind } from '../../../hooks/compress/types.ts';
-import type { ToolDefinition } from '../../../hooks/mcp/tool.ts';
+import type { ToolDefinition } from '../../../hooks/conversation/effects.ts';
 import { askResident, runOnce } from './processes.ts';
 import { NO_ANSWER, type PluginAnswer, type PluginEvent, type PluginSession, PROTOCOL } from './protocol.ts';
 

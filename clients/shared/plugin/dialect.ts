@@ -2,8 +2,8 @@ import { type Capabilities, USUAL_CAPABILITIES } from '../../../hooks/conversati
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
 import { type Effects, effectText, findEffect } from '../../../hooks/conversation/effects.ts';
 import type { ContextUse, Event, ToolResultEvent } from '../../../hooks/conversation/events.ts';
-import { isObject } from '../../../hooks/platform/jsonc/parse.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
+import { isObject } from '../../../hooks/values.ts';
 import { type Dialect, type Payload, stringOf, toolCallEvent } from '../dialect.ts';
 import { firstPresent, repositoryRuleFiles } from '../install/project-rules.ts';
 import type { ToolTable } from '../tools.ts';

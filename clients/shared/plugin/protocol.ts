@@ -1,5 +1,5 @@
+import type { ToolDefinition } from '../../../hooks/conversation/effects.ts';
 import type { ContextUse } from '../../../hooks/conversation/events.ts';
-import type { ToolDefinition } from '../../../hooks/mcp/tool.ts';
 import type { Mode } from '../../../hooks/settings/schema.ts';
 
 /**

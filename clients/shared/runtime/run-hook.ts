@@ -1,7 +1,7 @@
 import { attempt, logError } from '../../../hooks/platform/error-log.ts';
-import { isObject } from '../../../hooks/platform/jsonc/parse.ts';
 import { currentMachine } from '../../../hooks/platform/machine.ts';
 import { readInput, writeOutput } from '../../../hooks/platform/stdio.ts';
+import { isObject } from '../../../hooks/values.ts';
 import { type Dialect, type Payload, stringOf } from '../dialect.ts';
 import { answer } from './answer.ts';
 import { RESIDENT } from './resident-protocol.ts';

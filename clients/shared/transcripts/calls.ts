@@ -1,4 +1,5 @@
-import { asFields, asText, type Entry } from '../../../hooks/history/model.ts';
+import type { Entry } from '../../../hooks/history/model.ts';
+import { asFields, asText } from '../../../hooks/values.ts';
 import { kindOf, type ToolTable } from '../tools.ts';
 
 export interface Result {

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { asFields, asText, type Transcript } from '../../../hooks/history/model.ts';
+import type { Transcript } from '../../../hooks/history/model.ts';
 import { errorText } from '../../../hooks/platform/files.ts';
 import { readJsonLines } from '../../../hooks/platform/json-lines.ts';
 import { type Machine, projectRoot } from '../../../hooks/platform/machine.ts';
+import { asFields, asText } from '../../../hooks/values.ts';
 import { openTranscript, READERS } from './open.ts';
 import type { Found } from './reader.ts';
 

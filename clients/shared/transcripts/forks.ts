@@ -8,12 +8,12 @@ import { entryText } from '../../../hooks/history/text.ts';
 export type SeenRequests = Map<string, string>;
 
 /** A copy keeps the request's id, or in some clients only its time. What the model wrote tells it from a namesake. */
-function marksOf({ requests = [] }: Transcript, entries: readonly Entry[]): string[][] {
+function marksOf({ requests }: Transcript, entries: readonly Entry[]): string[][] {
   const firsts = new Map([...entries].reverse().map((entry) => [entry.req, entry]));
   return Array.from(requests, (request, req) => {
     const first = firsts.get(req);
     const written = first ? hashText(entryText({ ...first, output: undefined })) : '';
-    return [request?.id, request?.time].flatMap((name) => (name === undefined ? [] : `${name} ${written}`));
+    return [...(request?.ids ?? []), request?.time].flatMap((name) => (name === undefined ? [] : `${name} ${written}`));
   });
 }
 
@@ -30,8 +30,7 @@ export function withoutCopiedRequests(transcript: Transcript, seen: SeenRequests
   const start = entries.findLastIndex(({ req }) => req !== undefined && req < copied) + 1;
   return {
     ...transcript,
-    usage: transcript.usage.slice(copied),
-    requests: transcript.requests?.slice(copied),
+    requests: transcript.requests.slice(copied),
     records: entries
       .slice(start)
       .map((entry) => (entry.req === undefined ? entry : { ...entry, req: entry.req - copied })),

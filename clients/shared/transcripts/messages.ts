@@ -1,6 +1,7 @@
 import { CARRY_LINE } from '../../../hooks/history/carry/opening.ts';
-import { asText, CARRY_TEXT, type Entry } from '../../../hooks/history/model.ts';
+import { CARRY_TEXT, type Entry } from '../../../hooks/history/model.ts';
 import { noteOf, splitTypedText, splitUserText } from '../../../hooks/history/user-text.ts';
+import { asText } from '../../../hooks/values.ts';
 
 /** Turns what stands in the user's place in a transcript into records that say whose words they are. */
 

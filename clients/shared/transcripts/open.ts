@@ -1,15 +1,18 @@
 import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
-import { asText, type Entry, LINE, type Transcript } from '../../../hooks/history/model.ts';
+import { type Entry, LINE, type Transcript } from '../../../hooks/history/model.ts';
 import { statOf } from '../../../hooks/platform/files.ts';
 import { type Row, readJsonLines } from '../../../hooks/platform/json-lines.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { queryDatabase } from '../../../hooks/platform/sqlite.ts';
+import { asText } from '../../../hooks/values.ts';
 import { CLIENTS } from '../../registry.ts';
 import type { Facts, Found, TranscriptReader } from './reader.ts';
 
 export const READERS: readonly TranscriptReader[] = CLIENTS.flatMap(({ transcripts }) => transcripts ?? []);
+
+export const readerOf = (client: string): TranscriptReader | undefined => READERS.find((one) => one.client === client);
 
 /** A number outside a string, as far as a pattern can tell, that JavaScript might not write back the same. */
 const FRAGILE_NUMBER = /[:,[] ?(?:-?\d{16}|-?\d{1,15}[.eE][\d+-]|-0)/;
@@ -56,10 +59,10 @@ function openDatabase(machine: Machine, path: string, id: string | undefined): T
 
 /** Opens a conversation that has been listed, without listing its database again. */
 export function openFound(machine: Machine, { client, id, path, cwd, time }: Found): Transcript {
-  const reader = READERS.find((one) => one.client === client);
+  const reader = readerOf(client);
   if (!reader?.database) return openTranscript(machine, path, id);
   const { database } = reader;
-  const facts: Facts = { client, id, cwd, time, usage: [], skipped: [] };
+  const facts: Facts = { client, id, cwd, time, requests: [], skipped: [] };
   const rows = (): Iterable<Row> => database.rows(machine, path, id);
   return Object.assign(facts, { records: reader.read({ path, facts, rows }) });
 }
@@ -74,7 +77,7 @@ export function openTranscript(machine: Machine, path: string, id?: string): Tra
   if (start.startsWith('tersel pack '))
     throw new Error(`${path} is a pack already. To see it, run: tersel read ${path}`);
   const name = id ?? basename(path).replace(/\.jsonl?$/, '');
-  const facts: Facts = { client: 'neutral', id: name, time: stat.mtimeMs, usage: [], skipped: [] };
+  const facts: Facts = { client: 'neutral', id: name, time: stat.mtimeMs, requests: [], skipped: [] };
   function* rows(): Generator<Row> {
     facts.skipped.length = 0;
     for (const [row] of readJsonLines(path, facts.skipped)) yield row;
@@ -97,7 +100,7 @@ export function openConversation(
   conversation: Pick<LiveConversation, 'machine' | 'client' | 'id' | 'transcript'>,
 ): Transcript | undefined {
   const { machine, client, id, transcript } = conversation;
-  const reader = READERS.find((one) => one.client === client);
+  const reader = readerOf(client);
   const path = transcript ?? (reader?.database && reader.find(machine).find((one) => one.id === id)?.path);
   return path && existsSync(path) ? openTranscript(machine, path, id) : undefined;
 }

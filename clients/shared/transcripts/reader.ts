@@ -1,9 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { asRows, asText, type Entry, type RequestFacts, type Transcript } from '../../../hooks/history/model.ts';
+import type { ModelRequest } from '../../../hooks/billing/request.ts';
+import type { Entry, Transcript } from '../../../hooks/history/model.ts';
 import { ifPresent, statOf } from '../../../hooks/platform/files.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
+import { asRows, asText } from '../../../hooks/values.ts';
 
 /** A conversation in a client's store. */
 export interface Found {
@@ -26,12 +28,29 @@ export interface Source {
   rows: () => Iterable<Row>;
 }
 
+/** What the first lines of a transcript say about it. */
+export interface Opening {
+  id?: string;
+  /** In a subagent's own file, the id of the conversation that started it. It is empty if that is not logged. */
+  parent?: string;
+  /** The id of the conversation whose requests this one starts with a copy of. */
+  forkedFrom?: string;
+}
+
 export interface TranscriptReader {
   client: string;
   /** Whether a line of a file is this client's. */
   recognises: (row: Row) => boolean;
   read: (source: Source) => Iterable<Entry>;
   find: (machine: Machine) => Omit<Found, 'client'>[];
+  /**
+   * What was paid for, as against what was said: a rewound turn and a subagent's requests are here too. The numbers of
+   * damaged lines go to `skipped`. Without this, the requests are those of the conversation's records.
+   */
+  readBilled?: (path: string, skipped: number[]) => ModelRequest[];
+  readOpening?: (path: string, rows: Iterable<Row>) => Opening;
+  /** The subagents' files that `find` leaves out: all on the machine, and those of one transcript. */
+  subagents?: { find: (machine: Machine) => string[]; of: (path: string) => string[] };
   /** The deferrable tools that the user has called lately. */
   findRecentCalls?: (machine: Machine) => string[];
   /** For a client that keeps its conversations in SQLite. */
@@ -74,19 +93,4 @@ export function parsedIfJson(value: unknown): unknown {
 
 export function sum(...counts: unknown[]): number {
   return counts.reduce<number>((total, count) => total + (typeof count === 'number' ? count : 0), 0);
-}
-
-/** Keeps those of a request's fields that are well formed. A time is a date in text, or milliseconds. */
-export function logRequest(facts: Facts, req: number, logged: { [Field in keyof RequestFacts]?: unknown }): void {
-  const { id, model, cacheWrite5m, cacheWrite1h } = logged;
-  const time = typeof logged.time === 'number' ? logged.time : Date.parse(asText(logged.time));
-  facts.requests ??= [];
-  facts.requests[req] = {
-    ...facts.requests[req],
-    ...(asText(id) && { id: asText(id) }),
-    ...(asText(model) && { model: asText(model) }),
-    ...(Number.isFinite(time) && { time }),
-    ...(typeof cacheWrite5m === 'number' && { cacheWrite5m }),
-    ...(typeof cacheWrite1h === 'number' && { cacheWrite1h }),
-  };
 }

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { digestOf } from '../../../hooks/history/digest/digest.ts';
 import { renderMap } from '../../../hooks/history/digest/map.ts';
 import { numbered } from '../../../hooks/history/model.ts';
+import { usageOf } from '../../../hooks/history/pack/write-pack.ts';
 import { findPack } from '../../../hooks/packs/folder.ts';
 import { loadPack } from '../../../hooks/packs/load.ts';
 import { savePack } from '../../../hooks/packs/save.ts';
@@ -53,7 +54,7 @@ test.each([
   ['claude-stream', [20_003, 20_003], [900, 100]],
   ['copilot-output-tokens', [0], [4000]],
 ])('the usage of %s', (name, contexts, outputs) => {
-  const { usage } = fixture(name);
+  const usage = fixture(name).requests.map(usageOf);
   expect(usage.map(([context]) => context)).toEqual(contexts);
   expect(usage.map(([, output]) => output)).toEqual(outputs);
 });

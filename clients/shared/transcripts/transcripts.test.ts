@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { digestOf } from '../../../hooks/history/digest/digest.ts';
 import { numbered } from '../../../hooks/history/model.ts';
+import { usageOf } from '../../../hooks/history/pack/write-pack.ts';
 import { search } from '../../../hooks/history/search/search.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { findTranscripts, lastTranscript, resolveTranscript } from './find.ts';
@@ -34,22 +35,22 @@ test.each(SAMPLES)(
     expect(shape(transcript)).toBe(roles);
     expect(transcript.records[0].text).toBe(prompt);
     expect(transcript.records.find(({ isError }) => isError)).toMatchObject({ kind: 'shell', command });
-    expect(transcript.usage).toEqual(Array(requests).fill(usage));
+    expect(transcript.requests.map(usageOf)).toEqual(Array(requests).fill(usage));
   },
 );
 
 test.each([
-  ['claude', { id: 'msg_0001', model: 'claude-opus-5-6', cacheWrite5m: 0, cacheWrite1h: 0 }],
-  ['codex', { id: 'resp_my2joac1_1', model: 'gpt-6.3-astra' }],
+  ['claude', { ids: expect.arrayContaining(['msg_0001']), model: 'claude-opus-5-6' }],
+  ['codex', { ids: expect.arrayContaining(['resp_my2joac1_1']), model: 'gpt-6.3-astra' }],
   ['gemini', { model: 'gemini-3.8-flash' }],
-  ['copilot-cli', { id: 'chatcmpl-1', model: 'mock' }],
-  ['pi', { id: 'chatcmpl-1', model: 'mock' }],
+  ['copilot-cli', { ids: expect.arrayContaining(['chatcmpl-1']), model: 'mock' }],
+  ['pi', { ids: expect.arrayContaining(['chatcmpl-1']), model: 'mock' }],
   ['opencode', { model: 'mock' }],
 ])('%s: each request has its id, model and time', (client, first) => {
-  const { requests, usage } = open(fixture(client));
+  const { requests } = open(fixture(client));
   expect(requests[0]).toMatchObject(first);
   expect(new Date(requests[0].time).getUTCFullYear()).toBe(2026);
-  expect(requests.filter(({ id }) => id)).toHaveLength(usage.length);
+  expect(requests.filter(({ ids }) => ids.length === 0)).toEqual([]);
 });
 
 test.each(SAMPLES)("%s: of a carry in a hook's context, only the first line is kept", (client) => {
@@ -188,8 +189,8 @@ test.skipIf(!python)("OpenCode's database gives what its export does, and is not
     ${rows.join('')}`,
   );
   const before = box.read(path);
-  const { records, usage } = open(fixture('opencode'));
-  expect(drain(resolveTranscript(box.machine, 'ses_1'))).toMatchObject({ records, usage, cwd: '/app', time: 5 });
+  const { records, requests } = open(fixture('opencode'));
+  expect(drain(resolveTranscript(box.machine, 'ses_1'))).toMatchObject({ records, requests, cwd: '/app', time: 5 });
   expect(box.read(path)).toBe(before);
 });
 
@@ -222,7 +223,11 @@ test.skipIf(!python)("OpenCode 2's tables give what its export does, and the lat
     INSERT INTO session_message VALUES ${rows.reverse().join()};`,
   );
   const exported = open(JSON.stringify({ info: { id: 'new', revert, location: { directory: '/app' } }, messages }));
-  expect([shape(exported), exported.usage, exported.cwd]).toEqual(['unFFac', [[1000, 20, 600]], '/app']);
+  expect([shape(exported), exported.requests.map(usageOf), exported.cwd]).toEqual([
+    'unFFac',
+    [[1000, 20, 600]],
+    '/app',
+  ]);
   expect(exported.records[2]).toMatchObject({ command: 'make', exitCode: 2, output: 'no' });
   expect(findTranscripts(box.machine).map(({ id }) => id)).toEqual(['new', 'old']);
   expect(drain(resolveTranscript(box.machine, 'new')).records).toEqual(exported.records);

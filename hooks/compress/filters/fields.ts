@@ -1,3 +1,5 @@
+import { isObject } from '../../values.ts';
+
 /** Checks the value at `path`, and throws an error that says what to write there instead. */
 export type Check = (value: unknown, path: string) => void;
 
@@ -11,10 +13,6 @@ export function must(expected: string, holds: (value: unknown) => boolean): Chec
     const cause = value === undefined ? 'missing' : `found ${JSON.stringify(value).slice(0, 60)}`;
     refuse(path, cause, `write ${expected}`);
   };
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export const isLine = (value: unknown): value is string => typeof value === 'string' && !/[\r\n]/.test(value);
@@ -46,7 +44,7 @@ export function list(check: Check, least = 0): Check {
 
 export function record(fields: Record<string, Check>): Check {
   return (value, path) => {
-    must('an object', isRecord)(value, path);
+    must('an object', isObject)(value, path);
     const given = value as Record<string, unknown>;
     const pathOf = (key: string): string => (path ? `${path}.${key}` : key);
     const known = Object.keys(fields);

@@ -1,4 +1,5 @@
-import { type Check, isLine, isRecord, line, list, must, optional, pattern, record, refuse, text } from './fields.ts';
+import { isObject } from '../../values.ts';
+import { type Check, isLine, line, list, must, optional, pattern, record, refuse, text } from './fields.ts';
 
 /** The patterns of the first and the last line of a run of lines. */
 export type Span = [first: string, last: string];
@@ -69,7 +70,7 @@ function checkCaptures(source: string, template: string, path: string): void {
 }
 
 const rule: Check = (value, path) => {
-  const check = isRecord(value) ? Object.entries(RULES).find(([kind]) => kind in value)?.[1] : undefined;
+  const check = isObject(value) ? Object.entries(RULES).find(([kind]) => kind in value)?.[1] : undefined;
   must(`an object with one of ${Object.keys(RULES).join(', ')}`, () => check !== undefined)(value, path);
   check?.(value, path);
   const checked = value as Rule;
@@ -83,7 +84,7 @@ const example: Check = (value, path) =>
   record({
     name: text,
     source: must('"captured" or "documentation"', (source) => source === 'captured' || source === 'documentation'),
-    tool: isRecord(value) && value.source === 'captured' ? must("the tool's name and version", isLine) : optional(text),
+    tool: isObject(value) && value.source === 'captured' ? must("the tool's name and version", isLine) : optional(text),
     command: text,
     exitCode: must('a whole number', Number.isInteger),
     input: list(line, 1),

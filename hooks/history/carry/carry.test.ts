@@ -5,7 +5,7 @@ import { carrySavesMoney, findObjection, prefixOf } from '../../levers/carry/pol
 import { numbered } from '../model.ts';
 import { findMissing } from './essentials.ts';
 import { writeRecord } from './records.ts';
-import { renderConversation } from './text.ts';
+import { renderCarry } from './text.ts';
 
 const many = (count, item) => Array.from({ length: count }, (_, at) => item(at));
 const user = (text) => ({ role: 'user', text });
@@ -38,7 +38,7 @@ const work = (turns, from = 0) =>
   ]).flat();
 
 const OPTIONS = { id: 'abc123', project: '/app', historyFile: '/state/history.txt' };
-const carry = (entries, more) => renderConversation(entries, { ...OPTIONS, ...more }).text;
+const carry = (entries, more) => renderCarry(entries, { ...OPTIONS, ...more }).text;
 const historyFile = (entries) => [...numbered(entries)].map((record) => writeRecord(record)).join('');
 
 const OFFER = `Option A keeps the cache in memory.\n\nOption B moves it to Redis, with a lifetime of 90 seconds.\n\nWhich one?`;
@@ -207,7 +207,7 @@ describe('a carry', () => {
     );
     const holdsAll = (parts, maxChars) => {
       const entries = parts.flat();
-      const { text, missing } = renderConversation(entries, { ...OPTIONS, maxChars });
+      const { text, missing } = renderCarry(entries, { ...OPTIONS, maxChars });
       expect(missing).toBeUndefined();
       for (const entry of entries.filter(({ role }) => role === 'user' || role === 'note'))
         expect(text).toContain(entry.text);
@@ -242,9 +242,14 @@ describe('a carry', () => {
   });
 });
 
-describe('the rent rule', () => {
+describe('the break-even rule', () => {
   const pays = (contexts, more) =>
-    carrySavesMoney({ contexts, prefixTokens: 15_000, prices: { read: 0.1, write: 1.25 }, ...more });
+    carrySavesMoney({
+      contexts,
+      prefixTokens: 15_000,
+      prices: { cacheRead: 0.1, cacheWrite: 1.25, cacheWrite1h: 2, output: 5 },
+      ...more,
+    });
 
   test('waits until reading the old part has cost more than writing the cache again', () => {
     expect([3, 30].map((requests) => pays(Array(requests).fill(120_000)))).toEqual([false, true]);
@@ -255,7 +260,9 @@ describe('the rent rule', () => {
   });
 
   test('waits longer where the cache is cheap to read', () => {
-    expect(pays(Array(30).fill(120_000), { prices: { read: 0.025, write: 2 } })).toBe(false);
+    expect(
+      pays(Array(30).fill(120_000), { prices: { cacheRead: 0.025, cacheWrite: 2, cacheWrite1h: 2, output: 5 } }),
+    ).toBe(false);
   });
 
   test('does not wait when the cache is cold, but never acts for a small gain', () => {

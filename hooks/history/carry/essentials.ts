@@ -1,7 +1,8 @@
+import { asText } from '../../values.ts';
 import type { Digest } from '../digest/digest.ts';
 import { describeTask } from '../digest/tasks.ts';
 import { describeTodo } from '../digest/todos.ts';
-import { asText, type Entry, hasFailed } from '../model.ts';
+import { type Entry, hasFailed } from '../model.ts';
 import { bodyOf, pictureFile, type Role, roleOf, startOfContext } from './records.ts';
 
 /**

@@ -1,11 +1,12 @@
 import { estimateTokens } from '../../compress/tokens.ts';
-import { MAX_SHARE, OLDER_TOKENS, RECENT_TOKENS } from '../../levers/carry/policy.ts';
-import { asText, type Entry, hasFailed } from '../model.ts';
+import { asText } from '../../values.ts';
+import { type Entry, hasFailed } from '../model.ts';
 import { entryText, keepEnds } from '../text.ts';
 import type { Essential } from './essentials.ts';
 import { gistOf, isRemark } from './gist.ts';
 import { namesIn, takeNames } from './names.ts';
 import { bodyOf, heldUnder, type Role, roleOf, standingCarries, startOfContext, tokensOf } from './records.ts';
+import { MAX_SHARE, OLDER_TOKENS, RECENT_TOKENS } from './sizes.ts';
 import { isSmallEdit, SMALL_TOKENS, writeStub, writesMessage } from './stub.ts';
 
 /** Chooses what a carry holds of each record. It always starts from all of them, so a second carry loses no more. */

@@ -1,5 +1,6 @@
 import { estimateTokens } from '../../compress/tokens.ts';
-import { asFields, asText, CARRY_TEXT, type Entry, type Numbered } from '../model.ts';
+import { asFields, asText } from '../../values.ts';
+import { CARRY_TEXT, type Entry, type Numbered } from '../model.ts';
 import { clip, labelOf } from '../text.ts';
 import { splitUserText, wordsOf } from '../user-text.ts';
 import { CARRY_OPENING, type Origin, originIn } from './opening.ts';

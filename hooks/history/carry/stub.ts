@@ -1,8 +1,9 @@
 import { plural } from '../../compress/shape.ts';
 import { isErrorLine, isVerdictLine } from '../../compress/signals.ts';
+import { asFields, asRows, asText } from '../../values.ts';
 import { isPassingLine } from '../digest/tallies.ts';
 import { touchedBy } from '../digest/touched.ts';
-import { asFields, asRows, asText, type Entry, hasFailed } from '../model.ts';
+import { type Entry, hasFailed } from '../model.ts';
 import { clip, keepEnds, subjectOf } from '../text.ts';
 import { gistOf } from './gist.ts';
 import { namesByWeight, takeNames } from './names.ts';

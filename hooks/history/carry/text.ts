@@ -101,7 +101,7 @@ function write(
 const MIN_LIMIT_TOKENS = 500;
 
 /** What takes the place of a conversation's history. Where not even the essentials fit `maxChars`, it is longer. */
-export function renderConversation(entries: readonly Entry[], options: CarryOptions): Carry {
+export function renderCarry(entries: readonly Entry[], options: CarryOptions): Carry {
   const { maxChars = Number.POSITIVE_INFINITY, digest = digestOf(numbered(entries)) } = options;
   const essentials = essentialsOf({ ...options, entries, digest });
   const state = stateLines(digest, options.project);

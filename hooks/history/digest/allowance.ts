@@ -1,6 +1,10 @@
 import { estimateTokens } from '../../compress/tokens.ts';
 import { clip } from '../text.ts';
 
+export const STATE_TOKENS = 600;
+
+export const MEMORY_TOKENS = 100;
+
 /** The estimate can fall a fifth short on odd ASCII text. */
 const MARGIN = 1.3;
 

@@ -1,5 +1,6 @@
+import { asText } from '../../values.ts';
 import { wasDeclined } from '../declined.ts';
-import { asText, type Entry, type Numbered } from '../model.ts';
+import type { Entry, Numbered } from '../model.ts';
 import { clip, entryText } from '../text.ts';
 import { wordsOf } from '../user-text.ts';
 import { branchIn, type Commit, commitsIn } from './git.ts';
@@ -15,7 +16,7 @@ export interface Note {
   text: string;
 }
 
-export interface Request extends Note {
+export interface UserRequest extends Note {
   /** What the assistant had asked, where the request is only an answer such as "yes". */
   question?: Note;
 }
@@ -23,7 +24,7 @@ export interface Request extends Note {
 /** What a conversation came to, gathered in one pass. Lists and maps run from oldest to newest. */
 export interface Digest {
   count: number;
-  asked: Request[];
+  asked: UserRequest[];
   changed: Map<string, Note>;
   read: Map<string, Note>;
   /** The last run of each command that tested something, failed, or ran a program again that had failed. */

@@ -1,5 +1,6 @@
 import type { Command, Stage } from '../../compress/command/parse.ts';
-import { asText, type Entry, hasFailed } from '../model.ts';
+import { asText } from '../../values.ts';
+import { type Entry, hasFailed } from '../model.ts';
 import { clip, shownText } from '../text.ts';
 
 const COMMIT = /^\[([^\]\n]{1,120}) ([0-9a-f]{7,40})\] (.*)$/gm;

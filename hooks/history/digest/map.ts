@@ -1,17 +1,16 @@
-import { asText, type Entry } from '../model.ts';
+import { asText } from '../../values.ts';
+import type { Entry } from '../model.ts';
 import type { PackHeader } from '../pack/write-pack.ts';
 import { clip, dayOf } from '../text.ts';
 import { wordsOf } from '../user-text.ts';
-import { allowanceFor, clipToAllowance } from './allowance.ts';
-import type { Digest, Note, Request } from './digest.ts';
+import { allowanceFor, clipToAllowance, MEMORY_TOKENS, STATE_TOKENS } from './allowance.ts';
+import type { Digest, Note, UserRequest } from './digest.ts';
 import { describeCommit } from './git.ts';
 import { maskSecrets } from './secrets.ts';
 import { describeTask } from './tasks.ts';
 import { describeTodo } from './todos.ts';
 
 const MAP_TOKENS = 1500;
-export const STATE_TOKENS = 600;
-export const MEMORY_TOKENS = 100;
 /** For a heading's count of what was left out. */
 const COUNT_TOKENS = 7;
 const QUESTION_TOKENS = 130;
@@ -23,7 +22,7 @@ const MAX_RUNS = 5;
 const MAX_EDITED = 3;
 
 /** A line that is about no one record has no index. */
-type Line = Omit<Request, 'index'> & { index?: number };
+type Line = Omit<UserRequest, 'index'> & { index?: number };
 
 interface Section {
   title: string;
@@ -281,7 +280,11 @@ function renderLastExchange(
 }
 
 /** What a carry puts in place of the history: the map, and the last exchange where the map has cut it short. */
-export function renderCarry(pack: Named, digest: Digest, entryAt: (index: number) => Entry | undefined): string {
+export function renderMapWithLastExchange(
+  pack: Named,
+  digest: Digest,
+  entryAt: (index: number) => Entry | undefined,
+): string {
   const map = renderMap(pack, digest);
   return [map, renderLastExchange(map, digest, entryAt)].filter(Boolean).join('\n\n');
 }

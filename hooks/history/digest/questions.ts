@@ -1,6 +1,7 @@
 import { estimateTokens } from '../../compress/tokens.ts';
+import { asFields, asText } from '../../values.ts';
 import { wasDeclined } from '../declined.ts';
-import { asFields, asText, hasFailed, type Numbered } from '../model.ts';
+import { hasFailed, type Numbered } from '../model.ts';
 import { entryText, outline } from '../text.ts';
 import { digestOf, type Note } from './digest.ts';
 import { causeOf, runOf } from './runs.ts';

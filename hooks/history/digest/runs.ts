@@ -3,7 +3,8 @@ import { type Command, runs } from '../../compress/command/parse.ts';
 import { isFileView } from '../../compress/command/view.ts';
 import { isTestCommand } from '../../compress/reducers/tests/detect.ts';
 import { isErrorLine, isVerdictLine } from '../../compress/signals.ts';
-import { asText, type Entry, hasFailed, type Task } from '../model.ts';
+import { asText } from '../../values.ts';
+import { type Entry, hasFailed, type Task } from '../model.ts';
 import { clip, shownText } from '../text.ts';
 import { isPassingLine, type Tally, talliesIn } from './tallies.ts';
 

@@ -1,4 +1,5 @@
-import { asFields, asText, type Entry, type Numbered } from '../model.ts';
+import { asFields, asText } from '../../values.ts';
+import type { Entry, Numbered } from '../model.ts';
 import { clip, subjectOf } from '../text.ts';
 
 /** Follows the commands and agents that run in the background. */

@@ -1,4 +1,5 @@
-import { asFields, asRows, asText, type Entry, hasFailed } from '../model.ts';
+import { asFields, asRows, asText } from '../../values.ts';
+import { type Entry, hasFailed } from '../model.ts';
 import { clip } from '../text.ts';
 
 export interface Todo {

@@ -1,7 +1,8 @@
 import { type Command, parseCommand } from '../../compress/command/parse.ts';
 import { isFileView } from '../../compress/command/view.ts';
+import { asFields, asText } from '../../values.ts';
 import { wasDeclined } from '../declined.ts';
-import { asFields, asText, type Entry, hasFailed } from '../model.ts';
+import { type Entry, hasFailed } from '../model.ts';
 import { shownText } from '../text.ts';
 
 export interface Touched {

@@ -1,6 +1,6 @@
-import { type Entry, LINE, type Numbered, type Transcript } from '../model.ts';
+import { type Entry, LINE, type Numbered } from '../model.ts';
 import { decodeFrames, FRAME, type Frame, PACK_VERSION, SIGNATURE } from './frames.ts';
-import type { PackHeader } from './write-pack.ts';
+import type { PackHeader, Usage } from './write-pack.ts';
 
 export interface Pack {
   /** Absent when it is damaged. */
@@ -13,7 +13,7 @@ export interface Pack {
   /** For a search: every intact record as it is stored, and one of those read. */
   lines: () => Generator<[index: number, line: Uint8Array]>;
   entryAt: (index: number) => Entry;
-  usage: () => Transcript['usage'];
+  usage: () => Usage[];
 }
 
 const DECODER = new TextDecoder();
@@ -104,6 +104,6 @@ export function openPack(name: string, bytes: Uint8Array, inflate: (bytes: Uint8
   function* lines(): Generator<[number, Uint8Array]> {
     for (const block of blocks) for (const [at, line] of linesOf(block).entries()) yield [block.first + at, line];
   }
-  const readUsage = (): Transcript['usage'] => (usage ? JSON.parse(decode(inflate(usage.payload))) : []);
+  const readUsage = (): Usage[] => (usage ? JSON.parse(decode(inflate(usage.payload))) : []);
   return { header, count, damage, records, lines, entryAt, usage: readUsage };
 }

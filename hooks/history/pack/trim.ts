@@ -1,5 +1,6 @@
 import { isErrorLine } from '../../compress/signals.ts';
-import { asText, type Entry, LINE } from '../model.ts';
+import { asText } from '../../values.ts';
+import { type Entry, LINE } from '../model.ts';
 import { clip } from '../text.ts';
 
 const LARGE_CHARS = 6000;

@@ -1,5 +1,7 @@
+import { contextOf, type ModelRequest } from '../../billing/request.ts';
 import { hashText } from '../../compress/hash.ts';
-import { asText, type Entry, LINE } from '../model.ts';
+import { asText } from '../../values.ts';
+import { type Entry, LINE } from '../model.ts';
 import { encodeFrame, FRAME, type Frame, SIGNATURE } from './frames.ts';
 
 export interface PackHeader {
@@ -74,4 +76,13 @@ export function assemblePack(header: PackHeader, blocks: Frame[], usage: Uint8Ar
     ...blocks,
   ];
   return [encoder.encode(SIGNATURE), ...frames.flatMap(encodeFrame)];
+}
+
+/** How a pack stores a request. `context` includes `cached`. */
+export type Usage = [context: number, output: number, cached: number] | null;
+
+export function usageOf(request: ModelRequest | undefined): Usage {
+  if (!request) return null;
+  const { tokens } = request;
+  return [contextOf(tokens), tokens.output, tokens.cacheRead];
 }

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } f
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { REMINDER, RULES } from '../../../rules/text.ts';
+import { loggedRequests } from '../../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { USUAL_CAPABILITIES } from '../../conversation/capabilities.ts';
 import { effectText } from '../../conversation/effects.ts';
@@ -14,7 +15,7 @@ import { DAY_MS } from '../../platform/time.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { forgetPack } from '../../storage/forget.ts';
 import { sweep } from '../../storage/sweep.ts';
-import { balanceOf } from '../balance.ts';
+import { creditsOf } from '../index.ts';
 import { readRecent, remember } from '../output/recent.ts';
 import { ledgerTotals } from '../totals.ts';
 import { isCarryWorthSuggesting } from './apply.ts';
@@ -61,7 +62,7 @@ async function begin({
     client: 'c',
     id,
     capabilities: { ...USUAL_CAPABILITIES, ...can },
-    openTranscript: async () => ({ client: 'c', id, time: 0, usage: [[15_000, 0, 0]], skipped, records }),
+    openTranscript: async () => ({ client: 'c', id, time: 0, ...loggedRequests([[15_000]]), skipped, records }),
     isAttended: () => true,
     ...more,
   };
@@ -89,13 +90,23 @@ async function begin({
 }
 
 describe('by default a carry', () => {
-  test('is asked for once the rent is paid, and never in a short conversation', async () => {
+  test('is asked for once it has broken even, and never in a short conversation', async () => {
     const { turn } = await begin();
     expect([await turn(15_000, 1), await turn(50_000, 500), await turn(130_000, 1)].map((one) => one.length)).toEqual([
       0, 0, 1,
     ]);
     const other = await begin();
     expect([await other.turn(130_000, 3), await other.turn(130_000, 30)]).toEqual([[], REQUEST]);
+  });
+
+  test('keeps the distance from the last one that the client needs within a turn', async () => {
+    const { turn, set, carry } = await begin({ can: { carry: 'in-place', requestsBetweenCarries: 5 } });
+    set({ carry: 'always', carryTokens: 50_000 });
+    await turn(130_000, 1);
+    await carry(true);
+    await turn(40_000, 1, { midTurn: true });
+    expect(await turn(130_000, 3, { midTurn: true })).not.toContainEqual(REQUEST[0]);
+    expect(await turn(130_000, 1, { midTurn: true })).toContainEqual(REQUEST[0]);
   });
 
   test('is asked for at once when the cache is cold', async () => {
@@ -388,7 +399,7 @@ describe('in another client, /carry', () => {
     await next.send('prompt', { text: 'go', context: { tokens: 9000 } });
     const entries = [];
     readLedger(box.machine, (entry) => entries.push(entry));
-    const balance = (event) => balanceOf(entries.find((one) => one.event === event));
+    const balance = (event) => creditsOf(entries.find((one) => one.event === event))[0][1];
     expect(balance('memory').spent).toBeGreaterThan(1000);
     expect(balance('memory').spent - balance('carry').saved).toBe(9000);
   });

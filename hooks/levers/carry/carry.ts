@@ -1,13 +1,14 @@
 import { NOTHING_TO_UNDO } from '../../../rules/commands.ts';
+import { contextOf } from '../../billing/request.ts';
 import { estimateTokens } from '../../compress/tokens.ts';
 import type { LiveConversation } from '../../conversation/conversation.ts';
-import { type Effects, findEffect } from '../../conversation/effects.ts';
+import { type Effects, joinParagraphs } from '../../conversation/effects.ts';
 import type { CarryEvent } from '../../conversation/events.ts';
 import { readState, updateState } from '../../conversation/state.ts';
 import type { PlanFile } from '../../history/carry/essentials.ts';
-import { type Carry, renderConversation } from '../../history/carry/text.ts';
+import { renderCarry } from '../../history/carry/text.ts';
 import { type Digest, digestOf } from '../../history/digest/digest.ts';
-import { renderCarry } from '../../history/digest/map.ts';
+import { renderMapWithLastExchange } from '../../history/digest/map.ts';
 import { maskSecrets } from '../../history/digest/secrets.ts';
 import { listSkippedLines, numbered, type Transcript } from '../../history/model.ts';
 import { findPack, isForgotten } from '../../packs/folder.ts';
@@ -15,24 +16,18 @@ import { damageReport, loadPack } from '../../packs/load.ts';
 import { readText } from '../../platform/encoding.ts';
 import { attempt, logError } from '../../platform/error-log.ts';
 import { errorText } from '../../platform/files.ts';
-import { loadSettings } from '../../settings/load.ts';
 import { leaveCarry, takeCarry } from '../../storage/handover.ts';
-import { forgetRecent } from '../output/recent.ts';
-import { joinParagraphs } from '../rules/apply.ts';
-import { readAccount, updateAccount } from './account.ts';
+import type { Draft } from '../lever.ts';
+import { applyCarry } from './apply.ts';
+import { keepHistory } from './decide.ts';
 import { openWhole, packTranscript, provideHistoryFile } from './pack.ts';
-import { findObjection, inThousands, removesEnough } from './policy.ts';
 
 /** What takes the place of a conversation's history. */
-interface Carried extends Carry {
+interface Carried extends Draft {
   id: string;
   historyFile: string;
   /** The credentials that the conversation has shown. */
   secrets: Iterable<string>;
-  /** The context of the first request and of the last, as the client logged them. */
-  prefixTokens: number;
-  contextTokens: number;
-  warning?: string;
 }
 
 interface Wanted {
@@ -50,8 +45,6 @@ const RULES_CHARS = 3000;
 const NOTICE_CHARS = 1000;
 
 const reply = (text: string): Effects => [{ type: 'reply', text }];
-
-const kept = (reason: string): Effects => reply(`tersel kept the history, because ${reason}.`);
 
 function describeForgotten({ id }: LiveConversation): string {
   return `you had this conversation forgotten. To store it again, run: tersel pack ${id}`;
@@ -79,71 +72,41 @@ async function makeCarry(
   const { header, digest } = packTranscript(conversation, { ...transcript, records: entries }, automatic);
   const historyFile = provideHistoryFile(conversation, header.id, numbered(entries));
   const named = { ...header, historyFile };
-  const carry = renderConversation(entries, { ...named, digest, maxChars, plan: readPlanFile(digest) });
+  const carry = renderCarry(entries, { ...named, digest, maxChars, plan: readPlanFile(digest) });
   // Only the user can ask for the map alone, and has then chosen to leave the rest to the history file.
-  const map = deep ? renderCarry(named, digest, (index) => entries[index]) : undefined;
-  const contexts = transcript.usage.flatMap((usage) => usage?.[0] || []);
+  const map = deep ? renderMapWithLastExchange(named, digest, (index) => entries[index]) : undefined;
+  const contexts = transcript.requests.flatMap((request) => (request && contextOf(request.tokens)) || []);
   return {
     ...carry,
     ...(map && { text: map, tokensAfter: estimateTokens(map), missing: undefined }),
     id: header.id,
     historyFile,
     secrets: digest.secrets,
-    prefixTokens: Math.min(readAccount(conversation).prefixTokens ?? Number.POSITIVE_INFINITY, contexts[0] ?? 0),
-    contextTokens: contexts.at(-1) ?? 0,
+    firstContext: contexts[0] ?? 0,
+    lastContext: contexts.at(-1) ?? 0,
     warning: describeSkipped(transcript, conversation.transcript),
   };
 }
 
-/** The whole context, where the client says how large it is, and otherwise the history alone. */
-function sizesOf(carried: Carried, reported: number | undefined): { before: number; after: number } {
-  const context = reported || carried.contextTokens;
-  if (context === 0) return { before: carried.tokensBefore, after: carried.tokensAfter };
-  return { before: context, after: carried.prefixTokens + carried.tokensAfter };
-}
-
-function announce({ capabilities }: LiveConversation, before: number, after: number, automatic: boolean): string {
-  const prefix = capabilities.commandPrefix;
-  const done = `tersel carried the history: about ${inThousands(before)} tokens are now ${inThousands(after)}.`;
-  const off = automatic ? ` To turn this off: ${prefix}tersel config set carry off` : '';
-  return `${done} ${prefix}carry undo puts it back.${off}`;
-}
-
-async function offerCarry(conversation: LiveConversation, { automatic, context }: CarryEvent): Promise<Effects> {
-  if (isForgotten(conversation)) return automatic ? [] : kept(describeForgotten(conversation));
+async function offerCarry(conversation: LiveConversation, event: CarryEvent): Promise<Effects> {
+  const { automatic } = event;
   const deep = !automatic && readState(conversation).wantsDeepCarry === true;
-  const carried = await makeCarry(conversation, { automatic, deep });
-  if (!carried) return automatic ? [] : reply(NOTHING_TO_CARRY);
-  const account = readAccount(conversation);
-  const { before, after } = sizesOf(carried, context?.tokens || account.contexts.at(-1));
-  const objection = findObjection({ ...carried, contextTokens: context?.tokens, window: context?.window });
-  if (objection) return kept(objection);
-  if (automatic && loadSettings(conversation.machine).carryTokens === 0 && !removesEnough(before, after))
-    return kept(`a carry would leave about ${inThousands(after)} of its ${inThousands(before)} tokens`);
-  // A pointer to text that is about to be folded would be wrong, and a missed one costs little.
-  forgetRecent(conversation);
-  updateAccount(conversation, { offered: { tokens: before, isCold: context?.isCold } });
-  const line = [announce(conversation, before, after, automatic), carried.warning].filter(Boolean).join(' ');
-  return [{ type: 'replace-history', text: carried.text }, ...reply(line)];
+  const mayPack = !isForgotten(conversation);
+  const draft = mayPack ? await makeCarry(conversation, { automatic, deep }) : undefined;
+  if (draft || automatic) return applyCarry(conversation, event, draft);
+  return mayPack ? reply(NOTHING_TO_CARRY) : keepHistory(describeForgotten(conversation));
 }
 
 /** Without a `replace-history` effect, the client must leave its history alone. */
 export async function carryInPlace(conversation: LiveConversation, event: CarryEvent): Promise<Effects> {
-  let effects: Effects;
   try {
     await event.untilWritten?.();
-    effects = await offerCarry(conversation, event);
+    return await offerCarry(conversation, event);
   } catch (error) {
     logError(conversation.machine, conversation.client, error);
-    effects = reply(`tersel kept the history, because it could not be packed: ${errorText(error)}`);
+    attempt(conversation, () => applyCarry(conversation, event));
+    return reply(`tersel kept the history, because it could not be packed: ${errorText(error)}`);
   }
-  // Without a pause, the same line would come after every turn.
-  if (event.automatic && !findEffect(effects, 'replace-history')) postpone(conversation);
-  return effects;
-}
-
-function postpone(conversation: LiveConversation): void {
-  attempt(conversation, () => updateAccount(conversation, { floorTokens: readAccount(conversation).contexts.at(-1) }));
 }
 
 /** The map is made from the file, so that it names nothing that cannot be read. */
@@ -154,7 +117,7 @@ function addPackToContext(conversation: LiveConversation, name: string): Effects
   if (digest.count === 0) throw new Error(damage ?? `${pack.file} has no records.`);
   const historyFile = provideHistoryFile(conversation, pack.id, pack.records());
   const named = { project: '', trimmed: 0, ...pack.header, id: pack.id, historyFile };
-  const text = renderCarry(named, digest, pack.entryAt);
+  const text = renderMapWithLastExchange(named, digest, pack.entryAt);
   const { owed } = readState(conversation);
   if (!owed?.includes(text)) updateState(conversation, { owed: joinParagraphs(owed, text) });
   return reply(
@@ -165,11 +128,11 @@ function addPackToContext(conversation: LiveConversation, name: string): Effects
 /** Leaves a carry for the next conversation, where the history cannot be replaced. */
 async function handOver(conversation: LiveConversation, deep: boolean): Promise<Effects> {
   const { maxContextChars, rules, commandPrefix } = conversation.capabilities;
-  if (isForgotten(conversation)) return kept(describeForgotten(conversation));
+  if (isForgotten(conversation)) return keepHistory(describeForgotten(conversation));
   const maxChars = maxContextChars - (rules === 'hook' ? RULES_CHARS : NOTICE_CHARS);
   const carried = await makeCarry(conversation, { automatic: false, deep, maxChars });
   if (!carried) return reply(NOTHING_TO_CARRY);
-  const { contextTokens, historyFile, missing, secrets } = carried;
+  const { lastContext: contextTokens, historyFile, missing, secrets } = carried;
   const text = maskSecrets(carried.text, secrets);
   const bytes = Buffer.byteLength(text);
   if (missing || (bytes > maxChars && !deep)) {

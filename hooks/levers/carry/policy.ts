@@ -1,27 +1,18 @@
-/** When a carry saves money. The hooks and `replay` both ask here. */
+import { type Prices, weighTokens } from '../../billing/prices.ts';
+import { type CacheLifetime, writeKind } from '../../billing/request.ts';
+import { MAX_SHARE, OLDER_TOKENS, RECENT_TOKENS } from '../../history/carry/sizes.ts';
 
-/** The newest history, which a carry leaves as it is. */
-export const RECENT_TOKENS = 15_000;
-/** The room for the assistant's older text, the stubs and the names in use. */
-export const OLDER_TOKENS = 13_000;
-/** A carry is no more than this share of the history, unless the user's messages and the recent part alone are. */
-export const MAX_SHARE = 0.42;
+/** When a carry saves money, and what rules one out. */
 
 /** A carry has risks that no price shows, so a small gain is not worth one. */
 export const MIN_GAIN_TOKENS = 25_000;
-/** The rent that must have been paid, as a multiple of what it costs to write the cache again. */
+/** What must have been paid for those tokens so far, as a multiple of what it costs to write the cache again. */
 const PATIENCE = 1.25;
 /** The share of the fixed prefix that stays in the cache across a carry. */
 export const PREFIX_KEPT = 0.6;
 /** A first request that is larger is likely a resumed one, with history in it. */
 const MAX_PREFIX_TOKENS = 50_000;
 const USUAL_PREFIX_TOKENS = 25_000;
-
-/** As multiples of the input price. */
-export interface CachePrices {
-  read: number;
-  write: number;
-}
 
 export interface CarrySituation {
   /** The context tokens of each request since the start, the last carry or the last compaction. The last is now. */
@@ -32,7 +23,8 @@ export interface CarrySituation {
   floorTokens?: number;
   /** The next request has to write all of the context to the cache anyway. */
   isCold?: boolean;
-  prices: CachePrices;
+  prices: Prices;
+  cacheLifetime?: CacheLifetime;
 }
 
 /** The system prompt and the tools, judged by the first request that is known. */
@@ -47,20 +39,22 @@ function tokensAfter(context: number, { prefixTokens, floorTokens = 0 }: CarrySi
 }
 
 /**
- * The rent rule. Each request pays to read the tokens that a carry would remove. Once that rent is above the cost
+ * The break-even rule. Each request pays to read the tokens that a carry would remove. Once that sum is above the cost
  * of writing the cache again, the conversation is likely to go on for long enough to earn that cost back.
  */
 export function carrySavesMoney(situation: CarrySituation): boolean {
-  const { contexts, prefixTokens, isCold, prices } = situation;
+  const { contexts, prefixTokens, isCold, prices, cacheLifetime } = situation;
   const gainAt = (context: number): number => Math.max(0, context - tokensAfter(context, situation));
   const now = contexts.at(-1) ?? 0;
   if (gainAt(now) < MIN_GAIN_TOKENS) return false;
-  const rent = contexts.reduce((sum, context) => sum + gainAt(context) * prices.read, 0);
-  const rewrite = (prices.write - prices.read) * (tokensAfter(now, situation) - prefixTokens * PREFIX_KEPT);
-  return isCold === true || rent >= PATIENCE * rewrite;
+  const removable = contexts.reduce((sum, context) => sum + gainAt(context), 0);
+  const paidSoFar = weighTokens({ cacheRead: removable }, prices);
+  const rewritten = tokensAfter(now, situation) - prefixTokens * PREFIX_KEPT;
+  const rewrite = weighTokens({ [writeKind(cacheLifetime)]: rewritten, cacheRead: -rewritten }, prices);
+  return isCold === true || paidSoFar >= PATIENCE * rewrite;
 }
 
-/** The rent rule assumes a carry of the usual size. One that has to keep far more is not worth making yet. */
+/** The break-even rule assumes a carry of the usual size. One that has to keep far more is not worth making yet. */
 export function removesEnough(tokensBefore: number, tokensAfter: number): boolean {
   return tokensBefore - tokensAfter >= MIN_GAIN_TOKENS / 2;
 }
@@ -102,7 +96,7 @@ export function passesThreshold(threshold: number, tokens: number, isCold?: bool
   return tokens > threshold / (isCold ? 2 : 1);
 }
 
-/** A `threshold` above 0, which the user has set, decides in place of the rent rule. */
+/** A `threshold` above 0, which the user has set, decides in place of the break-even rule. */
 export function isCarryDue(situation: CarrySituation & { threshold: number }): boolean {
   const { contexts, threshold, isCold, floorTokens } = situation;
   if (threshold === 0) return carrySavesMoney(situation);
@@ -110,4 +104,13 @@ export function isCarryDue(situation: CarrySituation & { threshold: number }): b
   // Where a carry cannot get below the threshold, it must not be made again after every turn.
   const hasGrown = floorTokens === undefined || now - floorTokens >= Math.min(MIN_GAIN_TOKENS, threshold / 2);
   return hasGrown && passesThreshold(threshold, now, isCold);
+}
+
+const COMPACTION_SHARE = 0.85;
+const MAX_COMPACTION_TOKENS = 350_000;
+const USUAL_WINDOW = 200_000;
+
+/** About the size at which a client compacts by itself. No larger context is credited to a carry. */
+export function compactionLimit(window = USUAL_WINDOW): number {
+  return Math.min(MAX_COMPACTION_TOKENS, Math.round(COMPACTION_SHARE * window));
 }

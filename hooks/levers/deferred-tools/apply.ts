@@ -1,24 +1,85 @@
-import type { LiveConversation } from '../../conversation/conversation.ts';
+import { join } from 'node:path';
+import {
+  type Conversation,
+  conversationFolder,
+  fileName,
+  type LiveConversation,
+} from '../../conversation/conversation.ts';
 import type { Effects } from '../../conversation/effects.ts';
-import type { ChooseToolsEvent } from '../../conversation/events.ts';
-import { modeOf, readState } from '../../conversation/state.ts';
-import { loadSettings } from '../../settings/load.ts';
-import { readToolList, writeToolList } from './tool-list.ts';
+import type { ChooseToolsEvent, DeferredRequestsEvent } from '../../conversation/events.ts';
+import type { LedgerRecord } from '../../ledger/entry.ts';
+import { recordInLedger } from '../../ledger/ledger.ts';
+import { parseRecord, readBytes, writePrivate } from '../../platform/files.ts';
+import { setupOf } from '../apply.ts';
+import { decide, definitionTokens, isAvailable, LOAD_CALL_TOKENS, NAME_TOKENS } from './decide.ts';
 
-/** Which of a client's own tools wait behind its tool search. A change would void the cache, so the choice is made once. */
+/** Lists of tools that a conversation keeps. They are not in its state, which other hooks write at the same moment. */
+
+const pathOf = (conversation: Conversation, name: string): string =>
+  join(conversationFolder(conversation), `${name}.json`);
+
+/** `undefined` if the list is missing or damaged. */
+export function readToolList(conversation: Conversation, name: string): string[] | undefined {
+  const tools = parseRecord<{ tools: unknown }>(readBytes(pathOf(conversation, name))?.toString())?.tools;
+  return Array.isArray(tools) ? tools.filter((tool) => typeof tool === 'string') : undefined;
+}
+
+export function writeToolList(conversation: Conversation, name: string, tools: string[]): void {
+  writePrivate(pathOf(conversation, name), JSON.stringify({ version: 1, tools }));
+}
 
 const CHOICE = 'deferred-tools';
 
 async function chooseTools(conversation: LiveConversation, event: ChooseToolsEvent): Promise<string[]> {
-  const settings = loadSettings(conversation.machine);
-  if (!settings.deferTools || modeOf(readState(conversation), settings) === 'off') return [];
-  const called = await event.findRecentlyCalled();
+  const setup = setupOf(conversation);
+  const called = isAvailable(setup) && (await event.findRecentlyCalled());
   if (!called) return [];
-  return Object.keys(conversation.capabilities.deferrableTools).filter((tool) => !called.includes(tool));
+  const idleTools = Object.keys(setup.capabilities.deferrableTools).filter((tool) => !called.includes(tool));
+  return decide([], event, { ...setup, idleTools }).state ?? [];
 }
 
 export async function onChooseTools(conversation: LiveConversation, event: ChooseToolsEvent): Promise<Effects> {
   const tools = readToolList(conversation, CHOICE) ?? (await chooseTools(conversation, event));
   writeToolList(conversation, CHOICE, tools);
   return [{ type: 'defer-tools', tools }];
+}
+
+const NO_REQUESTS = { requests: 0, tokensBefore: 0, tokensAfter: 0 };
+
+/** Adds to a list of the agent's, which must outlast a resume, and returns all of it. */
+function remember(conversation: LiveConversation, list: string, tools: string[]): string[] {
+  const name = conversation.agent ? `${list}-${fileName(conversation.agent)}` : list;
+  const all = [...new Set([...(readToolList(conversation, name) ?? []), ...tools])];
+  if (tools.length > 0) writeToolList(conversation, name, all);
+  return all;
+}
+
+/** Credits each request with the definitions that it did not hold, and charges for each request that a load took. */
+export function onDeferredRequests(conversation: LiveConversation, event: DeferredRequestsEvent): Effects {
+  const sizeOf = (tools: string[]): number => definitionTokens(conversation.capabilities.deferrableTools, tools);
+  const announced = remember(conversation, 'announced-tools', event.announced);
+  const deferred = event.tools.filter((tool) => announced.includes(tool));
+  if (deferred.length === 0) return [];
+
+  let loaded = remember(conversation, 'loaded-tools', event.withdrawn);
+  const credits = new Map<string, LedgerRecord & typeof NO_REQUESTS>();
+  for (const { tokens, model, wasCold, loads } of event.requests) {
+    const common = { charsBefore: 0, charsAfter: 0, model, cacheLifetime: event.cacheLifetime };
+    const ours = loads.filter((tool) => deferred.includes(tool));
+    if (ours.length > 0) {
+      const tokensKept = Math.max(0, tokens - LOAD_CALL_TOKENS - sizeOf(ours));
+      recordInLedger(conversation, { event: 'tool-load', ...common, tokensBefore: 0, tokensAfter: tokens, tokensKept });
+      loaded = remember(conversation, 'loaded-tools', ours);
+      // Without tersel this request would not have been made, so it has saved nothing.
+      continue;
+    }
+    const price = `${model} ${wasCold}`;
+    const credit = credits.get(price) ?? { event: 'deferred', ...common, wasCold, ...NO_REQUESTS };
+    credit.requests++;
+    credit.tokensBefore += sizeOf(deferred.filter((tool) => !loaded.includes(tool)));
+    credit.tokensAfter += NAME_TOKENS * deferred.length;
+    credits.set(price, credit);
+  }
+  for (const credit of credits.values()) recordInLedger(conversation, credit);
+  return [];
 }

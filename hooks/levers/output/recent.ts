@@ -1,14 +1,12 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { bareRun, isBareRun } from '../../compress/repeats/exact.ts';
+import { bareRun } from '../../compress/repeats/exact.ts';
 import type { Seen, ToolResult } from '../../compress/types.ts';
 import { type Conversation, conversationFolder, fileName } from '../../conversation/conversation.ts';
 import { attempt } from '../../platform/error-log.ts';
 import { appendRecord, listFolder, readLastRecords, writeAtomic } from '../../platform/files.ts';
+import { latestOf, WINDOW_BYTES } from './decide.ts';
 
-/** Only this much is read for a call, so the thousandth call costs what the fiftieth does. */
-const WINDOW_BYTES = 384 * 1024;
-const WINDOW_OUTPUTS = 60;
 /** Clients clear old tool results by themselves after a long pause, and no hook hears of it. */
 const WINDOW_MS = 3_600_000;
 
@@ -26,8 +24,7 @@ export function readRecent(conversation: Conversation): Seen[] {
     .filter(({ hash, source, label, name = '', text = '' }) =>
       [hash, source, label, name, text].every((one) => typeof one === 'string'),
     );
-  const oldest = runs.filter((run) => !isBareRun(run)).at(-WINDOW_OUTPUTS);
-  return oldest ? runs.slice(runs.indexOf(oldest)) : runs;
+  return latestOf(runs);
 }
 
 /** Notes a run whose output the compressor does not see. Where nothing is remembered, nothing can be pointed to. */

@@ -3,11 +3,12 @@ import { findReread, placeOfReread } from '../../compress/reread.ts';
 import { stripCodes } from '../../compress/scrub.ts';
 import type { Reread, ToolResult } from '../../compress/types.ts';
 import type { Conversation } from '../../conversation/conversation.ts';
-import { costOf, recordInLedger } from '../../ledger/ledger.ts';
+import { recordInLedger } from '../../ledger/ledger.ts';
 import { attempt } from '../../platform/error-log.ts';
 import { readBytes } from '../../platform/files.ts';
 import { listSpilled } from '../../storage/folders.ts';
 import { describeLookUp } from '../carry/account.ts';
+import { costOf } from '../lever.ts';
 
 /** The id picks among tersel's own originals, so no path that the command names is ever opened. */
 function readOriginal({ machine }: Conversation, id: string): string {

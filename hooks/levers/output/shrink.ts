@@ -14,6 +14,7 @@ import { readBytes, statOf } from '../../platform/files.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { fingerprint } from '../../storage/fingerprint.ts';
 import { defaultSpillFolder, saveOriginal, spillPath } from '../../storage/spill.ts';
+import { optionsOf } from './decide.ts';
 import { loadFilters } from './filters.ts';
 import { saveLast } from './last.ts';
 import { readRecent, remember } from './recent.ts';
@@ -34,20 +35,6 @@ export interface ToolCall {
 
 const FILTER_MS = 1000;
 const MAX_COMPARED_CHARS = 2 ** 19;
-
-export function optionsOf(settings: Settings): Options {
-  return {
-    scrub: settings['compress.scrub'],
-    dedup: settings['compress.dedup'],
-    maxChars: settings['compress.maxChars'],
-    headLines: settings['compress.headLines'],
-    tailLines: settings['compress.tailLines'],
-    tools: settings['compress.tools'],
-    bypass: settings['compress.bypass'],
-    lossless: settings['compress.lossless'],
-    abbreviateKeys: settings['compress.abbreviateKeys'],
-  };
-}
 
 function recall(conversation: Conversation, result: ToolResult): Pick<Context, 'recent' | 'lastRun'> {
   const recent = readRecent(conversation);

@@ -1,18 +1,13 @@
 import type { ToolKind } from '../../compress/types.ts';
+import type { DefaultLimit } from '../../conversation/effects.ts';
 import type { SettingKey, Settings } from '../../settings/schema.ts';
 
 /** A tool call that has not run yet, in no client's dialect. */
-export interface Request {
+export interface PendingCall {
   kind: ToolKind;
   path?: string;
   /** The limit that the model gave, whatever its value. */
   limit?: unknown;
-}
-
-export interface DefaultLimit {
-  limit: number;
-  /** For the model, when the result reaches the limit: it would otherwise take the part for the whole. */
-  note: string;
 }
 
 /** Files that are not read by lines. */
@@ -35,7 +30,7 @@ export function hasBudget(settings: Settings): boolean {
 }
 
 /** The limit to add to a read or a search that has none. No other kind of call is ever given one. */
-export function defaultLimitFor(settings: Settings, request: Request): DefaultLimit | undefined {
+export function defaultLimitFor(settings: Settings, request: PendingCall): DefaultLimit | undefined {
   const { kind, path = '', limit: given } = request;
   if (given !== undefined && given !== null) return undefined;
   const takesLimit = kind === 'search' || (kind === 'read' && !UNLINED.test(path));

@@ -1,18 +1,15 @@
 import { renderChange } from '../../../rules/change.ts';
-import { OFF_NOTICE, ON_NOTICE } from '../../../rules/text.ts';
+import type { Style } from '../../../rules/style.ts';
+import { OFF_NOTICE, ON_NOTICE, renderReminder, renderRules } from '../../../rules/text.ts';
+import type { Capabilities } from '../../conversation/capabilities.ts';
+import type { Event } from '../../conversation/events.ts';
+import { type ConversationState, type Knowledge, modeOf, type Told } from '../../conversation/state.ts';
+import { MEMORY_TOKENS, STATE_TOKENS } from '../../history/digest/allowance.ts';
+import type { LedgerRecord } from '../../ledger/entry.ts';
+import type { Settings } from '../../settings/schema.ts';
+import { costOf, type Decision, type Setup } from '../lever.ts';
 
 /** Decides what the model must be told about the rules. It is pure, and the only code that changes `Knowledge`. */
-
-/** The last thing that the model in this context was told about the rules. */
-export type Told = 'nothing' | 'rules' | 'off';
-
-export interface Knowledge {
-  told?: Told;
-  /** The rules as the model now has them. */
-  rules?: string;
-  /** The rules as this context began with them, if they have changed since. */
-  firstRules?: string;
-}
 
 export interface Situation {
   isOn: boolean;
@@ -93,4 +90,85 @@ export function brief(known: Knowledge, occasion: Occasion, situation: Situation
     case 'turn':
       return atTurn(known, occasion.reminder, situation);
   }
+}
+
+export interface StyleOptions {
+  /** The user chose an output style in the client, to which the prose rules yield. */
+  outputStyle?: boolean;
+  /** The client cannot enforce the budgets, so the rules state them. */
+  stateBudgets?: boolean;
+}
+
+export function styleOf(settings: Settings, { outputStyle, stateBudgets }: StyleOptions = {}): Style {
+  return {
+    persona: outputStyle ? 'off' : settings.persona,
+    focus: settings.focus,
+    lang: settings.lang,
+    code: settings['rules.code'],
+    reading: settings['rules.reading'],
+    own: [...settings['rules.user'], ...settings['rules.project']],
+    readLines: stateBudgets ? settings['budgets.readLines'] : 0,
+    searchResults: stateBudgets ? settings['budgets.searchResults'] : 0,
+  };
+}
+
+/** Of the three default tools, in o200k. A test keeps it true, since a hook cannot afford to load them. */
+export const TOOL_DEFINITION_TOKENS = 230;
+
+/** Budgets are stated even where they are enforced, so that a rule file and a hook give the same text. */
+export function styleIn({ outputStyle }: ConversationState, settings: Settings): Style {
+  return styleOf(settings, { outputStyle, stateBudgets: true });
+}
+
+/** The rules come from a file or the system prompt, whatever the repository has. */
+export function areAlwaysStanding({ rules }: Capabilities): boolean {
+  return rules === 'user-file' || rules === 'system-prompt';
+}
+
+export function situationOf({ settings, capabilities, conversation }: Setup, standing: boolean): Situation {
+  return {
+    isOn: modeOf(conversation, settings) === 'on',
+    wasSwitched: conversation.mode !== undefined,
+    wanted: renderRules(styleIn(conversation, settings)),
+    standing,
+    forgetful: capabilities.promptContext === 'one-turn',
+  };
+}
+
+export function reminderOf({ settings, capabilities, conversation }: Setup): string {
+  return capabilities.promptContext === 'none' ? '' : renderReminder(styleIn(conversation, settings));
+}
+
+export function costsOf({ rules, notice }: Briefing, { listsTools }: Capabilities): LedgerRecord[] {
+  const costs = rules ? [costOf('rules', rules)] : [];
+  // The rules mark the start of a context, which has the definitions from its first request on.
+  if (rules && listsTools) costs.push({ ...costOf('tools', ''), tokensAfter: TOOL_DEFINITION_TOKENS });
+  return notice ? [...costs, costOf('reminder', notice)] : costs;
+}
+
+function occasionOf(event: Event, setup: Setup, loaded: string): Occasion | undefined {
+  if (event.type === 'start') return { type: event.source, loaded };
+  if (event.type === 'subagent-start') return { type: 'subagent' };
+  if (event.type === 'history-replaced') return { type: 'compacted', loaded };
+  if (event.type === 'prompt' && !setup.agent) return { type: 'turn', reminder: reminderOf(setup) };
+  return undefined;
+}
+
+/** The memory and the working state are made from files, so they are charged at the most that they can take. */
+function mostRemembered(event: Event, { settings, capabilities, agent }: Setup): number {
+  if (agent || capabilities.carry === 'none') return 0;
+  if (event.type === 'start') return settings.memory ? MEMORY_TOKENS : 0;
+  const isSummary = event.type === 'history-replaced' && event.by === 'summary';
+  return isSummary && settings['history.pack'] ? STATE_TOKENS : 0;
+}
+
+/** The hooks call `brief` themselves, with what they find in the user's files. This is for a repository that has none. */
+export function decide(known: Knowledge = {}, event: Event, setup: Setup): Decision<Knowledge> {
+  if (event.type === 'tool-result' || event.type === 'idle') return {};
+  const situation = situationOf(setup, areAlwaysStanding(setup.capabilities));
+  const occasion = occasionOf(event, setup, situation.wanted);
+  if (!occasion) return {};
+  const briefing = brief(known, occasion, situation);
+  const told = costsOf(briefing, setup.capabilities).reduce((sum, cost) => sum + cost.tokensAfter, 0);
+  return { state: { ...known, ...briefing.change }, change: { historyTokens: told + mostRemembered(event, setup) } };
 }

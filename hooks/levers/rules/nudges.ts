@@ -1,8 +1,9 @@
 import type { Conversation } from '../../conversation/conversation.ts';
 import { modeOf, readState } from '../../conversation/state.ts';
-import { costOf, recordInLedger } from '../../ledger/ledger.ts';
+import { recordInLedger } from '../../ledger/ledger.ts';
 import { attempt } from '../../platform/error-log.ts';
 import { loadSettings } from '../../settings/load.ts';
+import { costOf } from '../lever.ts';
 import { claimNudge, noteCall, nudgesGiven, recentCalls } from './call-log.ts';
 import { callOf, causesAt, type ToolEvent } from './nudge-causes.ts';
 

@@ -4,7 +4,8 @@ import { RULES, renderRules } from '../../../rules/text.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { loadSettings, readLayers } from '../../settings/load.ts';
 import { trustSettings } from '../../settings/trust.ts';
-import { installedRules, styleOf, teamRules } from './style.ts';
+import { styleOf } from './decide.ts';
+import { installedRules, teamRules } from './style.ts';
 
 function configured(user, project = {}) {
   const box = makeSandbox();

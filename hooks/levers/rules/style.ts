@@ -1,34 +1,15 @@
-import { DEFAULT_STYLE, type Style } from '../../../rules/style.ts';
+import { DEFAULT_STYLE } from '../../../rules/style.ts';
 import { RULES_TITLE, renderRules } from '../../../rules/text.ts';
 import type { LiveConversation } from '../../conversation/conversation.ts';
 import { readText } from '../../platform/encoding.ts';
 import type { Machine } from '../../platform/machine.ts';
 import { lastingSettings, teamSettings } from '../../settings/load.ts';
 import type { SettingKey, Settings } from '../../settings/schema.ts';
-
-export interface StyleOptions {
-  /** The user chose an output style in the client, to which the prose rules yield. */
-  outputStyle?: boolean;
-  /** The client cannot enforce the budgets, so the rules state them. */
-  stateBudgets?: boolean;
-}
+import { styleOf } from './decide.ts';
 
 /** Whether a change of this setting can change the rules, or the hooks that enforce them. */
 export function shapesRules(key: SettingKey): boolean {
   return /^(?:persona|focus|lang|rules\..*|budgets\..*)$/.test(key);
-}
-
-export function styleOf(settings: Settings, { outputStyle, stateBudgets }: StyleOptions = {}): Style {
-  return {
-    persona: outputStyle ? 'off' : settings.persona,
-    focus: settings.focus,
-    lang: settings.lang,
-    code: settings['rules.code'],
-    reading: settings['rules.reading'],
-    own: [...settings['rules.user'], ...settings['rules.project']],
-    readLines: stateBudgets ? settings['budgets.readLines'] : 0,
-    searchResults: stateBudgets ? settings['budgets.searchResults'] : 0,
-  };
 }
 
 /** With every rule switched off the title stays, since that is how a rule file is known. */

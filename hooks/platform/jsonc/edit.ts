@@ -1,4 +1,5 @@
-import { isObject, type Member, type Node, parseJsonc } from './parse.ts';
+import { isObject } from '../../values.ts';
+import { type Member, type Node, parseJsonc } from './parse.ts';
 
 /** Edits by offset. `removeMember` undoes `insertMember` byte for byte. */
 

@@ -75,10 +75,6 @@ function readNode(text: string, start: number, depth: number): Node {
   return { start, end: at + 1, value, members };
 }
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** The top-level object (with `arrays`, or array), or `undefined` for a text of nothing but space and comments. */
 export function parseJsonc(text: string, { arrays = false } = {}): Node | undefined {
   const start = skipGap(text, 0);
@@ -101,8 +97,4 @@ export function inFile<T>(path: string, work: () => T): T {
 
 export function parseObject(path: string, text: string): Record<string, unknown> {
   return (inFile(path, () => parseJsonc(text))?.value ?? {}) as Record<string, unknown>;
-}
-
-export function valueAt(value: unknown, keys: readonly string[]): unknown {
-  return keys.reduce((inner, key) => (isObject(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined), value);
 }

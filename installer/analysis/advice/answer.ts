@@ -1,13 +1,14 @@
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { readRecord } from '../../install/record/record.ts';
-import { leversOf } from '../simulation/levers.ts';
+import { shareOf, sumOf, toMicroDollars } from '../figures.ts';
+import type { Recording } from '../simulation/recording.ts';
 import { type Replay, replayAll } from '../simulation/replay.ts';
-import { pairsOf, shareOf, shareSaved, sumOf } from '../simulation/saving.ts';
+import { amountOf, pairsOf, shareSaved } from '../simulation/saving.ts';
+import { asRecorded, trialOf } from '../simulation/simulate.ts';
 import { type Material, recordingReader } from '../simulation/sources.ts';
-import type { RecordedClient, Recording } from '../simulation/types.ts';
 import { describePolicies } from '../spend/client.ts';
 import type { Reading } from '../spend/paid.ts';
-import { type ConversationSpend, type Spend, toMicroDollars } from '../spend/spend.ts';
+import type { ConversationSpend, Spend } from '../spend/spend.ts';
 import {
   type Cause,
   type ClientSaving,
@@ -43,10 +44,8 @@ export interface Question extends Omit<Material, 'recordings'>, Pick<Reading, 'w
 
 /** Returns a function that gives the share of a conversation's cost that is saved with each option, if it has that. */
 function optionsTrial({ settings, filters }: Question): (recording: Recording) => Partial<Shares> {
-  const usual = leversOf(settings, filters);
-  const always = leversOf({ ...settings, carry: 'always' }, filters);
-  const optedIn = ({ capabilities, ...client }: RecordedClient): ReturnType<typeof usual> =>
-    usual({ ...client, capabilities: capabilities && { ...capabilities, replacingIsOptIn: false } });
+  const always = trialOf({ ...settings, carry: 'always' }, filters);
+  const optedIn = { ...trialOf(settings, filters), capabilities: { replacingIsOptIn: false } };
   return (recording) => {
     const { capabilities } = recording.client;
     const pairWith = pairsOf(recording);
@@ -61,21 +60,24 @@ function simulateSample(machine: Machine, question: Question): { replay: Replay;
   const { sample, progress } = question;
   const read = recordingReader(machine, question);
   const tryOptions = optionsTrial(question);
-  const tried: (Omit<Outcome, 'saved'> & Partial<Shares>)[] = [];
+  const tried: (Omit<Outcome, 'saved'> & Partial<Shares> & { weight: number })[] = [];
   function* recordings(): Generator<Recording> {
     for (const [at, sampled] of sample.entries()) {
       progress(at / sample.length);
-      const recording = read(sampled.spend.conversation.main);
+      const recording = read(sampled.spend.conversation);
       if (!recording) continue;
-      tried.push({ ...sampled, parts: spendingOf(recording), ...tryOptions(recording) });
+      // The estimate counts in shares of a conversation's own cost, and what its subagents save comes on top.
+      const weight = amountOf(asRecorded(recording)) / (amountOf(asRecorded({ ...recording, subagents: [] })) || 1);
+      tried.push({ ...sampled, weight, parts: spendingOf(recording), ...tryOptions(recording) });
       yield recording;
     }
   }
   const replay = replayAll({ ...question, recordings: recordings() });
   const outcomes = tried.map((one, at) => {
     const { all = 0, defaults = 0 } = replay.each[at]?.saved ?? {};
-    const { midTurn = all, optIn = all } = one;
-    return { ...one, saved: { defaults, midTurn: midTurn - all, optIn: optIn - all } };
+    const { midTurn = all, optIn = all, weight } = one;
+    const saved = { defaults: weight * defaults, midTurn: weight * (midTurn - all), optIn: weight * (optIn - all) };
+    return { ...one, saved };
   });
   return { replay, outcomes };
 }

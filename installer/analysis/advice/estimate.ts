@@ -1,6 +1,6 @@
-import { medianOf, shareOf, sumOf } from '../simulation/saving.ts';
-import type { RecordedClient } from '../simulation/types.ts';
-import { type ConversationSpend, toMicroDollars } from '../spend/spend.ts';
+import { medianOf, shareOf, sumOf, toMicroDollars } from '../figures.ts';
+import type { RecordedClient } from '../spend/client.ts';
+import type { ConversationSpend } from '../spend/spend.ts';
 import { ownDollars, type Sampled } from './sample.ts';
 import { addPart, addParts, type Parts, totalOf } from './spending.ts';
 

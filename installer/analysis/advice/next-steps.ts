@@ -1,11 +1,11 @@
 import { CLIENTS } from '../../../clients/registry.ts';
-import { cachePricesOf } from '../../../hooks/billing/prices.ts';
+import { priceRequest, tokensOfStay } from '../../../hooks/billing/prices.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { ownCommand } from '../../cli/own-command.ts';
 import type { Installation } from '../../install/record/record.ts';
 import { trimProposals } from '../context/proposals.ts';
-import { sumOf } from '../simulation/saving.ts';
-import { type ConversationSpend, toMicroDollars } from '../spend/spend.ts';
+import { sumOf, toMicroDollars } from '../figures.ts';
+import type { ConversationSpend } from '../spend/spend.ts';
 import type { Pricing } from '../spend/steps.ts';
 import type { ClientEstimate } from './estimate.ts';
 
@@ -111,16 +111,13 @@ function optIn(situation: Situation): Candidate[] {
   });
 }
 
-/** Tokens that leave the prefix are written once in each conversation, and read by its other requests. */
 function worthOfPrefix(
   tokens: number,
-  { model, writesForAnHour, timeline }: ConversationSpend,
+  { model, cacheLifetime, timeline }: ConversationSpend,
   pricing: Pricing,
 ): number {
-  const prices = pricing.pricesFor(model);
-  const { read, write } = cachePricesOf(prices, writesForAnHour ? '1h' : '5m');
-  const requests = timeline.flat().length;
-  return requests > 0 ? (tokens * (write + read * (requests - 1)) * prices.input) / 1e6 : 0;
+  const stay = tokensOfStay(tokens, timeline.flat().length, cacheLifetime);
+  return priceRequest(stay, pricing.pricesFor(model));
 }
 
 function trim(situation: Situation): Candidate {

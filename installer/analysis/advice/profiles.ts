@@ -1,9 +1,9 @@
 import { SCHEMA, type Settings } from '../../../hooks/settings/schema.ts';
-import { percent } from '../reports/table.ts';
-import { leversOf } from '../simulation/levers.ts';
-import { type PricesUsed, trackPrices } from '../simulation/prices-used.ts';
-import { costOf, type Pair, pairsOf, type Saving, savingOf, sumOf } from '../simulation/saving.ts';
+import { percent, sumOf } from '../figures.ts';
+import { amountOf, type Pair, pairsOf, type Saving, savingOf } from '../simulation/saving.ts';
+import { trialOf } from '../simulation/simulate.ts';
 import type { Material } from '../simulation/sources.ts';
+import { type PricesUsed, trackPrices } from '../simulation/sources.ts';
 
 const balanced = {
   'compress.maxChars': SCHEMA['compress.maxChars'].default,
@@ -61,11 +61,11 @@ const NEGLIGIBLE = 0.005;
 
 /** What a profile gains over the defaults, and the conversation that speaks against it, if one does. */
 function weigh({ name, pairs }: Trial, usual: Trial): { name: string; gain: number; harmed?: string } {
-  const total = sumOf(pairs, ({ recorded }) => costOf(recorded));
+  const total = sumOf(pairs, ({ recorded }) => amountOf(recorded));
   const changes = pairs.map(({ name, recorded, simulated }, at) => ({
     name,
-    cost: costOf(recorded),
-    loss: costOf(simulated) - costOf(usual.pairs[at]?.simulated ?? recorded),
+    cost: amountOf(recorded),
+    loss: amountOf(simulated) - amountOf(usual.pairs[at]?.simulated ?? recorded),
   }));
   const harmed = changes.find(({ cost, loss }) => loss > MAX_LOSS * cost && loss > NEGLIGIBLE * total);
   return { name, gain: -sumOf(changes, ({ loss }) => loss) / total, harmed: harmed?.name };
@@ -93,7 +93,7 @@ export function compareProfiles({ recordings, settings, filters, pricing }: Mate
   const trials = [...PROFILES].map(([name, profile]) => ({
     name,
     profile,
-    levers: leversOf({ ...settings, ...profile }, filters),
+    levers: trialOf({ ...settings, ...profile }, filters),
     pairs: [] as Pair[],
   }));
   const prices = trackPrices(pricing);

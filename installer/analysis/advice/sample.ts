@@ -1,3 +1,4 @@
+import { sumOf } from '../figures.ts';
 import type { ConversationSpend } from '../spend/spend.ts';
 
 /** A conversation to simulate, and the dollars of the spend that it stands for. */
@@ -12,11 +13,12 @@ const BUDGET_BYTES = 60 * 2 ** 20;
 const FEWEST = 5;
 const GROWTH = 1.1;
 
-/** Subagents are not simulated. */
 export const ownDollars = ({ dollars, subagentDollars }: ConversationSpend): number => dollars - subagentDollars;
 
 const bytesOf = (sample: readonly Sampled[]): number =>
-  sample.reduce((sum, { spend }) => sum + spend.conversation.main.bytes, 0);
+  sumOf(sample, ({ spend: { conversation } }) =>
+    sumOf([conversation.main, ...conversation.subagents], (log) => log.bytes),
+  );
 
 export const everyOne = (spends: readonly ConversationSpend[]): Sampled[] =>
   spends.map((spend) => ({ spend, standsFor: ownDollars(spend) }));

@@ -1,7 +1,9 @@
+import { priceRequest } from '../../../hooks/billing/prices.ts';
 import { parseCommand } from '../../../hooks/compress/command/parse.ts';
 import { isFileView } from '../../../hooks/compress/command/view.ts';
-import { asText } from '../../../hooks/history/model.ts';
-import type { Recording, Request, Step } from '../simulation/types.ts';
+import { asText } from '../../../hooks/values.ts';
+import type { Recording, Step } from '../simulation/recording.ts';
+import type { PricedRequest } from '../spend/steps.ts';
 
 /** Tokens or dollars, by what they were for. */
 export type Parts = Map<string, number>;
@@ -67,23 +69,30 @@ function reconcile({ held, added, thinking }: Context, history: number): void {
 }
 
 /** Charges a request's input, as if its cache had not missed. */
-function chargeInput(costs: Parts, { held, added }: Context, request: Request, prefix: number, isFirst: boolean): void {
-  const { context, cached, uncachedPrice, prices } = request;
+function chargeInput(
+  costs: Parts,
+  { held, added }: Context,
+  request: PricedRequest,
+  prefix: number,
+  isFirst: boolean,
+): void {
+  const { context, tokens, prices } = request;
   const fresh = totalOf(added) + (isFirst ? prefix : 0);
-  const uncachedShare = Math.min(1, (context - cached) / (fresh || 1));
-  const read = prices.cacheRead * prices.input;
-  const write = read + uncachedShare * (uncachedPrice * prices.input - read);
+  const uncached = context - tokens.cacheRead;
+  const read = priceRequest({ cacheRead: 1 }, prices);
+  const aboveRead = priceRequest({ ...tokens, cacheRead: -uncached, output: 0 }, prices);
+  const write = read + aboveRead / Math.max(1, fresh, uncached);
   addPart(costs, PREFIX, prefix * (isFirst ? write : read));
   addParts(costs, held, read);
   addParts(costs, added, write);
 }
 
 /** Charges a request's output, and returns the tokens of it that were thinking. */
-function chargeOutput(costs: Parts, written: Parts, { output, prices }: Request): number {
+function chargeOutput(costs: Parts, written: Parts, { tokens: { output }, prices }: PricedRequest): number {
   shrinkTo(written, output);
   const thinking = output - totalOf(written);
-  addParts(costs, written, prices.output * prices.input);
-  addPart(costs, 'new thinking', thinking * prices.output * prices.input);
+  addParts(costs, written, priceRequest({ output: 1 }, prices));
+  addPart(costs, 'new thinking', priceRequest({ output: thinking }, prices));
   return thinking;
 }
 
@@ -95,7 +104,7 @@ export function spendingOf({ steps, base, scale }: Recording): Parts {
   const costs: Parts = new Map();
   const context: Context = { held: new Map(), added: new Map(), thinking: 0 };
   const written: Parts = new Map();
-  let last: Request | undefined;
+  let last: PricedRequest | undefined;
   for (const step of steps) {
     if (step.entry.role === 'compact') Object.assign(context, { held: new Map(), added: new Map() });
     for (const request of step.requests) {

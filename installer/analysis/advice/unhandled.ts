@@ -1,10 +1,13 @@
+import { FLAT_PRICES, tokensOfStay, weighTokens } from '../../../hooks/billing/prices.ts';
 import { labelOf } from '../../../hooks/compress/command/label.ts';
 import { parseCommand } from '../../../hooks/compress/command/parse.ts';
-import type { Outcome, Seen } from '../../../hooks/compress/types.ts';
-import { shareOf } from '../simulation/saving.ts';
-import type { Shrinker } from '../simulation/shrinker.ts';
-import { simulate } from '../simulation/simulate.ts';
-import { costOfStay, type Recording } from '../simulation/types.ts';
+import type { Outcome } from '../../../hooks/compress/types.ts';
+import { USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
+import { output } from '../../../hooks/levers/output/lever.ts';
+import { shareOf } from '../figures.ts';
+import { asRecorded, simulate, type Trial } from '../simulation/simulate.ts';
+import type { Material } from '../simulation/sources.ts';
+import { entryOf } from '../spend/spend.ts';
 
 export interface Unhandled {
   /** The program or tool, never an argument. */
@@ -25,27 +28,32 @@ function isUnhandled(outcome: Outcome): boolean {
 }
 
 /** The outputs that no reducer or filter changed, by command, the most expensive first. */
-export function findUnhandled(recordings: Iterable<Recording>, shrink: Shrinker): Unhandled[] {
+export function findUnhandled({ recordings, settings, filters }: Material): Unhandled[] {
   const rows = new Map<string, { calls: number; tokens: number; cost: number }>();
   let bill = 0;
   for (const recording of recordings) {
-    bill += simulate(recording, {}).bill;
-    const recent: Seen[] = [];
-    for (const step of recording.steps) {
-      if (step.entry.role === 'compact') recent.length = 0;
-      if (step.entry.role !== 'tool') continue;
-      const { result, outcome, tokensSaved } = shrink(step, recent);
+    const prices = recording.steps.flatMap(({ requests }) => requests).at(-1)?.prices ?? FLAT_PRICES;
+    const observe: Trial['observe'] = (step, result, outcome) => {
       // The changed lines of a diff are source too.
-      if (!isUnhandled(outcome) || /^@@ -\d/m.test(result.output)) continue;
+      if (!isUnhandled(outcome) || /^@@ -\d/m.test(result.output)) return;
       const command = result.kind === 'shell' ? labelOf(parseCommand(result.command)) : result.toolName;
-      const { calls, tokens, cost } = rows.get(command) ?? { calls: 0, tokens: 0, cost: 0 };
-      const left = step.givenTokens - tokensSaved;
-      rows.set(command, {
-        calls: calls + 1,
-        tokens: tokens + left,
-        cost: cost + left * costOfStay(step, recording.prices),
-      });
-    }
+      const left = step.givenTokens - (outcome.action === 'replace' ? outcome.tokensBefore - outcome.tokensAfter : 0);
+      const row = entryOf(rows, command, () => ({ calls: 0, tokens: 0, cost: 0 }));
+      row.calls++;
+      row.tokens += left;
+      row.cost += weighTokens(tokensOfStay(left, step.stay), prices);
+    };
+    // A filter can be written for any client's output, whether or not shrinking is on there.
+    const capabilities = { ...USUAL_CAPABILITIES, ...recording.client.capabilities, replacingIsOptIn: false };
+    const anywhere = { ...recording, client: { ...recording.client, isSupported: true } };
+    simulate(anywhere, {
+      levers: [output],
+      settings: { ...settings, 'compress.enabled': true },
+      filters,
+      capabilities,
+      observe,
+    });
+    bill += asRecorded(recording).bill;
   }
   return [...rows]
     .sort((a, b) => b[1].cost - a[1].cost)

@@ -4,10 +4,11 @@ import type { Machine } from '../../../hooks/platform/machine.ts';
 import { canBeMade, sameItem } from '../../install/plan/trimmed.ts';
 import { PROGRAM_ID } from '../../install/program/program.ts';
 import { readRecord } from '../../install/record/record.ts';
+import { savedByCompacting } from '../simulation/compaction.ts';
 import { isRecent, lastUseOf, RECENT_DAYS, shortfallOf } from './history.ts';
 import { type Stock, takeStock } from './stock.ts';
 
-export interface Proposal extends Pick<Part, 'kind' | 'name' | 'basis'>, Omit<Cut, 'leaves' | 'saves'> {
+export interface Proposal extends Pick<Part, 'kind' | 'name' | 'basis'>, Omit<Cut, 'leaves' | 'compactsAt'> {
   client: string;
   /** What it saves on each request. Absent for an MCP server whose tools the client does not log. */
   tokens?: number;
@@ -33,9 +34,10 @@ export function proposalsOf(stock: Stock): Proposal[] {
     const { kind, name, basis, cut } = part;
     if (!cut || isOwn(part, stock) || isSettled(part, cut, stock) || isRecent(lastUseOf(part, stock.history)))
       return [];
-    const { leaves = 0, saves, ...change } = cut;
+    const { leaves = 0, compactsAt, ...change } = cut;
     if (part.tokens !== undefined && part.tokens <= leaves) return [];
-    const tokens = part.tokens === undefined ? saves?.() : part.tokens - leaves;
+    let tokens = part.tokens && part.tokens - leaves;
+    if (kind === 'setting') tokens ??= compactsAt ? savedByCompacting(stock.recent, compactsAt) : 0;
     return [{ client: stock.client.id, kind, name, tokens, basis, ...change }];
   });
   return proposals.sort((a, b) => (b.tokens ?? 0) - (a.tokens ?? 0));

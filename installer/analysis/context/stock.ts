@@ -2,6 +2,7 @@ import { INVENTORIES } from '../../../clients/inventories.ts';
 import { contextFiles } from '../../../clients/shared/context/files.ts';
 import type { Part } from '../../../clients/shared/inventory/types.ts';
 import { isInProject } from '../../../clients/shared/transcripts/find.ts';
+import type { Found } from '../../../clients/shared/transcripts/reader.ts';
 import type { Client } from '../../../clients/types.ts';
 import { errorText } from '../../../hooks/platform/files.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
@@ -17,6 +18,7 @@ export interface Stock {
   installation?: Installation;
   parts: Part[];
   history: History;
+  recent: Found[];
   /** The install options that the user has, or has refused. */
   decided: string[];
   /** Why its settings or its transcripts could not be read. It then has no parts. */
@@ -55,9 +57,9 @@ export function takeStock(
     const files = contextFiles(client, machine, root);
     const parts = inventory.parts({ machine, root, files, recent, isInstalled: installation !== undefined });
     const decided = [...(installation?.options ?? []), ...readDeclined(machine, 'options')];
-    return { client, installation, history, decided, parts: parts.map(afterCut) };
+    return { client, installation, history, recent, decided, parts: parts.map(afterCut) };
   } catch (error) {
     const history = { conversations: 0, days: 0, lastUses: new Map() };
-    return { client, installation, history, decided: [], parts: [], problem: errorText(error) };
+    return { client, installation, history, recent: [], decided: [], parts: [], problem: errorText(error) };
   }
 }

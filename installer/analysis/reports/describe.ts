@@ -1,9 +1,34 @@
-import { printable } from '../../../statusline/text.ts';
+import { fitted, printable } from '../../../statusline/text.ts';
 import { grouped } from '../../cli/terminal.ts';
-import type { PricesUsed } from '../simulation/prices-used.ts';
+import { dollars, percent } from '../figures.ts';
 import type { Saving } from '../simulation/saving.ts';
+import type { PricesUsed } from '../simulation/sources.ts';
+import type { Spend } from '../spend/spend.ts';
 import type { Table } from './screen.ts';
-import { percent } from './table.ts';
+
+const NAMES_WIDTH = 50;
+
+export const QUOTA_NOTE = 'On a subscription these dollars are not your bill, but stand for quota.';
+
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function periodOf({ from, to }: Pick<Spend, 'from' | 'to'>): string {
+  if (from === null) return 'At an unrecorded time';
+  return from === to ? `On ${from}` : `From ${from} to ${to}`;
+}
+
+/** Says which part of a spend is less certain than the rest. */
+export function spendNotes({ unknownModels, estimatedDollars }: Spend): string[] {
+  const unknown = dollars(unknownModels.reduce((sum, row) => sum + row.dollars, 0));
+  const names = fitted(unknownModels.map(({ name }) => name).join(', '), NAMES_WIDTH);
+  const estimated = dollars(estimatedDollars);
+  return [
+    ...(unknownModels.length > 0 ? [`${unknown} is for unknown models, which got the flat prices: ${names}.`] : []),
+    ...(estimatedDollars > 0 ? [`${estimated} is an estimate, for transcripts that lack some token counts.`] : []),
+  ];
+}
 
 function priceNote({ kind, date, flat, unknownModels }: PricesUsed): string[] {
   const ratios = `A cached token costs ${flat.cacheRead}, a new one ${flat.cacheWrite} and an output token ${flat.output}, times $${flat.input} a million.`;

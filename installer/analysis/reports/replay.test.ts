@@ -1,14 +1,14 @@
 import { readFileSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DAY_MS } from '../../../hooks/platform/time.ts';
-import { noisyLog, sourceFile } from '../../../scripts/testing/rig/samples.ts';
+import { loggedRequests, noisyLog, sourceFile } from '../../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { claudeReply, claudeTalk, jsonl } from '../../../scripts/testing/rig/usage.ts';
 import { sampleOf } from '../advice/sample.ts';
 import { spendingOf, totalOf } from '../advice/spending.ts';
 import { trimProposals } from '../context/proposals.ts';
 import { recordingOf } from '../simulation/recording.ts';
-import { simulate } from '../simulation/simulate.ts';
+import { asRecorded } from '../simulation/simulate.ts';
 
 const answerIn = (box, ...args) => JSON.parse(box.tersel(['replay', '--json', ...args]).stdout);
 
@@ -142,27 +142,23 @@ test('with no transcript it says where it looked, and what can be run instead', 
 test('output that the records do not show is old thinking only if the context grew by it', () => {
   const replies = [0, 1, 2].map((req) => ({ role: 'assistant', text: '', req }));
   const recordingWith = (...contexts) =>
-    recordingOf(
-      't',
-      replies,
-      contexts.map((context) => [context, 1000]),
-    );
+    recordingOf('t', replies, loggedRequests(contexts.map((context) => [context, 1000])));
   const kept = recordingWith(5000, 6000, 7300);
   const atInputPrice = (recording) =>
-    Object.fromEntries([...spendingOf(recording)].map(([name, cost]) => [name, cost / 3]));
+    Object.fromEntries([...spendingOf(recording)].map(([name, cost]) => [name, (cost * 1e6) / 3]));
   expect(atInputPrice(kept)).toEqual({
     'system prompt and tools': expect.closeTo(5000 * (1.25 + 0.2)),
     'old thinking': expect.closeTo(1000 * (1.25 + 0.1) + 1000 * 1.25),
     'reminders and framing': expect.closeTo(300 * 1.25),
     'new thinking': 3000 * 5,
   });
-  expect(totalOf(spendingOf(kept)) / 1e6).toBeCloseTo(simulate(kept, {}).dollars, 6);
+  expect(totalOf(spendingOf(kept))).toBeCloseTo(asRecorded(kept).dollars, 6);
   expect(atInputPrice(recordingWith(5000, 5000, 5000))).not.toHaveProperty('old thinking');
 });
 
 test('a sample keeps to its budget, has every client and the most expensive conversation, and stands for all', () => {
   const spend = (id, dollars) => ({
-    conversation: { client: { id }, main: { bytes: 10 } },
+    conversation: { client: { id }, main: { bytes: 10 }, subagents: [] },
     dollars,
     subagentDollars: 0,
   });

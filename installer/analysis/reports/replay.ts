@@ -4,14 +4,11 @@ import type { Answer } from '../advice/answer.ts';
 import { CACHE_MISSES, type Cause, type ClientSaving, SUBAGENTS } from '../advice/estimate.ts';
 import { listed } from '../advice/next-steps.ts';
 import { OLD_THINKING } from '../advice/spending.ts';
-import { LEVER_NAMES, type Lever } from '../simulation/replay.ts';
-import { shareOf, sumOf } from '../simulation/saving.ts';
-import { counted, periodOf, QUOTA_NOTE, spendNotes } from '../spend/describe.ts';
+import { dollars, percent, shareOf, sumOf } from '../figures.ts';
+import { TRIAL_TITLES } from '../simulation/replay.ts';
 import type { Grouping, Spend } from '../spend/spend.ts';
-import { dollars } from '../stats/report.ts';
-import { savingsTable, simulationNote } from './describe.ts';
+import { counted, periodOf, QUOTA_NOTE, savingsTable, simulationNote, spendNotes } from './describe.ts';
 import { largestBar, type Screen, type Showing, type Table } from './screen.ts';
-import { percent } from './table.ts';
 
 /** With these limits the screen has at most 38 lines, which leaves two for warnings. */
 const LARGEST_CAUSES = 5;
@@ -90,7 +87,7 @@ function methodTables({ levers, byClient }: Answer): Table[] {
   return [
     savingsTable(
       'Lever, in the simulated conversations',
-      Object.entries(levers).map(([lever, saving]) => [LEVER_NAMES[lever as Lever], saving]),
+      Object.entries(levers).map(([lever, saving]) => [TRIAL_TITLES[lever] ?? lever, saving]),
     ),
     savingsTable(
       'The defaults, in the same conversations',
@@ -109,7 +106,7 @@ function methodNotes({ byClient, levers, prices, sampled }: Answer): string[] {
       ? ['A conversation is picked for the sample in proportion to its cost. --limit takes the newest instead.']
       : []),
     `With your settings, outputs shrunk: ${grouped(outputsShrunk)}. Carries: ${grouped(carries)}.`,
-    'Each conversation gets only the levers that its client allows, and subagents get none.',
+    'Each conversation gets only the levers that its client allows. A subagent counts if it has a transcript.',
     ...(unsupported.length > 0 ? [`tersel does not support ${listed(unsupported)}, so nothing changes there.`] : []),
     'The rules count only as a cost: what shorter replies save is not measured.',
     ...simulationNote(prices),

@@ -1,19 +1,19 @@
 import { PRICES_DATE } from '../../../hooks/billing/prices.ts';
+import { LEVERS } from '../../../hooks/levers/index.ts';
 import { grouped } from '../../cli/terminal.ts';
-import { shareOf } from '../simulation/saving.ts';
+import { dollars, percent, shareOf } from '../figures.ts';
 import { clientNamed } from '../spend/client.ts';
-import { counted, periodOf, QUOTA_NOTE, spendNotes } from '../spend/describe.ts';
 import { type Grouping, UNDATED } from '../spend/spend.ts';
-import { COST_NAMES, dollars, groupsOf, LEVER_NAMES, type Lever, type Report, type Row } from '../stats/report.ts';
+import { COST_NAMES, groupsOf, type Report, type Row } from '../stats/report.ts';
+import { counted, periodOf, QUOTA_NOTE, spendNotes } from './describe.ts';
 import { largestBar, type Screen, type Showing, type Table } from './screen.ts';
-import { percent } from './table.ts';
 
 const ROWS = 7;
 const ASKED_ROWS = 31;
 /** A bar is full at no less than this share of the spend, and no less than this many dollars. */
 const LEAST_SCALE = { share: 0.05, dollars: 0.25 };
 
-function timesUsed({ calls, carries, deferred, byDay }: Report): Partial<Record<Lever, string>> {
+function timesUsed({ calls, carries, deferred, byDay }: Report): Record<string, string> {
   const rereads = byDay.reduce((sum, day) => sum + day.rereads, 0);
   return {
     output: counted(calls, 'call'),
@@ -27,7 +27,12 @@ function leversTable(report: Report): Table {
   const times = timesUsed(report);
   const used = report.byLever.filter(({ netTokensSaved, dollarsSaved }) => netTokensSaved !== 0 || dollarsSaved !== 0);
   const rows = used.map(({ lever, netTokensSaved, dollarsSaved }) => ({
-    cells: [LEVER_NAMES[lever], times[lever] ?? '', grouped(netTokensSaved), dollars(dollarsSaved)],
+    cells: [
+      LEVERS.find(({ id }) => id === lever)?.title ?? lever,
+      times[lever] ?? '',
+      grouped(netTokensSaved),
+      dollars(dollarsSaved),
+    ],
     bar: dollarsSaved,
   }));
   const net = { cells: ['net', '', grouped(report.netTokensSaved), dollars(report.estimate.dollars)] };

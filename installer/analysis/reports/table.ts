@@ -29,7 +29,3 @@ export function barsFor(values: readonly number[], paint: Terminal['paint']): st
     return value < 0 ? paint('red', '░'.repeat(cells)) : paint('green', '█'.repeat(cells));
   });
 }
-
-export function percent(share: number): string {
-  return `${(share * 100).toFixed(1)}%`;
-}

@@ -1,6 +1,7 @@
 import { FILE_ENDING } from '../../../hooks/history/carry/names.ts';
 import { OLD_KEYS, PATCH_KEYS } from '../../../hooks/history/carry/stub.ts';
-import { asFields, asRows, asText, type Entry } from '../../../hooks/history/model.ts';
+import type { Entry } from '../../../hooks/history/model.ts';
+import { asFields, asRows, asText } from '../../../hooks/values.ts';
 
 const MAX_TERM = 80;
 const MIN_LINE = 24;

@@ -1,59 +1,79 @@
 import { reachesCompressor } from '../../../clients/shared/find-tool.ts';
-import { estimateTokens } from '../../../hooks/compress/tokens.ts';
-import { asText, type Entry, hasFailed } from '../../../hooks/history/model.ts';
-import { entryText } from '../../../hooks/history/text.ts';
+import { contextOf } from '../../../hooks/billing/request.ts';
+import { type Entry, hasFailed, type Transcript } from '../../../hooks/history/model.ts';
 import { wordsOf } from '../../../hooks/history/user-text.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
-import { clientNamed, withModel, withPolicy } from '../spend/client.ts';
-import { FLAT_PRICING, type Logged, measureScale, placeRequests, type RequestLog } from '../spend/steps.ts';
+import { asText } from '../../../hooks/values.ts';
+import { clientNamed, type RecordedClient, withModel, withPolicy } from '../spend/client.ts';
+import { FLAT_PRICING, type PricedRequest, type RequestLog, type SizedRecord, sizeRecords } from '../spend/steps.ts';
 import { factsIn, isName, quotedLines, withoutColour } from './facts.ts';
-import type { Recording, Request, Step } from './types.ts';
+
+/** A fact that the agent wrote, and the latest earlier record that held it. */
+export interface Need {
+  fact: string;
+  holder: Step;
+}
+
+/** A record, with what the simulations need to know about it. */
+export interface Step extends SizedRecord {
+  /** The user typed this. */
+  prompt: boolean;
+  /** The client's hook would have passed this record's output to the compressor. */
+  shrinkable: boolean;
+  /** The facts that first appeared in this output, and that the agent wrote within a few requests. */
+  used: string[];
+  needs: Need[];
+}
+
+export interface Recording extends Pick<Transcript, 'isHeadless' | 'window'> {
+  name: string;
+  client: RecordedClient;
+  steps: Step[];
+  /** The context that is there before any record: the system prompt and the tools' definitions. */
+  base: number;
+  /** The tools that its transcript shows in every request, beside a tool search, and that the user has not called lately. */
+  idleTools: string[];
+  /** The vendor's tokens for each estimated one. */
+  scale: number;
+  /** Whether the sizes of the requests are the vendor's, and not estimates. */
+  logged: boolean;
+  /** The flat bill model applies. */
+  isFlat: boolean;
+  /** Those of its subagents that have transcripts of their own. */
+  subagents: Recording[];
+}
 
 const USED_WITHIN_REQUESTS = 5;
 
-function writtenIn(entry: Entry): string {
-  if (entry.role === 'tool') return entryText({ ...entry, output: undefined });
-  return entry.role === 'assistant' ? asText(entry.text) : '';
-}
+/** Only a large result shows the tokenizer, and not the framing around it. */
+const MIN_SAMPLE_TOKENS = 1000;
+/** A single one may have come with an image, or with text that the transcript does not hold. */
+const MIN_SAMPLES = 2;
+const MIN_SCALE = 0.7;
+const MAX_SCALE = 1.8;
 
-function givenIn(entry: Entry): string {
-  if (entry.role === 'tool') return asText(entry.output);
-  return entry.role === 'assistant' ? '' : asText(entry.text);
-}
-
-function stepOf(entry: Entry, index: number, client: string): Step {
-  const written = writtenIn(entry);
-  const given = givenIn(entry);
-  return {
-    index,
-    entry,
-    requests: [],
-    prompt: !entry.midTurn && wordsOf(entry) !== '',
-    shrinkable: entry.role === 'tool' && reachesCompressor(client, asText(entry.tool), hasFailed(entry)),
-    written,
-    given,
-    writtenTokens: estimateTokens(written),
-    givenTokens: estimateTokens(given),
-    stay: 0,
-    used: [],
-    needs: [],
-  };
-}
-
-/** Some clients log the output count of a reply's first chunk only, so it is never taken as less than was written. */
-function countStays(steps: Step[]): void {
-  let later = 0;
-  let written = 0;
-  for (const step of [...steps].reverse()) {
-    if (step.entry.role === 'compact') later = 0;
-    step.stay = later;
-    later += step.requests.length;
-    written += step.writtenTokens;
-    const request = step.requests.at(-1);
-    if (!request) continue;
-    request.output = Math.max(request.output, written);
-    written = 0;
+/** Compares the growth of the logged context with the estimated size of the results that caused it. */
+function measureScale(steps: readonly Step[]): number {
+  const ratios: number[] = [];
+  let previous: PricedRequest | undefined;
+  let results = 0;
+  for (const { entry, requests, givenTokens } of steps) {
+    for (const request of requests) {
+      if (
+        previous &&
+        results > Math.max(MIN_SAMPLE_TOKENS, 2 * previous.tokens.output) &&
+        request.context > previous.context
+      )
+        ratios.push((request.context - previous.context - previous.tokens.output) / results);
+      previous = request;
+      results = 0;
+    }
+    if (entry.role === 'tool') results += givenTokens;
+    else if (entry.role !== 'assistant') previous = undefined;
   }
+  if (ratios.length < MIN_SAMPLES) return 1;
+  const median = ratios.sort((a, b) => a - b)[ratios.length >> 1] ?? 1;
+  return Math.min(MAX_SCALE, Math.max(MIN_SCALE, median));
 }
 
 function traceFacts(steps: Step[]): void {
@@ -88,8 +108,8 @@ function traceFacts(steps: Step[]): void {
   }
 }
 
-/** What is known of a conversation besides its records and their sizes. */
-export interface Circumstances extends Partial<Omit<RequestLog, 'usage'>> {
+/** What is known of a conversation besides its records. */
+export interface Circumstances extends Partial<RequestLog>, Pick<Transcript, 'isHeadless' | 'window'> {
   /** The client's id or name. */
   client?: string;
   /** Its policies apply. */
@@ -97,35 +117,25 @@ export interface Circumstances extends Partial<Omit<RequestLog, 'usage'>> {
   idleTools?: string[];
 }
 
-/** The requests of a conversation, with estimates where its usage was not logged. */
-export function requestsOf(entries: readonly Entry[], log: RequestLog): Request[] {
-  const steps = entries.map((entry, index) => stepOf(entry, index, ''));
-  placeRequests(steps, log);
-  countStays(steps);
-  return steps.flatMap(({ requests }) => requests);
-}
-
 /** A record's own `used` list wins over the one that is worked out. */
-export function recordingOf(
-  name: string,
-  entries: readonly Entry[],
-  usage: Logged,
-  { client: clientName, machine, facts = [], model, pricing = FLAT_PRICING, idleTools = [] }: Circumstances = {},
-): Recording {
-  const client = machine ? withPolicy(clientNamed(clientName), machine) : clientNamed(clientName);
-  const steps = entries.map((entry, index) => stepOf(entry, index, client.id));
-  if (client.capabilities?.replacesFailures === false)
-    for (const step of steps) step.shrinkable &&= !hasFailed(step.entry);
-  const base = placeRequests(steps, { usage, facts, model, pricing });
-  countStays(steps);
+export function recordingOf(name: string, entries: readonly Entry[], circumstances: Circumstances = {}): Recording {
+  const { machine, requests = [], model, pricing = FLAT_PRICING, idleTools = [], isHeadless, window } = circumstances;
+  const named = clientNamed(circumstances.client);
+  const client = machine ? withPolicy(named, machine) : named;
+  const { records, base } = sizeRecords(entries, { ...circumstances, requests, pricing });
+  const steps = records.map((record): Step => {
+    const { entry } = record;
+    const prompt = !entry.midTurn && wordsOf(entry) !== '';
+    const shrinkable = entry.role === 'tool' && reachesCompressor(client.id, asText(entry.tool), hasFailed(entry));
+    return { ...record, prompt, shrinkable, used: [], needs: [] };
+  });
   traceFacts(steps);
   for (const step of steps) {
     const { used } = step.entry as { used?: unknown };
     if (Array.isArray(used)) step.used = used.map(asText).filter(Boolean);
   }
-  const logged = usage.some((one) => (one?.[0] ?? 0) > 0);
-  const prices = steps.flatMap(({ requests }) => requests).at(-1)?.prices ?? pricing.pricesFor();
-  const lastModel = facts.findLast((one) => one?.model)?.model ?? model;
+  const logged = requests.some((one) => one && contextOf(one.tokens) > 0);
+  const lastModel = requests.findLast((one) => one?.model)?.model ?? model;
   return {
     name,
     client: withModel(client, lastModel),
@@ -133,8 +143,10 @@ export function recordingOf(
     base,
     idleTools,
     scale: logged ? measureScale(steps) : 1,
-    prices,
     logged,
     isFlat: pricing.isFlat,
+    isHeadless,
+    window,
+    subagents: [],
   };
 }

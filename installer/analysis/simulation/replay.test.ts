@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { verifyFilter } from '../../../hooks/compress/filters/verify.ts';
-import { loadSettings } from '../../../hooks/settings/load.ts';
-import { noisyLog, sourceFile } from '../../../scripts/testing/rig/samples.ts';
+import { output as shrinking } from '../../../hooks/levers/output/lever.ts';
+import { defaultSettings, loadSettings } from '../../../hooks/settings/load.ts';
+import { loggedRequests, noisyLog, sourceFile } from '../../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { draftFilter } from '../advice/draft.ts';
 import { recordingOf } from './recording.ts';
-import { shrinkerFor } from './shrinker.ts';
-import { simulate } from './simulate.ts';
+import { asRecorded, simulate, trialOf } from './simulate.ts';
 
 const user = (text = 'go on') => ({ role: 'user', text });
 const reply = (req, text = 'ok') => ({ role: 'assistant', text, req });
@@ -28,25 +28,31 @@ const LOGGED = [user(), shell(0, 'make', noisyLog(9000)), reply(1), user(), repl
 
 test('the bill prices cached, new and output tokens, and a compaction makes the history new', () => {
   const entries = [reply(0), reply(1), { role: 'compact' }, reply(2)];
-  const { bill } = simulate(recordingOf('t', entries, sized(1000, 5000, 3000)), {});
+  const { bill } = asRecorded(recordingOf('t', entries, loggedRequests(sized(1000, 5000, 3000))));
   expect(bill).toBe(1250 + (100 + 1.25 * 4000) + (100 + 1.25 * 2000) + 3 * 500);
 });
 
 test('a saved token is spared one write and a read by each later request, and the rules cost likewise', () => {
-  const recording = recordingOf('t', LOGGED, sized(1000, 6000, 7000));
-  const shrink = () => ({ outcome: { action: 'replace' }, tokensSaved: 1000, dropped: 0 });
-  const saved = (levers) => simulate(recording, {}).bill - simulate(recording, levers).bill;
-  expect(saved({ shrink })).toBeCloseTo(1250 + 100);
-  expect(saved({ rules: { start: 500, reminder: 20 } })).toBeCloseTo(-(520 * 1.45 + 20 * 1.25));
+  const recording = recordingOf('t', LOGGED, loggedRequests(sized(1000, 6000, 7000)));
+  const saved = (changes) => {
+    const lever = { isAvailable: () => true, decide: (_, { type }) => ({ change: { historyTokens: changes[type] } }) };
+    return asRecorded(recording).bill - simulate(recording, { ...trialOf(), levers: [lever] }).bill;
+  };
+  expect(saved({ 'tool-result': -1000 })).toBeCloseTo(1250 + 100);
+  expect(saved({ start: 500, prompt: 20 })).toBeCloseTo(-(520 * 1.45 + 20 * 1.25));
 });
 
 test('a dropped fact costs a request and the whole output, which makes the lever a loss', () => {
   const line = noisyLog(9000).split('\n')[40];
-  const recording = recordingOf('t', [user(), shell(0, 'make', noisyLog(9000)), reply(1, line)], sized(1000, 6000));
-  const simulated = simulate(recording, { shrink: shrinkerFor({}) });
+  const recording = recordingOf(
+    't',
+    [user(), shell(0, 'make', noisyLog(9000)), reply(1, line)],
+    loggedRequests(sized(1000, 6000)),
+  );
+  const simulated = simulate(recording, { ...trialOf(), levers: [shrinking] });
   expect(simulated).toMatchObject({ outputsShrunk: 1, lookUps: 1 });
   expect(simulated.factsDropped).toBeGreaterThan(0);
-  expect(simulated.bill).toBeGreaterThan(simulate(recording, {}).bill);
+  expect(simulated.bill).toBeGreaterThan(asRecorded(recording).bill);
 });
 
 test('a later-used fact first appeared in the output, and was written within five requests', () => {
@@ -57,22 +63,22 @@ test('a later-used fact first appeared in the output, and was written within fiv
     reply(5, 'parseHeader wire.go:4257 knownName plain words'),
     reply(6, 'lateName'),
   ];
-  expect(recordingOf('t', entries, []).steps[1].used.sort()).toEqual(['4257', 'parseHeader', 'wire.go']);
+  expect(recordingOf('t', entries).steps[1].used.sort()).toEqual(['4257', 'parseHeader', 'wire.go']);
   entries[1].used = ['given'];
-  expect(recordingOf('t', entries, []).steps[1].used).toEqual(['given']);
+  expect(recordingOf('t', entries).steps[1].used).toEqual(['given']);
 });
 
 test('no pointer leads to output that a carry or a compaction removed', () => {
   const view = (req) => shell(req, 'cat a.ts', sourceFile(3000));
-  const shrunk = (between, carry) => {
+  const shrunk = (between, carryTokens = 1_000_000) => {
     const recording = recordingOf(
       't',
       [view(0), shell(0, 'cat b.ts', 'other words\n'.repeat(12_000)), reply(1), between, view(2)],
-      sized(1000, 39_000, 39_500),
+      loggedRequests(sized(1000, 39_000, 39_500)),
     );
-    return simulate(recording, { shrink: shrinkerFor({}), carry }).outputsShrunk;
+    return simulate(recording, trialOf({ ...defaultSettings(), carryTokens })).outputsShrunk;
   };
-  expect([shrunk(user()), shrunk(user(), { threshold: 5000 }), shrunk({ role: 'compact' })]).toEqual([1, 0, 0]);
+  expect([shrunk(user()), shrunk(user(), 5000), shrunk({ role: 'compact' })]).toEqual([1, 0, 0]);
 });
 
 test("replay finds a client's transcripts, passes over a broken one, and changes nothing", () => {
@@ -204,8 +210,8 @@ test.each([
 
 test('a tool that its client leaves alone earns nothing in a neutral transcript either', () => {
   const shrunk = (tool) => {
-    const recording = recordingOf('t', [shell(0, '', noisyLog(9000), { tool }), reply(1)], []);
-    return simulate(recording, { shrink: shrinkerFor({}) }).outputsShrunk;
+    const recording = recordingOf('t', [shell(0, '', noisyLog(9000), { tool }), reply(1)]);
+    return simulate(recording, { ...trialOf(), levers: [shrinking] }).outputsShrunk;
   };
   expect([shrunk('bash'), shrunk('read_bash')]).toEqual([1, 0]);
 });

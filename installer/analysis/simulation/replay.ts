@@ -1,22 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
 import { BUILT_IN_FILTERS } from '../../../hooks/compress/filters/built-in.ts';
+import { LEVERS } from '../../../hooks/levers/index.ts';
 import { defaultSettings } from '../../../hooks/settings/load.ts';
-import { type Levers, leversOf } from './levers.ts';
-import { type PricesUsed, trackPrices } from './prices-used.ts';
-import { type Pair, pairsOf, roundDollars, type Saving, savingOf, shareSaved, sumOf } from './saving.ts';
+import { roundDollars, sumOf } from '../figures.ts';
+import type { RecordedClient } from '../spend/client.ts';
+import { type Pair, pairsOf, type Saving, savingOf, shareSaved } from './saving.ts';
+import { type Trial, trialOf } from './simulate.ts';
 import type { Material } from './sources.ts';
-import type { RecordedClient } from './types.ts';
+import { type PricesUsed, trackPrices } from './sources.ts';
 
-export const LEVER_NAMES = {
-  output: 'shrinking tool output',
-  carry: 'carrying long histories',
-  prefix: 'deferring unused tools',
-  rules: 'rules, reminders and tools',
-  all: 'all four, with your settings',
-  defaults: 'all four, by default',
+/** The titles of what is tried: each lever alone, and then all of them. */
+export const TRIAL_TITLES: Record<string, string> = {
+  ...Object.fromEntries(LEVERS.flatMap(({ id, title, decide }) => (decide ? [[id, title]] : []))),
+  all: 'all, with your settings',
+  defaults: 'all, by default',
 };
 
-export type Lever = keyof typeof LEVER_NAMES;
+type ByTrial<T> = Record<string, T> & Record<'all' | 'defaults', T>;
 
 /** What some conversations cost as recorded, and what each lever would have saved of that. */
 export interface Group {
@@ -25,7 +25,7 @@ export interface Group {
   /** In tokens at the input price of each request's model. */
   bill: number;
   dollars: number;
-  levers: Record<Lever, Saving>;
+  levers: ByTrial<Saving>;
 }
 
 export interface Replayed {
@@ -35,7 +35,7 @@ export interface Replayed {
   usageLogged: boolean;
   bill: number;
   dollars: number;
-  saved: Record<Lever, number>;
+  saved: ByTrial<number>;
 }
 
 export interface Replay extends Group {
@@ -51,11 +51,11 @@ export interface Replay extends Group {
 interface Tried {
   client: RecordedClient;
   usageLogged: boolean;
-  pairs: Record<Lever, Pair>;
+  pairs: ByTrial<Pair>;
 }
 
-function byLever<T>(make: (lever: Lever) => T): Record<Lever, T> {
-  return Object.fromEntries(Object.keys(LEVER_NAMES).map((lever) => [lever, make(lever as Lever)])) as Record<Lever, T>;
+function byTrial<T>(make: (id: string) => T): ByTrial<T> {
+  return Object.fromEntries(Object.keys(TRIAL_TITLES).map((id) => [id, make(id)])) as ByTrial<T>;
 }
 
 function groupOf(tried: readonly Tried[]): Group {
@@ -65,7 +65,7 @@ function groupOf(tried: readonly Tried[]): Group {
     requests: sumOf(pairs, ({ requests }) => requests),
     bill: sumOf(pairs, ({ recorded }) => Math.round(recorded.bill)),
     dollars: roundDollars(sumOf(pairs, ({ recorded }) => recorded.dollars)),
-    levers: byLever((lever) => savingOf(tried.map((one) => one.pairs[lever]))),
+    levers: byTrial((id) => savingOf(tried.flatMap((one) => one.pairs[id] ?? []))),
   };
 }
 
@@ -82,7 +82,7 @@ function groupByClient(tried: readonly Tried[]): Replay['byClient'] {
 
 function summarise(one: Tried): Replayed {
   const { requests, bill, dollars } = groupOf([one]);
-  const saved = byLever((lever) => shareSaved([one.pairs[lever]]));
+  const saved = byTrial((id) => shareSaved([one.pairs[id] ?? []].flat()));
   return {
     name: one.pairs.all.name,
     client: one.client.id,
@@ -96,15 +96,13 @@ function summarise(one: Tried): Replayed {
 
 /** Holds one recording at a time. */
 export function replayAll({ recordings, settings, filters, pricing }: Material): Replay {
-  const all = leversOf(settings, filters);
+  const all = trialOf(settings, filters);
   const hasDefaults = filters === BUILT_IN_FILTERS && isDeepStrictEqual(settings, defaultSettings());
-  const arms: Record<Lever, (client: RecordedClient) => Levers> = {
-    output: (client) => ({ shrink: all(client).shrink }),
-    carry: (client) => ({ carry: all(client).carry }),
-    prefix: (client) => ({ defer: all(client).defer }),
-    rules: (client) => ({ rules: all(client).rules }),
-    all,
-    defaults: hasDefaults ? all : leversOf(defaultSettings(), BUILT_IN_FILTERS),
+  const defaults = hasDefaults ? all : trialOf();
+  const trialFor = (id: string): Trial => {
+    const levers = LEVERS.filter((lever) => lever.id === id);
+    if (levers.length > 0) return { ...all, levers };
+    return id === 'all' ? all : defaults;
   };
   const prices = trackPrices(pricing);
   const laterUsedFacts = { soon: 0, ever: 0 };
@@ -113,7 +111,7 @@ export function replayAll({ recordings, settings, filters, pricing }: Material):
     const { client, steps, logged } = recording;
     const pairWith = pairsOf(recording);
     const ofAll = pairWith(all);
-    const pairs = byLever((lever) => (arms[lever] === all ? ofAll : pairWith(arms[lever])));
+    const pairs = byTrial((id) => (trialFor(id) === all ? ofAll : pairWith(trialFor(id))));
     tried.push({ client, usageLogged: logged, pairs });
     prices.add(recording);
     laterUsedFacts.soon += sumOf(steps, ({ entry, used }) => (entry.role === 'tool' ? used.length : 0));

@@ -1,6 +1,6 @@
-import type { Levers } from './levers.ts';
-import { type Simulated, simulate } from './simulate.ts';
-import type { RecordedClient, Recording } from './types.ts';
+import { medianOf, roundDollars, shareOf, sumOf } from '../figures.ts';
+import type { Recording } from './recording.ts';
+import { asRecorded, type Simulated, simulate, type Trial } from './simulate.ts';
 
 /** What one set of levers came to over some conversations. */
 export interface Saving extends Omit<Simulated, 'bill' | 'dollars'> {
@@ -23,37 +23,22 @@ export interface Pair {
   simulated: Simulated;
 }
 
-export function shareOf(part: number, whole: number): number {
-  return whole > 0 ? Math.round((part / whole) * 1e4) / 1e4 : 0;
-}
-
-export function sumOf<T>(items: readonly T[], pick: (item: T) => number): number {
-  return items.reduce((sum, item) => sum + pick(item), 0);
-}
-
-export const roundDollars = (dollars: number): number => Math.round(dollars * 1e4) / 1e4;
-
 /** Dollars weigh one model against another. Where the user has set the input price to 0, tokens have to do. */
-export function costOf({ dollars, bill }: Simulated): number {
+export function amountOf({ dollars, bill }: Simulated): number {
   return dollars || bill;
 }
 
 export function shareSaved(pairs: readonly Pair[]): number {
-  const recorded = sumOf(pairs, (pair) => costOf(pair.recorded));
-  return shareOf(recorded - sumOf(pairs, (pair) => costOf(pair.simulated)), recorded);
+  const recorded = sumOf(pairs, (pair) => amountOf(pair.recorded));
+  return shareOf(recorded - sumOf(pairs, (pair) => amountOf(pair.simulated)), recorded);
 }
 
 /** Returns a function that tries levers on the recording, as far as its client allows them. */
-export function pairsOf(recording: Recording): (levers: (client: RecordedClient) => Levers) => Pair {
-  const { name, client, steps } = recording;
-  const requests = sumOf(steps, (step) => step.requests.length);
-  const recorded = simulate(recording, {});
-  return (levers) => ({ name, requests, recorded, simulated: simulate(recording, levers(client)) });
-}
-
-export function medianOf(shares: readonly number[]): number {
-  const middle = [...shares].sort((a, b) => a - b).slice((shares.length - 1) >> 1, (shares.length >> 1) + 1);
-  return shareOf(sumOf(middle, Number), middle.length);
+export function pairsOf(recording: Recording): (trial: Trial) => Pair {
+  const { name, subagents } = recording;
+  const requests = sumOf([recording, ...subagents], ({ steps }) => sumOf(steps, (step) => step.requests.length));
+  const recorded = asRecorded(recording);
+  return (trial) => ({ name, requests, recorded, simulated: simulate(recording, trial) });
 }
 
 export function savingOf(pairs: readonly Pair[]): Saving {

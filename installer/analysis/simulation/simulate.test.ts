@@ -1,21 +1,25 @@
 import { describe, expect, test } from 'vitest';
 import { pricesOf } from '../../../hooks/billing/prices.ts';
-import { renderConversation } from '../../../hooks/history/carry/text.ts';
+import { countTokens, modelRequest } from '../../../hooks/billing/request.ts';
+import { renderCarry } from '../../../hooks/history/carry/text.ts';
+import { carry } from '../../../hooks/levers/carry/lever.ts';
+import { LEVERS } from '../../../hooks/levers/index.ts';
+import { rules } from '../../../hooks/levers/rules/lever.ts';
 import { defaultSettings } from '../../../hooks/settings/load.ts';
-import { noisyLog } from '../../../scripts/testing/rig/samples.ts';
+import { loggedRequests, noisyLog } from '../../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
-import { clientNamed } from '../spend/client.ts';
-import { leversOf } from './levers.ts';
+import { SAVED_AT } from './output.ts';
 import { recordingOf } from './recording.ts';
-import { SAVED_AT } from './shrinker.ts';
-import { simulate } from './simulate.ts';
+import { asRecorded, simulate, trialOf } from './simulate.ts';
 
 const many = (count, item) => Array.from({ length: count }, (_, at) => item(at));
 const user = { role: 'user', text: 'go on' };
 const reply = (req, text = 'ok') => ({ role: 'assistant', text, req });
 const shell = (req, output) => ({ role: 'tool', tool: 'Bash', kind: 'shell', command: 'make', output, req });
 const BY_MODEL = { isFlat: false, pricesFor: (model) => pricesOf(defaultSettings(), model) };
-const AUTO = { carry: { threshold: 0 } };
+const carrying = (settings) => ({ ...trialOf({ ...defaultSettings(), ...settings }), levers: [carry] });
+const AUTO = carrying();
+const record = (entries, counts, more) => recordingOf('t', entries, { ...loggedRequests(counts), ...more });
 const HOUR = 3_600_000;
 
 /** One turn of 30 requests, which ends at about 140,000 tokens. A stub has no room for the number in the first. */
@@ -26,17 +30,14 @@ const later = (count, context = 141_000) => many(count, () => [context, 10]);
 const replies = (count, from = 30) => many(count, (at) => reply(from + at));
 
 describe('with the logged cache counts', () => {
-  const usage = [
-    [10_000, 100, 0],
-    [12_000, 100, 10_000],
-    [13_000, 100, 0],
+  const request = (model, time, counts) =>
+    modelRequest({ model, time, tokens: countTokens({ output: 100, ...counts }) });
+  const requests = [
+    request('claude-opus-5-5', 0, { input: 1000, cacheWrite: 9000, cacheWrite1h: 9000 }),
+    request('claude-opus-5-5', 1000, { cacheRead: 10_000, cacheWrite: 2000 }),
+    request('gpt-5.5', HOUR, { input: 13_000 }),
   ];
-  const facts = [
-    { model: 'claude-opus-5-5', time: 0, cacheWrite5m: 0, cacheWrite1h: 9000 },
-    { model: 'claude-opus-5-5', time: 1000, cacheWrite5m: 2000, cacheWrite1h: 0 },
-    { model: 'gpt-5.5', time: HOUR },
-  ];
-  const dollars = (pricing) => simulate(recordingOf('t', replies(3, 0), usage, { facts, pricing }), {}).dollars;
+  const dollars = (pricing) => asRecorded(recordingOf('t', replies(3, 0), { requests, pricing })).dollars;
 
   test('each request has the prices of its model and its cache, and an expiry is paid for', () => {
     const first = 1000 * 4 + 9000 * 8 + 100 * 20;
@@ -50,42 +51,47 @@ describe('with the logged cache counts', () => {
   });
 
   test('a cold cache brings a carry forward', () => {
-    const carries = (time, cached) => {
-      const log = [
-        [10_000, 10, 0],
-        [120_000, 10, 10_000],
-        [121_000, 10, cached],
+    const carries = (time, cacheRead) => {
+      const requests = [
+        request(undefined, 0, { input: 10_000 }),
+        request(undefined, 0, { input: 110_000, cacheRead: 10_000 }),
+        request(undefined, time, { input: 121_000 - cacheRead, cacheRead }),
       ];
-      const circumstances = { facts: [{ time: 0 }, { time: 0 }, { time }], pricing: BY_MODEL };
-      return simulate(
-        recordingOf(
-          't',
-          [...TURN.slice(1, -1).map((call) => ({ ...call, req: 0 })), reply(1), user, reply(2)],
-          log,
-          circumstances,
-        ),
-        AUTO,
-      ).carries;
+      const entries = [...TURN.slice(1, -1).map((call) => ({ ...call, req: 0 })), reply(1), user, reply(2)];
+      return simulate(recordingOf('t', entries, { requests, pricing: BY_MODEL }), AUTO).carries;
     };
     expect([carries(1000, 120_000), carries(HOUR, 0)]).toEqual([0, 1]);
   });
 });
 
 describe('a simulated carry', () => {
-  const run = (entries, usage, levers = AUTO) => simulate(recordingOf('t', entries, usage), levers);
+  const run = (entries, usage, levers = AUTO) => simulate(record(entries, usage), levers);
 
   test('leaves the text of a real one, which is written to the cache once', () => {
-    const recording = recordingOf('t', [...TURN, user, ...replies(10)], [...GROWING, ...later(10)]);
-    const { tokensAfter } = renderConversation(TURN, { id: 'replayed', project: '', historyFile: SAVED_AT });
+    const recording = record([...TURN, user, ...replies(10)], [...GROWING, ...later(10)]);
+    const { tokensAfter } = renderCarry(TURN, { id: 'replayed', project: '', historyFile: SAVED_AT });
     const kept = recording.scale * tokensAfter;
     const removed = 140_500 - recording.base - kept;
-    const saved = simulate(recording, {}).bill - simulate(recording, AUTO).bill;
+    const saved = asRecorded(recording).bill - simulate(recording, AUTO).bill;
     expect(saved / (10 * 0.1 * removed - 1.15 * kept)).toBeCloseTo(1, 3);
   });
 
   test('waits for a prompt, unless it may act in the middle of a turn', () => {
-    const always = { carry: { threshold: 0, midTurn: true } };
+    const always = carrying({ carry: 'always' });
     expect([run(TURN, GROWING).carries, run(TURN, GROWING, always).carries]).toEqual([0, 1]);
+  });
+
+  test('is not made in a headless run, unless it is set to "always"', () => {
+    const headless = record([...TURN, user, reply(30)], [...GROWING, ...later(1)], { isHeadless: true });
+    expect(simulate(headless, AUTO).carries).toBe(0);
+    expect(simulate(headless, carrying({ carry: 'always' })).carries).toBe(1);
+  });
+
+  test('is not made in a subagent, whose own requests are paid for too', () => {
+    const long = record([...TURN, user, reply(30)], [...GROWING, ...later(1)]);
+    const parent = { ...long, subagents: [long] };
+    expect(simulate(parent, AUTO).carries).toBe(1);
+    expect(asRecorded(parent).bill).toBeCloseTo(2 * asRecorded(long).bill);
   });
 
   test('may also come before a prompt that the client wrote', () => {
@@ -94,7 +100,8 @@ describe('a simulated carry', () => {
   });
 
   test('obeys a threshold that the user has set', () => {
-    const carries = (threshold) => run([...TURN, user, reply(30)], [...GROWING, ...later(1)], { carry: { threshold } });
+    const carries = (threshold) =>
+      run([...TURN, user, reply(30)], [...GROWING, ...later(1)], carrying({ carryTokens: threshold }));
     expect([carries(140_000).carries, carries(141_000).carries]).toEqual([1, 0]);
   });
 
@@ -113,13 +120,13 @@ describe('a simulated carry', () => {
 
   test("is not credited with the client's own compaction, which it puts off", () => {
     const entries = [...TURN, user, reply(30), { role: 'compact' }, ...replies(20, 31)];
-    const cost = (context) => run(entries, [...GROWING, ...later(1), ...later(20, context)]).bill;
+    const cost = (context) => run(entries, [...GROWING, ...later(1, 160_000), ...later(20, context)]).bill;
     expect(cost(12_000)).toBeCloseTo(cost(20_000));
   });
 
   test('does not keep, as its prefix, the history that a transcript starts in the middle of', () => {
     const entries = [user, ...replies(3, 0), { role: 'compact' }, ...replies(2, 3)];
-    const baseOf = (first) => recordingOf('t', entries, [...later(3, first), ...later(2, 50_000)]).base;
+    const baseOf = (first) => record(entries, [...later(3, first), ...later(2, 50_000)]).base;
     expect(baseOf(130_000)).toBe(50_000);
     expect(baseOf(20_000)).toBeLessThan(20_000);
   });
@@ -127,21 +134,22 @@ describe('a simulated carry', () => {
 
 test("two large results are enough to measure the vendor's tokenizer", () => {
   const entries = [...OLD, { ...OLD[1], req: 1 }, reply(2)];
-  const growth = 10 + 1.5 * recordingOf('t', OLD, []).steps[1].givenTokens;
+  const growth = 10 + 1.5 * record(OLD, []).steps[1].givenTokens;
   const usage = many(3, (at) => [1000 + at * growth, 10]);
-  expect(recordingOf('t', entries, usage).scale).toBeCloseTo(1.5);
+  expect(record(entries, usage).scale).toBeCloseTo(1.5);
 });
 
 test('a client gets only the levers that it allows', () => {
-  const levers = (name) => leversOf(defaultSettings(), [])(clientNamed(name));
-  const allowed = (name) => Object.keys(levers(name)).filter((lever) => levers(name)[lever]);
-  expect(['Claude Code', 'Codex', 'Copilot CLI', 'some-agent'].map(allowed)).toEqual([
-    ['shrink', 'carry', 'defer', 'rules'],
-    ['rules'],
-    ['shrink', 'rules'],
-    [],
-  ]);
-  expect(levers('pi').rules.start).toBeGreaterThan(levers('claude').rules.start);
+  const entries = [user, shell(0, noisyLog(9000)), ...TURN.slice(2), user, reply(30)];
+  const recordedIn = (client) => record(entries, [...GROWING, ...later(1)], { client, idleTools: ['Workflow'] });
+  const savedBy = (lever, recording) =>
+    asRecorded(recording).bill - simulate(recording, { ...trialOf(), levers: [lever] }).bill;
+  const acting = (client) => LEVERS.filter((lever) => savedBy(lever, recordedIn(client)) !== 0).map(({ id }) => id);
+  expect(acting('Claude Code')).toEqual(['output', 'carry', 'prefix', 'rules']);
+  expect(acting('Codex')).toEqual(['rules']);
+  expect(acting('Kiro')).toEqual(['rules']);
+  expect(acting('some-agent')).toEqual([]);
+  expect(savedBy(rules, recordedIn('pi'))).toBeLessThan(savedBy(rules, recordedIn('claude')));
 });
 
 test('replay reports by client, keeps the defaults apart from the settings, and names an unknown model', () => {
@@ -166,7 +174,7 @@ test('replay reports by client, keeps the defaults apart from the settings, and 
 
 test("Codex's output shrinks by default only with a model that calls its tools directly", () => {
   const shrinks = (model) => {
-    const recording = recordingOf('a', [user, shell(0, noisyLog(9000)), reply(1)], [], { client: 'Codex', model });
+    const recording = recordingOf('a', [user, shell(0, noisyLog(9000)), reply(1)], { client: 'Codex', model });
     return !recording.client.capabilities.replacingIsOptIn;
   };
   expect(['gpt-6.3-astra', undefined, 'gpt-5.5', 'qwen3-coder'].map(shrinks)).toEqual([false, false, true, true]);

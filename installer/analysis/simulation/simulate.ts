@@ -1,13 +1,37 @@
-import { cachePricesOf } from '../../../hooks/billing/prices.ts';
-import type { Seen } from '../../../hooks/compress/types.ts';
+import { priceRequest, weighTokens } from '../../../hooks/billing/prices.ts';
+import { NO_TOKENS, type Tokens, writeKind } from '../../../hooks/billing/request.ts';
+import { BUILT_IN_FILTERS } from '../../../hooks/compress/filters/built-in.ts';
+import type { Filter } from '../../../hooks/compress/filters/schema.ts';
+import type { Outcome, ToolResult } from '../../../hooks/compress/types.ts';
+import { type Capabilities, USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
+import { type Effects, effectText, findEffect } from '../../../hooks/conversation/effects.ts';
+import type { ContextUse, Event } from '../../../hooks/conversation/events.ts';
 import { roleOf } from '../../../hooks/history/carry/records.ts';
+import { renderCarry } from '../../../hooks/history/carry/text.ts';
 import type { Entry } from '../../../hooks/history/model.ts';
-import { isCarryDue, PREFIX_KEPT, prefixOf, removesEnough } from '../../../hooks/levers/carry/policy.ts';
-import { definitionTokens, LOAD_CALL_TOKENS, NAME_TOKENS } from '../../../hooks/levers/deferred-tools/sizes.ts';
-import { type Carried, carryOf } from './carried.ts';
-import type { CarryLever, Levers } from './levers.ts';
-import type { Shrinker } from './shrinker.ts';
-import type { Recording, Request, Step } from './types.ts';
+import { compactionLimit, PREFIX_KEPT } from '../../../hooks/levers/carry/policy.ts';
+import { LEVERS } from '../../../hooks/levers/index.ts';
+import type { Lever, Setup } from '../../../hooks/levers/lever.ts';
+import { defaultSettings } from '../../../hooks/settings/load.ts';
+import type { Settings } from '../../../hooks/settings/schema.ts';
+import { sumOf } from '../figures.ts';
+import type { PricedRequest } from '../spend/steps.ts';
+import { type TakeMissing, trackMissing } from './carried.ts';
+import { compressRecorded, countDropped, resultOf, SAVED_AT } from './output.ts';
+import type { Recording, Step } from './recording.ts';
+
+/** Plays a recorded conversation as its client would: it tells the levers of each event, and does what they decide. */
+
+/** With no levers, a simulation gives the bill as recorded. */
+export interface Trial {
+  levers: readonly Lever[];
+  settings: Settings;
+  filters: readonly Filter[];
+  /** In place of some of the client's own, for an option that the user could take. */
+  capabilities?: Partial<Capabilities>;
+  /** Is told what the compressor made of each output. */
+  observe?: (step: Step, result: ToolResult, outcome: Outcome) => void;
+}
 
 export interface Simulated {
   /** In tokens at the input price of each request's model. */
@@ -20,59 +44,75 @@ export interface Simulated {
   lookUps: number;
 }
 
-/** A conversation as it would have gone. Its sizes are in the vendor's tokens. */
+/** One agent's conversation as it would have gone. Its sizes are in the vendor's tokens. */
 interface Run {
   recording: Recording;
-  levers: Levers;
+  trial: Trial;
+  setup: Setup;
+  /** The levers that are available, each with its state. */
+  states: Map<Lever, unknown>;
   result: Simulated;
   /** The last request as it was recorded, and its context as simulated. */
-  last?: Request;
+  last?: PricedRequest;
   context: number;
-  /** How much smaller than the recorded context the simulated one is. */
+  /** How much smaller than the recorded ones the simulated history and prefix are. */
   removed: number;
+  removedFromPrefix: number;
   /** The records as the transcript would have them, with their outputs shrunk. */
   history: Entry[];
   /** The records since the last request. */
   pending: Step[];
-  recent: Seen[];
-  /** What the rent rule is given. */
-  contexts: number[];
-  prefixTokens?: number;
-  floorTokens?: number;
-  carried?: Carried;
+  /** The contexts of the requests that the levers have yet to hear of. */
+  unreported: number[];
+  /** A lever wants to hear of each request, and not only of each turn. */
+  isWatched: boolean;
+  carried?: { tokens: number; takeMissing: TakeMissing };
   /** The size at which the client will make a compaction that a carry has put off. */
   fullAt?: number;
   /** All the facts that one request lacked are fetched together. */
   hasLookedUp: boolean;
-  /** The tools that are deferred and not yet loaded. */
-  deferred: string[];
 }
+
+/** A client without hooks gets the rules from a file, and nothing else. */
+const RULE_FILE_ONLY: Capabilities = {
+  ...USUAL_CAPABILITIES,
+  rules: 'user-file',
+  promptContext: 'none',
+  replacingIsOptIn: true,
+  carry: 'none',
+};
 
 /** What the model writes to ask for a record again. */
 const LOOK_UP_OUTPUT = 100;
-/** A client that compacts a larger context than this is taken to have done so because it was full. */
-const FULL_CONTEXT = 140_000;
-/** It would not have done so with a context below this share of that size. */
-const ROOMY_SHARE = 0.9;
+/** A client counts as full above this share of the size at which it compacts, and as having room below it. */
+const FULL_SHARE = 0.9;
 
-function charge({ result }: Run, { prices }: Request, tokens: number): void {
-  result.bill += tokens;
-  result.dollars += (tokens * prices.input) / 1e6;
+function charge({ result }: Run, { prices }: PricedRequest, tokens: Partial<Tokens>): void {
+  result.bill += weighTokens(tokens, prices);
+  result.dollars += priceRequest(tokens, prices);
 }
 
 function sizeOf({ recording }: Run, steps: readonly Step[]): number {
-  return recording.scale * steps.reduce((sum, step) => sum + step.writtenTokens + step.givenTokens, 0);
+  return recording.scale * sumOf(steps, (step) => step.writtenTokens + step.givenTokens);
 }
 
-function add(run: Run, estimatedTokens = 0): void {
-  run.removed -= run.recording.scale * estimatedTokens;
+function addRequest(run: Run, written: number, output: number): void {
+  const { last, context } = run;
+  if (last) charge(run, last, { cacheRead: context, [writeKind(last.cacheLifetime)]: written, output });
 }
 
-/** Where the vendor's cache missed, the simulated one misses by the same share of the history. */
-function cachedPart({ recording: { base }, context }: Run, last: Request, { cached }: Request): number {
-  if (cached <= base) return cached;
-  if (cached >= last.context) return context + cached - last.context;
-  return base + ((cached - base) / (last.context - base)) * (context - base);
+function tell(run: Run, event: Event, lookedUp?: Partial<Setup>): Effects {
+  const { scale } = run.recording;
+  const setup = { ...run.setup, ...lookedUp };
+  return [...run.states].flatMap(([lever, before]) => {
+    const { state = before, effects = [], change = {} } = lever.decide?.(before, event, setup) ?? {};
+    const { historyTokens = 0, prefixTokens = 0, extraRequest } = change;
+    run.states.set(lever, state);
+    run.removed -= scale * historyTokens;
+    run.removedFromPrefix -= scale * prefixTokens;
+    if (extraRequest) addRequest(run, scale * extraRequest.written, extraRequest.output);
+    return effects;
+  });
 }
 
 /** One more request, after which the whole records are in context. */
@@ -80,59 +120,72 @@ function lookUp(run: Run, facts: number, tokens: number): void {
   run.removed -= tokens;
   run.result.factsDropped += facts;
   if (run.hasLookedUp || !run.last) return;
-  const { cacheRead, output } = run.last.prices;
-  charge(run, run.last, cacheRead * run.context + output * LOOK_UP_OUTPUT);
+  addRequest(run, 0, LOOK_UP_OUTPUT);
   run.removed -= LOOK_UP_OUTPUT;
   run.hasLookedUp = true;
   run.result.lookUps++;
 }
 
-/** How many of the pending records a carry would take in, if the client had a chance to make one. */
-function findChance({ pending }: Run, { midTurn }: CarryLever): number | undefined {
+/** The place among the pending records at which a turn starts, or -1. */
+function findNewTurn({ pending }: Run): number {
   // A turn has also ended where a reply is followed by a prompt that the client wrote, such as a task's report.
   const startsTurn = ({ prompt, entry }: Step, at: number): boolean =>
     prompt || (['user', 'note'].includes(entry.role) && pending[at - 1]?.entry.role === 'assistant');
-  const next = pending.findIndex(startsTurn);
-  if (next >= 0) return next;
-  return midTurn && pending.length > 0 ? pending.length : undefined;
+  return pending.findIndex(startsTurn);
 }
 
-/** Makes a carry before the request where the hooks would, and says whether it did. */
-function carryIfDue(run: Run, request: Request, lever: CarryLever): boolean {
-  const { recording, levers, last, pending, contexts, prefixTokens = 0, floorTokens } = run;
-  const taken = findChance(run, lever);
-  if (taken === undefined || !last) return false;
-  const prices = cachePricesOf(last.prices, last.lifetime);
-  const { threshold } = lever;
-  if (!isCarryDue({ contexts, prefixTokens, floorTokens, isCold: request.isCold, prices, threshold })) return false;
+/** Offers the text of a real carry for all but the `later` records, and says whether it was taken. */
+function replaceHistory(run: Run, request: PricedRequest, context: ContextUse, later: Step[]): boolean {
+  const { recording, last = request, pending } = run;
+  const history = run.history.slice(0, run.history.length - later.length);
+  const carry = renderCarry(history, { id: 'replayed', project: '', historyFile: SAVED_AT });
+  const draft = { ...carry, firstContext: run.context, lastContext: run.context };
+  if (!findEffect(tell(run, { type: 'carry', automatic: true, context }, { draft }), 'replace-history')) return false;
 
-  const later = pending.slice(taken);
-  const carried = carryOf(run.history.slice(0, run.history.length - later.length), (pending[0]?.index ?? 0) + taken);
-  const after = recording.base + recording.scale * carried.tokens;
-  if (carried.objection || (threshold === 0 && !removesEnough(run.context, prefixTokens + carried.tokens))) {
-    run.floorTokens = run.context;
-    return false;
-  }
   // The last reply goes with its thinking. Whatever else the context grew by since then is taken to stay.
-  const results = recording.scale * pending.slice(0, taken).reduce((sum, step) => sum + step.givenTokens, 0);
-  const replaced = Math.min(last.context + last.output + results, request.context - sizeOf(run, later));
-  Object.assign(run, { removed: replaced - after, carried, recent: [], contexts: [] });
-  add(run, levers.rules?.start);
-  if (later.length > 0) add(run, levers.rules?.reminder);
+  const taken = pending.slice(0, pending.length - later.length);
+  const results = recording.scale * sumOf(taken, (step) => step.givenTokens);
+  const replaced = Math.min(last.context + last.tokens.output + results, request.context - sizeOf(run, later));
+  const tokens = recording.scale * carry.tokensAfter;
+  run.removed = replaced - recording.base - tokens;
+  run.carried = { tokens, takeMissing: trackMissing(carry.text, (pending[0]?.index ?? 0) + taken.length) };
   run.result.carries++;
+  tell(run, { type: 'history-replaced', by: 'carry' });
+  if (later.length > 0) tell(run, { type: 'prompt', text: '' });
   return true;
 }
 
-/** From here the context is the recorded one again, with what tersel adds after a compaction. */
+/** Reports the requests so far where a plugin would, and says whether the history was then replaced. */
+function idleBefore(run: Run, request: PricedRequest): boolean {
+  const { last, pending, recording } = run;
+  const newTurn = findNewTurn(run);
+  const midTurn = newTurn < 0;
+  if (!last || pending.length === 0 || (midTurn && !run.isWatched)) return false;
+  const { model, cacheLifetime } = last;
+  const context = { tokens: run.context, window: recording.window, isCold: request.isCold, model, cacheLifetime };
+  const requests = run.unreported.splice(0);
+  const effects = tell(run, {
+    type: 'idle',
+    context: { ...context, requests },
+    midTurn,
+    headless: recording.isHeadless,
+  });
+  run.isWatched = findEffect(effects, 'watch-requests')?.wanted === true;
+  if (!findEffect(effects, 'request-carry')) return false;
+  return replaceHistory(run, request, context, midTurn ? [] : pending.slice(newTurn));
+}
+
+/** From here the context is the recorded one again. */
 function compact(run: Run): void {
-  Object.assign(run, { removed: 0, recent: [], contexts: [] });
-  Object.assign(run, { carried: undefined, floorTokens: undefined, fullAt: undefined });
-  add(run, run.levers.rules?.start);
-  add(run, run.levers.rules?.workingState);
+  run.removed = 0;
+  run.unreported = [];
+  run.carried = undefined;
+  run.fullAt = undefined;
+  tell(run, { type: 'history-replaced', by: 'summary' });
 }
 
 /** The history stays as it is, without the client's summary. */
-function postponeCompaction(run: Run, last: Request, request: Request): void {
+function postponeCompaction(run: Run, last: PricedRequest, request: PricedRequest): void {
   const isOfCompaction = (entry: Entry): boolean => entry.role === 'compact' || roleOf(entry) === 'summary';
   const dropped = new Set(run.pending.map(({ entry }) => entry).filter(isOfCompaction));
   run.history = run.history.filter((entry) => !dropped.has(entry));
@@ -141,104 +194,148 @@ function postponeCompaction(run: Run, last: Request, request: Request): void {
   run.fullAt = last.context;
 }
 
+/** Where the vendor's cache missed, the simulated one misses by the same share of the history. */
+function cachedPart({ recording: { base }, context }: Run, last: PricedRequest, cached: number): number {
+  if (cached <= base) return cached;
+  if (cached >= last.context) return context + cached - last.context;
+  return base + ((cached - base) / (last.context - base)) * (context - base);
+}
+
 /** Follows what the client did to its history before the request. Returns the tokens that are still cached. */
-function followClient(run: Run, request: Request): number {
+function followClient(run: Run, request: PricedRequest): number {
   const { last, pending, context } = run;
-  if (!last) return request.cached;
+  const cached = request.tokens.cacheRead;
+  if (!last) return cached;
   const compaction = pending.find(({ entry }) => entry.role === 'compact');
   if (!compaction) {
     // What a client drops by itself may be what is gone already.
     if (request.context < last.context && run.removed > 0) run.removed *= request.context / last.context;
-    return cachedPart(run, last, request);
+    return cachedPart(run, last, cached);
   }
-  if (compaction.entry.carried || last.context <= FULL_CONTEXT || context >= ROOMY_SHARE * last.context) {
+  const wasFull = !compaction.entry.carried && last.context > FULL_SHARE * compactionLimit(run.recording.window);
+  if (!wasFull || context >= FULL_SHARE * last.context) {
     compact(run);
-    return request.cached;
+    return cached;
   }
   postponeCompaction(run, last, request);
-  return request.isCold ? request.cached : context;
+  return request.isCold ? cached : context;
 }
 
-/** The definitions come first in a request, so they are read from the cache whenever anything is. */
-function leaveOutDeferred(run: Run, request: Request): void {
-  const { recording, levers, deferred } = run;
-  if (!levers.defer) return;
-  const tokens = recording.scale * (definitionTokens(levers.defer, deferred) - NAME_TOKENS * deferred.length);
-  const price = request.cached > 0 ? request.prices.cacheRead : request.uncachedPrice;
-  charge(run, request, -price * Math.min(tokens, recording.base));
+/** As many uncached tokens as were recorded are of the recorded kinds, and any more are written to the cache. */
+function splitUncached({ tokens, context, cacheLifetime }: PricedRequest, uncached: number): Tokens {
+  const recorded = context - tokens.cacheRead;
+  const share = recorded > 0 ? Math.min(1, uncached / recorded) : 0;
+  const split = {
+    ...NO_TOKENS,
+    input: share * tokens.input,
+    cacheWrite5m: share * tokens.cacheWrite5m,
+    cacheWrite1h: share * tokens.cacheWrite1h,
+  };
+  split[writeKind(cacheLifetime)] += uncached - share * recorded;
+  return split;
 }
 
-/** Before its first call, a deferred tool takes one more request, which writes its definition to the cache. */
-function loadIfDeferred(run: Run, tool = ''): void {
-  const { recording, levers, deferred, last } = run;
-  if (!last || !deferred.includes(tool)) return;
-  const { read, write } = cachePricesOf(last.prices, last.lifetime);
-  const added = recording.scale * (levers.defer?.[tool] ?? 0) + LOAD_CALL_TOKENS;
-  charge(run, last, read * run.context + write * added + last.prices.output * LOAD_CALL_TOKENS);
-  run.deferred = deferred.filter((other) => other !== tool);
-}
-
-function send(run: Run, request: Request): void {
-  const { recording, levers } = run;
-  const { base, scale, isFlat } = recording;
+function send(run: Run, request: PricedRequest): void {
+  const { base, isFlat } = run.recording;
   const stillCached = followClient(run, request);
-  const isCarried = levers.carry !== undefined && carryIfDue(run, request, levers.carry);
+  const isCarried = idleBefore(run, request);
   const isFull = run.removed < 0 && request.context - run.removed > (run.fullAt ?? Number.POSITIVE_INFINITY);
   if (isFull) compact(run);
 
-  const least = run.carried ? base + scale * run.carried.tokens : Math.min(request.context, base);
+  const least = run.carried ? base + run.carried.tokens : Math.min(request.context, base);
   const context = Math.max(least, request.context - run.removed);
   // In the flat model the whole prefix stays cached when the history is replaced.
   const prefixKept = isFlat ? base : PREFIX_KEPT * base;
   const cached = Math.min(context, stillCached, isCarried || isFull ? prefixKept : context);
-  const { read, write } = cachePricesOf(request.prices, request.lifetime);
-  const asRecorded = Math.min(context - cached, request.context - request.cached);
-  const input = read * cached + request.uncachedPrice * asRecorded + write * (context - cached - asRecorded);
-  charge(run, request, input + request.prices.output * request.output);
-  leaveOutDeferred(run, request);
+  // The prefix comes first in a request, so it is read from the cache whenever anything is.
+  const leftOut = Math.min(run.removedFromPrefix, base);
+  const notRead = cached > 0 ? Math.min(leftOut, cached) : 0;
+  const uncached = splitUncached(request, context - cached - (leftOut - notRead));
+  charge(run, request, { ...uncached, cacheRead: cached - notRead, output: request.tokens.output });
 
-  Object.assign(run, { last: request, context, pending: [], hasLookedUp: false });
-  run.prefixTokens ??= prefixOf(context);
-  if (isCarried) run.floorTokens = context;
-  run.contexts.push(context);
+  run.last = request;
+  run.context = context;
+  run.pending = [];
+  run.hasLookedUp = false;
+  run.unreported.push(context);
 }
 
 /** Returns the record with the output that the model would have seen. */
-function shrinkOutput(run: Run, step: Step, shrink: Shrinker): Entry {
-  const { outcome, tokensSaved, dropped } = shrink(step, run.recent);
-  if (outcome.action === 'keep') return step.entry;
+function giveResult(run: Run, step: Step): Entry {
+  const { settings, filters, observe } = run.trial;
+  const savedAt = settings['compress.spill'] ? SAVED_AT : undefined;
+  const compress: Setup['compress'] = (result, context) => {
+    const outcome = compressRecorded(step, result, { ...context, filters, savedAt });
+    observe?.(step, result, outcome);
+    return outcome;
+  };
+  const result = resultOf(step);
+  const context = { tokens: run.context, window: run.recording.window };
+  const output = effectText(
+    tell(run, { type: 'tool-result', envelope: { result }, context }, { compress }),
+    'replace-result',
+  );
+  if (output === undefined) return step.entry;
   run.result.outputsShrunk++;
-  add(run, -tokensSaved);
+  const dropped = countDropped(step, result.output, output);
   if (dropped > 0) lookUp(run, dropped, run.recording.scale * step.givenTokens);
-  return { ...step.entry, output: outcome.text };
+  return { ...step.entry, output };
 }
 
-export function simulate(recording: Recording, levers: Levers): Simulated {
-  const { shrink, rules, defer = {} } = levers;
-  const run: Run = {
+function startRun(recording: Recording, trial: Trial, result: Simulated, agent?: string): Run {
+  const { capabilities = RULE_FILE_ONLY, isSupported, isBarred } = recording.client;
+  // Whoever sets `suggest` is taken to follow every suggestion.
+  const settings: Settings = trial.settings.carry === 'suggest' ? { ...trial.settings, carry: 'auto' } : trial.settings;
+  const setup: Setup = {
+    settings,
+    capabilities: { ...capabilities, ...trial.capabilities },
+    conversation: { mode: 'on' },
+    agent,
+    idleTools: recording.idleTools,
+  };
+  const levers = isSupported && !isBarred ? trial.levers.filter((lever) => lever.isAvailable?.(setup)) : [];
+  return {
     recording,
-    levers,
-    result: { bill: 0, dollars: 0, outputsShrunk: 0, carries: 0, factsDropped: 0, lookUps: 0 },
+    trial,
+    setup,
+    states: new Map(levers.map((lever) => [lever, undefined])),
+    result,
     context: 0,
     removed: 0,
+    removedFromPrefix: 0,
     history: [],
     pending: [],
-    recent: [],
-    contexts: [],
+    unreported: [],
+    isWatched: true,
     hasLookedUp: false,
-    deferred: recording.idleTools.filter((tool) => Object.hasOwn(defer, tool)),
   };
-  add(run, rules?.start);
-  add(run, rules?.memory);
-  for (const step of recording.steps) {
+}
+
+function play(run: Run): void {
+  tell(run, run.setup.agent ? { type: 'subagent-start' } : { type: 'start', source: 'new' });
+  tell(run, { type: 'choose-tools', findRecentlyCalled: async () => undefined });
+  for (const step of run.recording.steps) {
     for (const request of step.requests) send(run, request);
-    loadIfDeferred(run, step.entry.tool);
-    if (step.prompt) add(run, rules?.reminder);
-    if (step.prompt && !recording.client.capabilities?.announcesRewinds) run.recent = [];
+    if (step.prompt) tell(run, { type: 'prompt', text: step.given });
     const missing = run.carried?.takeMissing(step) ?? [];
     if (missing.length > 0) lookUp(run, missing.length, sizeOf(run, [...new Set(missing.map(({ holder }) => holder))]));
-    run.history.push(shrink && step.entry.role === 'tool' ? shrinkOutput(run, step, shrink) : step.entry);
+    run.history.push(step.entry.role === 'tool' && run.states.size > 0 ? giveResult(run, step) : step.entry);
     run.pending.push(step);
   }
-  return run.result;
+}
+
+export function simulate(recording: Recording, trial: Trial): Simulated {
+  const result = { bill: 0, dollars: 0, outputsShrunk: 0, carries: 0, factsDropped: 0, lookUps: 0 };
+  play(startRun(recording, trial, result));
+  for (const subagent of recording.subagents) play(startRun(subagent, trial, result, subagent.name));
+  return result;
+}
+
+/** Every lever, with these settings and filters. */
+export function trialOf(settings: Settings = defaultSettings(), filters: readonly Filter[] = BUILT_IN_FILTERS): Trial {
+  return { levers: LEVERS, settings, filters };
+}
+
+export function asRecorded(recording: Recording): Simulated {
+  return simulate(recording, { ...trialOf(), levers: [] });
 }

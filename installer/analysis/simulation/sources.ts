@@ -1,15 +1,16 @@
 import { type SeenRequests, withoutCopiedRequests } from '../../../clients/shared/transcripts/forks.ts';
-import { READERS } from '../../../clients/shared/transcripts/open.ts';
+import { readerOf } from '../../../clients/shared/transcripts/open.ts';
+import { isPriced, PRICES_DATE, type Prices } from '../../../hooks/billing/prices.ts';
 import type { Filter } from '../../../hooks/compress/filters/schema.ts';
 import type { Transcript } from '../../../hooks/history/model.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
-import { conversationsOf } from '../spend/conversations.ts';
+import { conversationsOf, type PastConversation } from '../spend/conversations.ts';
 import { findLogs, type Log, namedLogs, orPassOver, type Warn } from '../spend/logs.ts';
-import { damageIn } from '../spend/requests.ts';
+import { damageIn } from '../spend/paid.ts';
 import type { Pricing } from '../spend/steps.ts';
+import type { Recording } from './recording.ts';
 import { recordingOf } from './recording.ts';
-import type { Recording } from './types.ts';
 
 export interface Wanted {
   /** Files, folders of them, or ids. With none, the newest `limit` conversations on the machine. */
@@ -33,16 +34,16 @@ const ROLES = ['user', 'assistant', 'tool', 'note', 'compact'];
 /** A client's recent calls are looked up once, and only if a transcript says which tools it listed. */
 function idleToolsOf(machine: Machine, { client, listedTools }: Transcript, known: Map<string, string[]>): string[] {
   if (!listedTools) return [];
-  const called = known.get(client) ?? READERS.find((one) => one.client === client)?.findRecentCalls?.(machine) ?? [];
+  const called = known.get(client) ?? readerOf(client)?.findRecentCalls?.(machine) ?? [];
   known.set(client, called);
   return listedTools.filter((tool) => !called.includes(tool));
 }
 
-/** Returns a function that reads a transcript, unless it has no request that an earlier one did not have. */
+/** Returns a function that reads a conversation, unless it has no request that an earlier one did not have. */
 export function recordingReader(
   machine: Machine,
   { pricing, warn }: Pick<Wanted, 'pricing' | 'warn'>,
-): (log: Log) => Recording | undefined {
+): (conversation: PastConversation) => Recording | undefined {
   const seen: SeenRequests = new Map();
   const recentCalls = new Map<string, string[]>();
   const read = (log: Log): Recording => {
@@ -53,18 +54,22 @@ export function recordingReader(
     const stray = entries.findIndex(({ role }) => !ROLES.includes(role));
     if (stray >= 0)
       warn(`${name}: left out records whose role is none of ${ROLES.join(', ')}, from record ${stray + 1}.`);
-    return recordingOf(name, entries, beside?.usage ?? transcript.usage, {
+    return recordingOf(name, entries, {
+      ...transcript,
+      ...beside,
       client: beside?.agent ?? transcript.client,
       machine,
-      facts: transcript.requests,
-      model: beside?.model,
       idleTools: idleToolsOf(machine, transcript, recentCalls),
       pricing,
     });
   };
-  return (log) => {
+  const readIfUsed = (log: Log): Recording | undefined => {
     const recording = orPassOver(log.isNamed, warn, () => read(log));
     return recording?.steps.some(({ requests }) => requests.length > 0) ? recording : undefined;
+  };
+  return ({ main, subagents }) => {
+    const recording = readIfUsed(main);
+    return recording && { ...recording, subagents: subagents.flatMap((log) => readIfUsed(log) ?? []) };
   };
 }
 
@@ -82,13 +87,39 @@ export function* readRecordings(machine: Machine, wanted: Wanted): Generator<Rec
   const logs = names.length > 0 ? namedLogs(machine, names, warn) : findLogs(machine, [], warn);
   const read = recordingReader(machine, wanted);
   let count = 0;
-  for (const { main } of conversationsOf(machine, logs)) {
+  for (const conversation of conversationsOf(machine, logs)) {
     if (names.length === 0 && count === limit)
       return warn(`these are the newest ${limit} conversations. --limit takes more.`);
-    const recording = read(main);
+    const recording = read(conversation);
     if (!recording) continue;
     count++;
     yield recording;
   }
   if (count === 0) throw nothingToReplay(names);
+}
+
+/** What a simulation priced its requests at. */
+export interface PricesUsed {
+  kind: 'model' | 'flat';
+  /** Of the price table. */
+  date: string;
+  flat: Prices;
+  /** The models that got the flat prices, because the table does not have them. */
+  unknownModels: string[];
+}
+
+export function trackPrices(pricing: Pricing): { add: (recording: Recording) => void; used: () => PricesUsed } {
+  const models = new Set<string | undefined>();
+  const unknown = (): string[] => [...models].filter((model) => !isPriced(model)).map((model) => model ?? '(unnamed)');
+  return {
+    add: ({ steps }) => {
+      for (const { model } of steps.flatMap(({ requests }) => requests)) models.add(model);
+    },
+    used: () => ({
+      kind: pricing.isFlat ? 'flat' : 'model',
+      date: PRICES_DATE,
+      flat: pricing.pricesFor(),
+      unknownModels: pricing.isFlat ? [] : unknown().sort(),
+    }),
+  };
 }

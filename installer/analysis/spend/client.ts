@@ -1,8 +1,20 @@
 import { describePolicy } from '../../../clients/features.ts';
 import { CLIENTS } from '../../../clients/registry.ts';
+import type { Capabilities } from '../../../hooks/conversation/capabilities.ts';
 import { USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
-import type { RecordedClient } from '../simulation/types.ts';
+
+/** The client that a conversation was held in. */
+export interface RecordedClient {
+  id: string;
+  name: string;
+  /** Absent where tersel has no hooks. */
+  capabilities?: Capabilities;
+  /** False for an agent that tersel cannot be installed in. */
+  isSupported: boolean;
+  /** An organisation's policy switches tersel off there. */
+  isBarred?: boolean;
+}
 
 /** A neutral transcript that does not say where it comes from gets every lever. */
 const UNNAMED: RecordedClient = {

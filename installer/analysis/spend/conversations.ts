@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { type Machine, projectRoot } from '../../../hooks/platform/machine.ts';
-import type { RecordedClient } from '../simulation/types.ts';
+import type { RecordedClient } from './client.ts';
 import { clientNamed } from './client.ts';
 import type { Calendar } from './days.ts';
 import type { Log } from './logs.ts';

@@ -1,24 +1,23 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { cwdOf, findTranscripts, locateTranscript } from '../../../clients/shared/transcripts/find.ts';
-import { openFound, openTranscript } from '../../../clients/shared/transcripts/open.ts';
+import { openFound, openTranscript, READERS, readerOf } from '../../../clients/shared/transcripts/open.ts';
+import type { Opening } from '../../../clients/shared/transcripts/reader.ts';
 import { type Found, findFiles } from '../../../clients/shared/transcripts/reader.ts';
-import type { Opening } from '../../../clients/shared/transcripts/usage.ts';
-import { USAGE_READERS } from '../../../clients/usage.ts';
-import { asText, type Transcript } from '../../../hooks/history/model.ts';
+import { modelRequest, splitContext } from '../../../hooks/billing/request.ts';
+import type { Transcript } from '../../../hooks/history/model.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { errorText, statOf } from '../../../hooks/platform/files.ts';
 import { type Row, readJsonLines } from '../../../hooks/platform/json-lines.ts';
-import { parseObject, valueAt } from '../../../hooks/platform/jsonc/parse.ts';
+import { parseObject } from '../../../hooks/platform/jsonc/parse.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
-import type { Logged } from './steps.ts';
+import { asText, valueAt } from '../../../hooks/values.ts';
+import type { RequestLog } from './steps.ts';
 
 export type Warn = (message: string) => void;
 
 /** The neutral format holds no usage, client or model, so those may be in a `usage.json` beside the file. */
-interface Beside {
-  usage: Logged;
+interface Beside extends Omit<RequestLog, 'pricing'> {
   agent?: string;
-  model?: string;
 }
 
 /** One transcript, of a conversation or of a subagent. `client` is the client whose format it has. */
@@ -33,7 +32,10 @@ export interface Log extends Found, Omit<Opening, 'id'> {
 
 const FOLDER_DEPTH = 4;
 
-const isCounts = (one: unknown): boolean =>
+/** Context tokens, output tokens and, where they were logged, the context tokens read from the cache. */
+type Counts = (number | null)[] | null;
+
+const isCounts = (one: unknown): one is Counts =>
   one === null ||
   (Array.isArray(one) && one.every((count) => count === null || (Number.isFinite(count) && count >= 0)));
 
@@ -44,10 +46,16 @@ function usageBeside(path: string, tables: Map<string, unknown>): Beside | undef
   if (entry === undefined) return undefined;
   const usage = (Array.isArray(entry) ? entry : valueAt(entry, ['usage'])) ?? [];
   const text = (key: string): string | undefined => asText(valueAt(entry, [key])) || undefined;
-  if (Array.isArray(usage) && usage.every(isCounts)) return { usage, agent: text('agent'), model: text('model') };
-  throw new Error(
-    `${file}: the usage of "${basename(path)}" is not a list of [context, output] token counts. Fix or remove it.`,
-  );
+  if (!Array.isArray(usage) || !usage.every(isCounts))
+    throw new Error(
+      `${file}: the usage of "${basename(path)}" is not a list of [context, output] token counts. Fix or remove it.`,
+    );
+  const requests = usage.map((counts) => {
+    const [context, output, cacheRead] = counts ?? [];
+    return modelRequest({ tokens: splitContext({ context, output, cacheRead }) });
+  });
+  const lacksCacheCounts = !usage.some((counts) => typeof counts?.[2] === 'number');
+  return { requests, lacksCacheCounts, agent: text('agent'), model: text('model') };
 }
 
 function* rowsOf(path: string): Generator<Row> {
@@ -58,7 +66,7 @@ function* rowsOf(path: string): Generator<Row> {
 function logOf(path: string, open: () => Transcript, found?: Found): Log {
   const transcript = open();
   const { client, time } = transcript;
-  const opening = USAGE_READERS.get(client)?.open?.(path, rowsOf(path));
+  const opening = readerOf(client)?.readOpening?.(path, rowsOf(path));
   const id = opening?.id || transcript.id;
   const bytes = found?.bytes ?? statOf(path)?.size ?? 0;
   const cwd = cwdOf({ path, cwd: found?.cwd ?? transcript.cwd });
@@ -88,8 +96,8 @@ export function findLogs(machine: Machine, clients: readonly string[], warn: War
   const logs = findTranscripts(machine, warn)
     .filter(({ client }) => isWanted(client))
     .flatMap((found) => orPassOver(false, warn, () => logOf(found.path, () => openFound(machine, found), found)) ?? []);
-  const subagents = [...USAGE_READERS].flatMap(([client, reader]) =>
-    isWanted(client) ? (orPassOver(false, warn, () => reader.subagents?.find(machine)) ?? []) : [],
+  const subagents = READERS.flatMap((reader) =>
+    isWanted(reader.client) ? (orPassOver(false, warn, () => reader.subagents?.find(machine)) ?? []) : [],
   );
   return [...logs, ...subagentLogs(machine, subagents, warn)];
 }
@@ -109,7 +117,7 @@ export function namedLogs(machine: Machine, names: readonly string[], warn: Warn
   const tables = new Map<string, unknown>();
   const ofFile = (path: string): Log[] => {
     const log = logAt(machine, path);
-    const subagents = USAGE_READERS.get(log.client)?.subagents?.of(path) ?? [];
+    const subagents = readerOf(log.client)?.subagents?.of(path) ?? [];
     const beside = log.client === 'neutral' ? usageBeside(path, tables) : undefined;
     return [{ ...log, name: basename(path), isNamed: true, beside }, ...subagentLogs(machine, subagents, warn)];
   };

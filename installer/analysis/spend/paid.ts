@@ -1,13 +1,13 @@
-import type { BilledRequest, Tokens } from '../../../clients/shared/transcripts/usage.ts';
+import { readerOf } from '../../../clients/shared/transcripts/open.ts';
+import { contextOf, type ModelRequest, NO_TOKENS, type Tokens } from '../../../hooks/billing/request.ts';
 import { hashText } from '../../../hooks/compress/hash.ts';
 import type { PastConversation } from './conversations.ts';
 import { type Log, orPassOver, type Warn } from './logs.ts';
-import { billedIn } from './requests.ts';
 import type { Pricing } from './steps.ts';
-import { contextOf, NO_TOKENS } from './tokens.ts';
+import { sizeRecords, withWrites } from './steps.ts';
 
 /** A request, less whatever of it has been counted before. */
-export interface Paid extends BilledRequest {
+export interface Paid extends ModelRequest {
   conversation: PastConversation;
   /** False for the rest of a request whose first copy had only a part of its output. */
   isNew: boolean;
@@ -26,8 +26,30 @@ export interface Reading {
   progress: (share: number) => void;
 }
 
+export function damageIn({ name }: Log, skipped: readonly number[]): string {
+  return `${name}: left out ${skipped.length} damaged line(s), from line ${skipped[0]}.`;
+}
+
+/** It is an estimate where the transcript lacks the counts, which are then worked out from its text. */
+function billedIn(log: Log, pricing: Pricing, warn: Warn): { requests: ModelRequest[]; isEstimate?: boolean } {
+  const skipped: number[] = [];
+  const billed = readerOf(log.client)?.readBilled?.(log.path, skipped) ?? [];
+  if (skipped.length > 0) warn(damageIn(log, skipped));
+  if (billed.length > 0) return { requests: billed };
+  const transcript = log.open();
+  const entries = [...transcript.records];
+  const logged = transcript.requests.filter((one) => one !== undefined);
+  if (logged.some(({ tokens }) => contextOf(tokens) > 0))
+    return {
+      requests: logged.map((one) => ({ ...one, tokens: withWrites(one.tokens, pricing.pricesFor(one.model)) })),
+    };
+  const { records } = sizeRecords(entries, { requests: transcript.requests, ...log.beside, pricing });
+  const requests = records.flatMap((record) => record.requests);
+  return { requests: requests.map((one) => ({ ...one, model: one.model ?? log.beside?.model })), isEstimate: true };
+}
+
 /** Returns a function that gives the tokens of a request which no copy of it has had, and whether it is the first. */
-function trackCopies(): (client: string, request: BilledRequest) => { tokens: Tokens; isNew: boolean } {
+function trackCopies(): (client: string, request: ModelRequest) => { tokens: Tokens; isNew: boolean } {
   const outputs = new Map<string, number>();
   return (client, { ids, tokens }) => {
     // Some gateways give every reply the same id, so the size of the context is part of the key.
@@ -65,7 +87,7 @@ export function visitPaid(
     let contextBefore = 0;
     for (const request of requests) {
       const { tokens, isNew } = uncounted(log.client, request);
-      const isSubagent = log.parent !== undefined || request.subagent !== undefined;
+      const isSubagent = log.parent !== undefined || request.agent !== undefined;
       if (conversation && contextOf(tokens) + tokens.output > 0)
         visit({ ...request, tokens, conversation, isNew, isSubagent, isEstimate, contextBefore });
       if (!isSubagent) contextBefore = contextOf(request.tokens) || contextBefore;

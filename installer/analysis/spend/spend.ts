@@ -1,11 +1,33 @@
-import type { Tokens } from '../../../clients/shared/transcripts/usage.ts';
-import { isPriced, type Prices, pricesOf } from '../../../hooks/billing/prices.ts';
+import { isPriced, type Prices, priceCacheMiss, priceRequest, pricesOf } from '../../../hooks/billing/prices.ts';
+import { addTokens, type CacheLifetime, contextOf, NO_TOKENS, type Tokens } from '../../../hooks/billing/request.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
+import { toMicroDollars } from '../figures.ts';
 import { type PastConversation, type Selection, UNKNOWN } from './conversations.ts';
 import { type Paid, type Reading, visitPaid } from './paid.ts';
 import type { Pricing } from './steps.ts';
-import { addToTimeline, type Timeline } from './timeline.ts';
-import { addTokens, contextOf, dollarsFor, dollarsForMiss, NO_TOKENS } from './tokens.ts';
+
+/** The times of a conversation's own requests, in runs between which its history was replaced. */
+export type Timeline = number[][];
+
+/** A context that shrinks to less than this share has been compacted or carried. */
+const KEPT_SHARE = 0.7;
+
+export function addToTimeline(timeline: Timeline, time: number, context: number, contextBefore: number): void {
+  if (timeline.length === 0 || context < KEPT_SHARE * contextBefore) timeline.push([]);
+  timeline.at(-1)?.push(time);
+}
+
+/** How many requests held what came into the context at this time. */
+export function requestsHolding(timeline: Timeline, time: number): number {
+  const run = timeline.find((times) => (times.at(-1) ?? 0) > time) ?? [];
+  return (
+    run.length -
+    Math.max(
+      0,
+      run.findIndex((later) => later > time),
+    )
+  );
+}
 
 export const GROUPINGS = ['day', 'model', 'project', 'conversation', 'client'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
@@ -42,19 +64,17 @@ export interface ConversationSpend {
   cacheMissDollars: number;
   /** Of its own latest request. */
   model?: string;
-  writesForAnHour: boolean;
+  cacheLifetime?: CacheLifetime;
   timeline: Timeline;
 }
 
 export const UNDATED = '(undated)';
 
-export const toMicroDollars = (dollars: number): number => Math.round(dollars * 1e6) / 1e6;
-
 const emptyRow = (name: string): SpendRow => ({ name, requests: 0, dollars: 0, tokens: { ...NO_TOKENS } });
 
 function emptySpend(conversation: PastConversation): ConversationSpend {
   const dollars = { dollars: 0, subagentDollars: 0, cacheMissDollars: 0 };
-  return { conversation, requests: 0, ...dollars, writesForAnHour: false, timeline: [] };
+  return { conversation, requests: 0, ...dollars, timeline: [] };
 }
 
 export function byGrouping<T>(make: (grouping: Grouping) => T): Record<Grouping, T> {
@@ -79,9 +99,9 @@ function addToConversation(spend: ConversationSpend, paid: Paid, dollars: number
   spend.dollars += dollars;
   if (isSubagent) spend.subagentDollars += dollars;
   if (isSubagent || !isNew) return;
-  spend.cacheMissDollars += dollarsForMiss(tokens, contextBefore, prices);
+  spend.cacheMissDollars += priceCacheMiss(tokens, contextBefore, prices);
   spend.model = paid.model;
-  spend.writesForAnHour ||= tokens.cacheWrite1h > 0;
+  if (tokens.cacheWrite1h > 0) spend.cacheLifetime = '1h';
   if (time !== undefined) addToTimeline(spend.timeline, time, contextOf(tokens), contextBefore);
 }
 
@@ -111,7 +131,7 @@ export function spendOf(
     const day = calendar.dayOf(time ?? conversation.time);
     if (since && day < since) return;
     const prices = pricing.pricesFor(model);
-    const dollars = dollarsFor(paid.tokens, prices);
+    const dollars = priceRequest(paid.tokens, prices);
     const names: Record<Grouping, string> = {
       day: time === undefined ? UNDATED : day,
       model: model ?? UNKNOWN,

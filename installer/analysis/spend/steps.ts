@@ -1,10 +1,17 @@
 import { FLAT_PRICES, type Prices } from '../../../hooks/billing/prices.ts';
-import type { CacheLifetime } from '../../../hooks/conversation/events.ts';
-import type { Entry, RequestFacts } from '../../../hooks/history/model.ts';
-import type { Request, Step } from '../simulation/types.ts';
-
-/** By request: context tokens, output tokens and, where they were logged, the context tokens read from the cache. */
-export type Logged = readonly (readonly (number | null)[] | undefined)[];
+import {
+  type CacheLifetime,
+  contextOf,
+  type ModelRequest,
+  modelRequest,
+  NO_TOKENS,
+  splitContext,
+  type Tokens,
+} from '../../../hooks/billing/request.ts';
+import { estimateTokens } from '../../../hooks/compress/tokens.ts';
+import type { Entry } from '../../../hooks/history/model.ts';
+import { entryText } from '../../../hooks/history/text.ts';
+import { asText } from '../../../hooks/values.ts';
 
 export interface Pricing {
   /** The logged cache counts are ignored, and the cache never expires. */
@@ -15,11 +22,36 @@ export interface Pricing {
 export const FLAT_PRICING: Pricing = { isFlat: true, pricesFor: () => FLAT_PRICES };
 
 export interface RequestLog {
-  usage: Logged;
-  facts: readonly (RequestFacts | undefined)[];
+  requests: readonly (ModelRequest | undefined)[];
+  /** The log does not say what was read from the cache. */
+  lacksCacheCounts?: boolean;
   /** Of the requests that name none. */
   model?: string;
   pricing: Pricing;
+}
+
+/** A request with estimates for whatever was not logged of it. */
+export interface PricedRequest extends ModelRequest {
+  context: number;
+  prices: Prices;
+  cacheLifetime: CacheLifetime;
+  /** The cache had expired since the request before. */
+  isCold: boolean;
+}
+
+/** A record, with its size and its place among the requests. */
+export interface SizedRecord {
+  index: number;
+  entry: Entry;
+  /** The requests made between the record before and this one. */
+  requests: PricedRequest[];
+  /** What the model wrote, and what it was given: a prompt, or a tool's output. */
+  written: string;
+  given: string;
+  writtenTokens: number;
+  givenTokens: number;
+  /** How many requests had it in context. */
+  stay: number;
 }
 
 /** Stands for the system prompt and the tools' definitions where no usage was logged. */
@@ -30,6 +62,23 @@ const MAX_GAP = 1000;
 const EDITED_SHARE = 0.9;
 const LIFETIME_MS: Record<CacheLifetime, number> = { '5m': 300_000, '1h': 3_600_000 };
 
+function writtenIn(entry: Entry): string {
+  if (entry.role === 'tool') return entryText({ ...entry, output: undefined });
+  return entry.role === 'assistant' ? asText(entry.text) : '';
+}
+
+function givenIn(entry: Entry): string {
+  if (entry.role === 'tool') return asText(entry.output);
+  return entry.role === 'assistant' ? '' : asText(entry.text);
+}
+
+function sizeRecord(entry: Entry, index: number): SizedRecord {
+  const written = writtenIn(entry);
+  const given = givenIn(entry);
+  const sizes = { writtenTokens: estimateTokens(written), givenTokens: estimateTokens(given) };
+  return { index, entry, requests: [], written, given, ...sizes, stay: 0 };
+}
+
 /** The index of the request that made a record. `last` is that of the latest request so far. */
 function requestOf({ role, req }: Entry, previous: Entry | undefined, last: number): number {
   if (role !== 'tool' && role !== 'assistant') return last;
@@ -37,47 +86,41 @@ function requestOf({ role, req }: Entry, previous: Entry | undefined, last: numb
   return role === 'tool' && previous?.role === 'assistant' ? last : last + 1;
 }
 
+/** Where no write to the cache is logged, what was not read from it counts as written, if the vendor charges for that. */
+export function withWrites(tokens: Tokens, prices: Prices): Tokens {
+  const isKnown = tokens.cacheWrite5m + tokens.cacheWrite1h > 0 || prices.cacheWrite === 1;
+  return isKnown ? { ...tokens } : { ...tokens, input: 0, cacheWrite5m: tokens.input };
+}
+
 interface Placed {
   index: number;
   context: number;
   /** What would be read from a cache that never expires. */
   reusable: number;
-  previous?: Request;
+  previous?: PricedRequest;
 }
 
-function priceRequest({ usage, facts, model: usualModel, pricing }: RequestLog, placed: Placed): Request {
-  const { index, context, reusable, previous } = placed;
-  const [loggedContext, output, loggedCached] = usage[index] ?? [];
-  const known: RequestFacts = (!pricing.isFlat && facts[index]) || {};
-  const model = pricing.isFlat ? undefined : (known.model ?? previous?.model ?? usualModel);
-  const prices = pricing.pricesFor(model);
-  const hasCounts = !pricing.isFlat && Boolean(loggedContext) && typeof loggedCached === 'number';
-  const cached = Math.min(context, hasCounts ? loggedCached : reusable);
+function completeRequest(log: RequestLog, { index, context, reusable, previous }: Placed): PricedRequest {
+  const { isFlat, pricesFor } = log.pricing;
+  const logged = log.requests[index] ?? modelRequest({});
+  const model = isFlat ? undefined : (logged.model ?? previous?.model ?? log.model);
+  const prices = pricesFor(model);
+  const hasCounts = !isFlat && !log.lacksCacheCounts && contextOf(logged.tokens) > 0;
+  const estimate = splitContext({ context, cacheRead: Math.min(context, reusable), output: logged.tokens.output });
+  const tokens = withWrites(hasCounts ? logged.tokens : estimate, prices);
 
-  const { cacheWrite5m = 0, cacheWrite1h = 0, time = 0 } = known;
-  const written = cacheWrite5m + cacheWrite1h;
-  const uncached = Math.max(context - cached, written);
-  // A token that is neither read from the cache nor written to it costs the input price.
-  const cost = uncached - written + cacheWrite5m * prices.cacheWrite + cacheWrite1h * prices.cacheWrite1h;
-  const lastLifetime = previous?.lifetime ?? '5m';
-  const newLifetime = cacheWrite1h > 0 ? '1h' : '5m';
-  const idle = time - (facts[index - 1]?.time ?? time);
-  return {
-    context,
-    output: output ?? 0,
-    cached,
-    uncachedPrice: written > 0 ? cost / uncached : prices.cacheWrite,
-    model,
-    prices,
-    lifetime: written > 0 ? newLifetime : lastLifetime,
-    isCold: idle > LIFETIME_MS[lastLifetime] && cached < reusable / 2,
-  };
+  const lastLifetime = previous?.cacheLifetime ?? '5m';
+  const newLifetime = tokens.cacheWrite1h > 0 ? '1h' : '5m';
+  const hasWrites = hasCounts && logged.tokens.cacheWrite5m + logged.tokens.cacheWrite1h > 0;
+  const idle = logged.time === undefined ? 0 : logged.time - (previous?.time ?? logged.time);
+  const isCold = idle > LIFETIME_MS[lastLifetime] && tokens.cacheRead < reusable / 2;
+  return { ...logged, tokens, context, model, prices, cacheLifetime: hasWrites ? newLifetime : lastLifetime, isCold };
 }
 
 /** Places the requests among the records, and estimates those that were not logged. Returns the base. */
-export function placeRequests(steps: Step[], log: RequestLog): number {
+function placeRequests(steps: SizedRecord[], log: RequestLog): number {
   let base: number | undefined;
-  let previous: Request | undefined;
+  let previous: PricedRequest | undefined;
   let index = -1;
   let held = 0;
   let added = 0;
@@ -88,14 +131,14 @@ export function placeRequests(steps: Step[], log: RequestLog): number {
     }
     const upTo = requestOf(step.entry, steps[step.index - 1]?.entry, index);
     for (; index < upTo; added = 0) {
-      const logged = log.usage[++index]?.[0] ?? 0;
+      const logged = contextOf(log.requests[++index]?.tokens ?? NO_TOKENS);
       base ??= logged > 0 ? Math.max(0, logged - added) : ASSUMED_BASE;
       // A transcript can start in the middle of a conversation. The prefix is then no more than a compaction leaves.
       if (held === 0 && logged > 0) base = Math.min(base, logged);
       const context = logged > 0 ? logged : (held || base) + added;
       const isIntact = held > 0 && context >= EDITED_SHARE * held;
       const reusable = Math.min(previous?.context ?? 0, isIntact ? held : base);
-      previous = priceRequest(log, { index, context, reusable, previous });
+      previous = completeRequest(log, { index, context, reusable, previous });
       step.requests.push(previous);
       held = context;
     }
@@ -104,29 +147,26 @@ export function placeRequests(steps: Step[], log: RequestLog): number {
   return base ?? 0;
 }
 
-/** Only a large result shows the tokenizer, and not the framing around it. */
-const MIN_SAMPLE_TOKENS = 1000;
-/** A single one may have come with an image, or with text that the transcript does not hold. */
-const MIN_SAMPLES = 2;
-const MIN_SCALE = 0.7;
-const MAX_SCALE = 1.8;
-
-/** Compares the growth of the logged context with the estimated size of the results that caused it. */
-export function measureScale(steps: readonly Step[]): number {
-  const ratios: number[] = [];
-  let previous: Request | undefined;
-  let results = 0;
-  for (const { entry, requests, givenTokens } of steps) {
-    for (const request of requests) {
-      if (previous && results > Math.max(MIN_SAMPLE_TOKENS, 2 * previous.output) && request.context > previous.context)
-        ratios.push((request.context - previous.context - previous.output) / results);
-      previous = request;
-      results = 0;
-    }
-    if (entry.role === 'tool') results += givenTokens;
-    else if (entry.role !== 'assistant') previous = undefined;
+/** Some clients log the output count of a reply's first chunk only, so it is never taken as less than was written. */
+function countStays(steps: SizedRecord[]): void {
+  let later = 0;
+  let written = 0;
+  for (const step of [...steps].reverse()) {
+    if (step.entry.role === 'compact') later = 0;
+    step.stay = later;
+    later += step.requests.length;
+    written += step.writtenTokens;
+    const request = step.requests.at(-1);
+    if (!request) continue;
+    request.tokens.output = Math.max(request.tokens.output, written);
+    written = 0;
   }
-  if (ratios.length < MIN_SAMPLES) return 1;
-  const median = ratios.sort((a, b) => a - b)[ratios.length >> 1] ?? 1;
-  return Math.min(MAX_SCALE, Math.max(MIN_SCALE, median));
+}
+
+/** `base` is the context that is there before any record: the system prompt and the tools' definitions. */
+export function sizeRecords(entries: readonly Entry[], log: RequestLog): { records: SizedRecord[]; base: number } {
+  const records = entries.map(sizeRecord);
+  const base = placeRequests(records, log);
+  countStays(records);
+  return { records, base };
 }

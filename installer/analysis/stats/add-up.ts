@@ -1,88 +1,115 @@
-import { pricesOf } from '../../../hooks/billing/prices.ts';
+import { isPriced, pricesOf } from '../../../hooks/billing/prices.ts';
 import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
 import { readLedger } from '../../../hooks/ledger/ledger.ts';
+import { carry } from '../../../hooks/levers/carry/lever.ts';
+import { deferredTools } from '../../../hooks/levers/deferred-tools/lever.ts';
+import { LEVERS } from '../../../hooks/levers/index.ts';
+import type { Lever } from '../../../hooks/levers/lever.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
-import { shareOf, sumOf } from '../simulation/saving.ts';
+import { shareOf, toMicroDollars } from '../figures.ts';
 import { type Selection, UNKNOWN } from '../spend/conversations.ts';
-import { byGrouping, GROUPINGS, type Grouping, listPricing, toMicroDollars } from '../spend/spend.ts';
-import { addToCarries, isOfCarry, noCarries } from './carries.ts';
-import { addToDeferred, isOfDeferred, noDeferred } from './deferred.ts';
+import { byGrouping, entryOf, GROUPINGS, type Grouping, listPricing } from '../spend/spend.ts';
 import type { Matches } from './matches.ts';
 import { countOriginal, trackOriginals } from './originals.ts';
-import {
-  type Carries,
-  COST_NAMES,
-  type Deferred,
-  LEVER_NAMES,
-  type Lever,
-  type LeverRow,
-  type Report,
-  type Reread,
-} from './report.ts';
+import { COST_NAMES, type Report, type Reread } from './report.ts';
 import { addTo, bestFirst, type Rows, withSpend } from './rows.ts';
-import { trackWorth, type Worth } from './worth.ts';
+import { addWorth, noWorth, trackWorth, type Worth } from './worth.ts';
 
-const EVENT_NAMES = { ...COST_NAMES, carry: 'carries', deferred: 'deferred tools', 'tool-load': 'deferred tools' };
-const EVENT_LABELS = new Map(Object.entries(EVENT_NAMES).map(([event, name]) => [event, `(${name})`]));
+const OF_CARRIES = ['carry', 'carried', 'look-up'];
+
+/** What an entry that names no command is listed under. */
+function labelOf(entry: LedgerEntry): string {
+  const names: Record<string, string> = { ...COST_NAMES, deferred: 'deferred tools', 'tool-load': 'deferred tools' };
+  return `(${OF_CARRIES.includes(eventOf(entry)) ? 'carries' : (names[entry.event] ?? 'unnamed')})`;
+}
+
+/** What the entries of one event add up to. */
+interface EventSum {
+  entries: number;
+  requests: number;
+  saved: number;
+}
 
 /** The sums over the selected entries so far. */
 interface Tally {
   groups: Record<Grouping | 'command' | 'event', Rows>;
   reducers: Map<string, Reread>;
-  carries: Carries;
-  deferred: Deferred;
-  worth: Worth[];
+  byLever: Map<Lever, Worth>;
+  byEvent: Map<string, EventSum>;
+  /** The models of carries that got the flat prices. */
+  unknownModels: Set<string>;
   charsBefore: number;
   charsAfter: number;
   /** In the conversations whose spend is known. */
   dollarsOfMatched: number;
 }
 
-/** Returns what the entry was worth in dollars. */
-function addWorth(tally: Tally, entry: LedgerEntry, worth: readonly Worth[], settings: Settings): number {
-  const { carries, deferred } = tally;
-  const before = carries.dollars + deferred.dollars;
-  if (isOfCarry(entry)) addToCarries(carries, entry, settings);
-  if (isOfDeferred(entry)) addToDeferred(deferred, entry, settings);
-  for (const one of worth) {
-    const total = tally.worth.find(({ lever }) => lever === one.lever);
-    if (!total) tally.worth.push({ ...one });
-    else for (const key of ['cacheWriteTokens', 'cacheReadTokens', 'dollars'] as const) total[key] += one[key];
-  }
-  return carries.dollars + deferred.dollars - before + sumOf(worth, ({ dollars }) => dollars);
+/** A ledger that names more unknown models than this is damaged. */
+const MAX_MODELS = 20;
+
+const noSum = (): EventSum => ({ entries: 0, requests: 0, saved: 0 });
+
+/** A read that took a request of its own is a look-up after a carry. */
+const eventOf = ({ event, requestTokens }: LedgerEntry): string => (requestTokens === undefined ? event : 'look-up');
+
+function addToEvent({ byEvent, unknownModels }: Tally, entry: LedgerEntry, { saved }: Worth): void {
+  const { requests = 0, model = '(unnamed)' } = entry;
+  const sum = entryOf(byEvent, eventOf(entry), noSum);
+  sum.entries++;
+  sum.requests += requests;
+  sum.saved += saved;
+  if (OF_CARRIES.includes(eventOf(entry)) && unknownModels.size < MAX_MODELS && !isPriced(model))
+    unknownModels.add(model);
 }
 
-function leversOf({ carries, deferred, worth }: Tally): LeverRow[] {
-  const pricedApart: Partial<Record<Lever, Carries | Deferred>> = { carry: carries, prefix: deferred };
-  return (Object.keys(LEVER_NAMES) as Lever[]).map((lever) => {
-    const own = worth.find((one) => one.lever === lever);
-    const apart = pricedApart[lever];
-    const dollarsSaved = toMicroDollars(apart?.dollars ?? own?.dollars ?? 0);
-    return { lever, netTokensSaved: apart?.tokensSaved ?? own?.cacheWriteTokens ?? 0, dollarsSaved };
-  });
+/** The JSON has these two levers in detail. */
+function detailsOf({ byEvent, byLever, unknownModels }: Tally): Pick<Report, 'carries' | 'deferred'> {
+  const sum = (event: string): EventSum => byEvent.get(event) ?? noSum();
+  const totalsOf = (lever: Lever): { tokensSaved: number; dollars: number } => {
+    const { saved, dollars } = byLever.get(lever) ?? noWorth();
+    return { tokensSaved: saved, dollars: toMicroDollars(dollars) };
+  };
+  return {
+    carries: {
+      count: sum('carry').entries,
+      requests: sum('carried').requests,
+      lookUps: sum('look-up').entries,
+      tokensNotSent: sum('carried').saved,
+      tokensRewritten: -sum('carry').saved,
+      lookUpTokens: -sum('look-up').saved,
+      ...totalsOf(carry),
+      unknownModels: [...unknownModels],
+    },
+    deferred: {
+      requests: sum('deferred').requests,
+      tokensNotSent: sum('deferred').saved,
+      loads: sum('tool-load').entries,
+      loadTokens: -sum('tool-load').saved,
+      ...totalsOf(deferredTools),
+    },
+  };
 }
 
 function reportOf(tally: Tally, { spend }: Matches, settings: Settings): Omit<Report, 'damagedLines' | 'since'> {
-  const { groups, reducers, carries, deferred, worth, charsBefore, charsAfter, dollarsOfMatched } = tally;
-  const replaced = groups.event.get('replace');
+  const { groups, reducers, byLever, charsBefore, charsAfter, dollarsOfMatched } = tally;
+  const total = [...byLever.values()].reduce(addWorth, noWorth());
   const spent = Object.keys(COST_NAMES).map((cost) => [cost, groups.event.get(cost)?.tokensSpent ?? 0]);
   const by = byGrouping((grouping) => withSpend(groups[grouping], spend.by[grouping]).sort(bestFirst));
   return {
-    calls: replaced?.calls ?? 0,
+    calls: groups.event.get('replace')?.calls ?? 0,
     charsBefore,
     charsAfter,
     charsSaved: charsBefore - charsAfter,
-    tokensSaved: (replaced?.tokensSaved ?? 0) + carries.tokensSaved + deferred.tokensSaved,
-    carries: { ...carries, dollars: toMicroDollars(carries.dollars) },
-    deferred: { ...deferred, dollars: toMicroDollars(deferred.dollars) },
+    tokensSaved: total.saved,
+    ...detailsOf(tally),
     tokensSpent: Object.fromEntries(spent),
-    netTokensSaved: sumOf([...groups.event.values()], (row) => row.netTokensSaved),
+    netTokensSaved: total.saved - total.spent,
     timezone: spend.timezone,
     estimate: {
-      dollars: toMicroDollars(carries.dollars + deferred.dollars + sumOf(worth, (one) => one.dollars)),
-      cacheWriteTokens: sumOf(worth, (one) => one.cacheWriteTokens),
-      cacheReadTokens: sumOf(worth, (one) => one.cacheReadTokens),
+      dollars: toMicroDollars(total.dollars),
+      cacheWriteTokens: total.cacheWriteTokens,
+      cacheReadTokens: total.cacheReadTokens,
       prices: pricesOf(settings),
     },
     spend,
@@ -90,7 +117,10 @@ function reportOf(tally: Tally, { spend }: Matches, settings: Settings): Omit<Re
       dollarsSaved: toMicroDollars(dollarsOfMatched),
       saved: shareOf(dollarsOfMatched, spend.dollars + dollarsOfMatched),
     },
-    byLever: leversOf(tally),
+    byLever: LEVERS.map((lever) => {
+      const { saved, spent, dollars } = byLever.get(lever) ?? noWorth();
+      return { lever: lever.id, netTokensSaved: saved - spent, dollarsSaved: toMicroDollars(dollars) };
+    }),
     byDay: by.day.sort((a, b) => (a.name < b.name ? -1 : 1)),
     byClient: by.client,
     byProject: by.project,
@@ -105,23 +135,27 @@ export function addUp(machine: Machine, { calendar, since }: Selection, matches:
   const tally: Tally = {
     groups: { ...byGrouping((): Rows => new Map()), command: new Map(), event: new Map() },
     reducers: new Map(),
-    carries: noCarries(),
-    deferred: noDeferred(),
-    worth: [],
+    byLever: new Map(),
+    byEvent: new Map(),
+    unknownModels: new Set(),
     charsBefore: 0,
     charsAfter: 0,
     dollarsOfMatched: 0,
   };
   const causeOf = trackOriginals();
-  const worthOf = trackWorth(listPricing(settings).pricesFor);
+  const worthOf = trackWorth(listPricing(settings));
+  let unknownEntries = 0;
   const damagedLines = readLedger(machine, (entry) => {
     const { event, original } = entry;
+    if (!LEVERS.some(({ events }) => events.includes(event))) return void unknownEntries++;
     const spend = matches.spendFor(entry);
     // Entries that are not selected still say what is in context, and which command made an original.
-    const worth = isOfDeferred(entry) ? [] : worthOf(entry, spend);
+    const worths = worthOf(entry, spend);
     const cause = causeOf(entry);
     if (!matches.isSelected(entry)) return;
-    const dollars = addWorth(tally, entry, worth, settings);
+    for (const [lever, one] of worths) addWorth(entryOf(tally.byLever, lever, noWorth), one);
+    const worth = [...worths.values()].reduce(addWorth, noWorth());
+    addToEvent(tally, entry, worth);
     const names: Record<Grouping, string> = {
       day: calendar.dayOf(entry.time),
       model: entry.model ?? spend?.model ?? UNKNOWN,
@@ -129,15 +163,14 @@ export function addUp(machine: Machine, { calendar, since }: Selection, matches:
       conversation: spend?.conversation.id ?? UNKNOWN,
       client: entry.client,
     };
-    const command = cause?.label ?? EVENT_LABELS.get(isOfCarry(entry) ? 'carry' : event) ?? '(unnamed)';
-    for (const grouping of GROUPINGS) addTo(tally.groups[grouping], names[grouping], entry, dollars);
-    addTo(tally.groups.command, command, entry);
-    addTo(tally.groups.event, event, entry);
-    if (spend) tally.dollarsOfMatched += dollars;
+    for (const grouping of GROUPINGS) addTo(tally.groups[grouping], names[grouping], entry, worth);
+    addTo(tally.groups.command, cause?.label ?? labelOf(entry), entry, worth);
+    addTo(tally.groups.event, event, entry, worth);
+    if (spend) tally.dollarsOfMatched += worth.dollars;
     if (original && cause?.steps) countOriginal(tally.reducers, cause.steps, entry);
     if (event !== 'replace') return;
     tally.charsBefore += entry.charsBefore;
     tally.charsAfter += entry.charsAfter;
   });
-  return { ...reportOf(tally, matches, settings), damagedLines, since: since ?? null };
+  return { ...reportOf(tally, matches, settings), damagedLines: damagedLines + unknownEntries, since: since ?? null };
 }

@@ -1,5 +1,4 @@
 import type { Prices } from '../../../hooks/billing/prices.ts';
-import type { Cost } from '../../../hooks/ledger/entry.ts';
 import type { Grouping, Spend } from '../spend/spend.ts';
 
 export interface Row {
@@ -18,18 +17,8 @@ export interface PricedRow extends Row {
   dollarsSpent: number | null;
 }
 
-export const LEVER_NAMES = {
-  output: 'shrinking tool output',
-  carry: 'carrying long histories',
-  prefix: 'deferring unused tools',
-  reread: 'reading originals back',
-  rules: 'rules, reminders and tools',
-};
-
-export type Lever = keyof typeof LEVER_NAMES;
-
 export interface LeverRow {
-  lever: Lever;
+  lever: string;
   netTokensSaved: number;
   dollarsSaved: number;
 }
@@ -88,7 +77,7 @@ export interface Report {
   tokensSaved: number;
   carries: Carries;
   deferred: Deferred;
-  tokensSpent: Record<Cost, number>;
+  tokensSpent: Record<keyof typeof COST_NAMES, number>;
   netTokensSaved: number;
   damagedLines: number;
   since: string | null;
@@ -108,7 +97,7 @@ export interface Report {
   rereads: Reread[];
 }
 
-export const COST_NAMES: Record<Cost, string> = {
+export const COST_NAMES = {
   rules: 'rules',
   tools: 'tool definitions',
   reminder: 'reminders',
@@ -120,14 +109,4 @@ export const COST_NAMES: Record<Cost, string> = {
 export function groupsOf(report: Report): Record<Grouping, PricedRow[]> {
   const { byDay, byModel, byProject, byConversation, byClient } = report;
   return { day: byDay, model: byModel, project: byProject, conversation: byConversation, client: byClient };
-}
-
-/** A smaller amount would be printed as $0.0000, perhaps with a minus sign. */
-const LEAST_SHOWN = 0.00005;
-
-export function dollars(amount: number): string {
-  const size = Math.abs(amount) < LEAST_SHOWN ? 0 : Math.abs(amount);
-  const sign = amount < 0 && size > 0 ? '-' : '';
-  const decimals = size > 0 && size < 0.1 ? 4 : 2;
-  return `${sign}$${size.toFixed(decimals).replace(/\B(?=(\d{3})+\.)/g, ',')}`;
 }

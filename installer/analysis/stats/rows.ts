@@ -1,7 +1,8 @@
 import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
-import { balanceOf } from '../../../hooks/levers/balance.ts';
-import { entryOf, type SpendRow, toMicroDollars } from '../spend/spend.ts';
+import { toMicroDollars } from '../figures.ts';
+import { entryOf, type SpendRow } from '../spend/spend.ts';
 import type { PricedRow, Row } from './report.ts';
+import type { Worth } from './worth.ts';
 
 /** More names than this share one row, so that memory stays bounded. */
 const MAX_NAMES = 10_000;
@@ -14,9 +15,8 @@ function rowIn(rows: Rows, name: string): Row & { dollarsSaved: number } {
   return entryOf(rows, fits ? name : '(others)', (key) => ({ name: key, ...nothing }));
 }
 
-export function addTo(rows: Rows, name: string, entry: LedgerEntry, dollars = 0): void {
+export function addTo(rows: Rows, name: string, entry: LedgerEntry, { saved, spent, dollars }: Worth): void {
   const row = rowIn(rows, name);
-  const { saved, spent } = balanceOf(entry);
   if (entry.event === 'replace') row.calls++;
   if (entry.event === 'reread') row.rereads++;
   row.tokensSaved += saved;

@@ -1,26 +1,67 @@
-import { cachePricesOf, type Prices } from '../../../hooks/billing/prices.ts';
+import { priceRequest } from '../../../hooks/billing/prices.ts';
+import { writeKind } from '../../../hooks/billing/request.ts';
 import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
 import { contextKey } from '../../../hooks/ledger/ledger.ts';
-import { balanceOf } from '../../../hooks/levers/balance.ts';
-import type { ConversationSpend } from '../spend/spend.ts';
-import { requestsHolding } from '../spend/timeline.ts';
-import { trackCacheReads } from './cache.ts';
-import { isOfCarry } from './carries.ts';
-import type { Lever } from './report.ts';
+import { creditsOf, LEVERS } from '../../../hooks/levers/index.ts';
+import type { Lever } from '../../../hooks/levers/lever.ts';
+import { type ConversationSpend, requestsHolding } from '../spend/spend.ts';
+import type { Pricing } from '../spend/steps.ts';
 
-/** What some net tokens of one lever were worth. Carries and deferred tools are priced elsewhere. */
-export interface Worth {
-  lever: Lever;
-  cacheWriteTokens: number;
-  cacheReadTokens: number;
-  dollars: number;
+/** The net tokens saved in one agent's context. */
+interface ContextSavings {
+  /** The saved tokens that an earlier request has already benefited from. */
+  sent: number;
+  /** The tokens recorded since that request, such as the rules before the first prompt. */
+  waiting: number;
+  /** What tersel has added since the rules. */
+  costs: number;
+  lastRequest: number;
 }
 
-const LEVERS = ['output', 'reread', 'rules'] as const;
+/** The results of parallel calls reach the model in one request. */
+const SAME_REQUEST_MS = 1000;
+/** At least this many of the latest contexts are remembered, and at most twice as many. */
+const CONTEXTS = 10_000;
 
-function leverOf({ event }: LedgerEntry): Lever {
-  if (event === 'replace') return 'output';
-  return event === 'reread' ? 'reread' : 'rules';
+/**
+ * Returns a function to be given every entry in order. It answers with the net tokens that the request behind that
+ * entry did not have to read from the cache. A request that left no entry is unknown to it, so it counts too few.
+ * It follows the `tokens` that it is given with each entry.
+ */
+function trackCacheReads(): (entry: LedgerEntry, tokens: number) => number {
+  let newer = new Map<string, ContextSavings>();
+  let older = new Map<string, ContextSavings>();
+  return ({ context, event, time }, tokens) => {
+    if (context === undefined || event === 'carried') return 0;
+    let savings = newer.get(context);
+    if (!savings) {
+      savings = older.get(context) ?? { sent: 0, waiting: 0, costs: 0, lastRequest: 0 };
+      if (newer.size >= CONTEXTS) {
+        older = newer;
+        newer = new Map();
+      }
+      newer.set(context, savings);
+    }
+    if (event === 'carry') {
+      // The outputs that were shrunk have left the context, and a carry that came as memory is in the `carried` entries.
+      savings.sent = -savings.costs;
+      savings.waiting = 0;
+      return 0;
+    }
+    savings.waiting += tokens;
+    // The rules are given only to an empty context, so they mark a compaction too.
+    if (event === 'rules') {
+      savings.sent = 0;
+      savings.costs = 0;
+    }
+    if (event !== 'replace' && event !== 'memory') savings.costs -= tokens;
+    if (event !== 'replace' && event !== 'reread' && event !== 'reminder') return 0;
+    const read = Math.abs(time - savings.lastRequest) > SAME_REQUEST_MS ? savings.sent : 0;
+    savings.sent += savings.waiting;
+    savings.waiting = 0;
+    savings.lastRequest = time;
+    return read;
+  };
 }
 
 /** The requests that read an entry's tokens from the cache, if its conversation's transcript tells. */
@@ -29,26 +70,50 @@ function loggedReads({ client, context, time }: LedgerEntry, spend: Conversation
   return Math.max(0, requestsHolding(spend.timeline, time) - 1);
 }
 
+/** What one entry, or several, came to for one lever or for several. */
+export interface Worth {
+  saved: number;
+  spent: number;
+  dollars: number;
+  /** Of the tokens that were kept out of the history: those not written to the cache, and those not read from it. */
+  cacheWriteTokens: number;
+  cacheReadTokens: number;
+}
+
+export const noWorth = (): Worth => ({ saved: 0, spent: 0, dollars: 0, cacheWriteTokens: 0, cacheReadTokens: 0 });
+
+export function addWorth(total: Worth, more: Worth): Worth {
+  total.saved += more.saved;
+  total.spent += more.spent;
+  total.dollars += more.dollars;
+  total.cacheWriteTokens += more.cacheWriteTokens;
+  total.cacheReadTokens += more.cacheReadTokens;
+  return total;
+}
+
 /**
- * Returns a function to be given every entry in order. A token is written to the cache once, and read by each later
- * request. Without a transcript those requests are known only by their own entries, so an entry can bring the reads of
- * any lever.
+ * Returns a function to be given every entry in order, which answers with its worth by lever. Without a transcript the
+ * later requests are known only by their own entries, so an entry can bring the reads of any lever.
  */
-export function trackWorth(
-  pricesFor: (model?: string) => Prices,
-): (entry: LedgerEntry, spend: ConversationSpend | undefined) => Worth[] {
-  const trackers = LEVERS.map((lever) => ({ lever, readsAt: trackCacheReads((entry) => leverOf(entry) === lever) }));
+export function trackWorth({
+  pricesFor,
+}: Pricing): (entry: LedgerEntry, spend: ConversationSpend | undefined) => Map<Lever, Worth> {
+  const trackers = new Map<Lever, ReturnType<typeof trackCacheReads>>();
   return (entry, spend) => {
-    const prices = pricesFor(spend?.model);
-    const { read, write } = cachePricesOf(prices, spend?.writesForAnHour ? '1h' : '5m');
-    const { saved, spent } = balanceOf(entry);
-    const tokens = (isOfCarry(entry) ? 0 : saved) - spent;
+    const credits = new Map(creditsOf(entry));
     const reads = loggedReads(entry, spend);
-    return trackers.map(({ lever, readsAt }) => {
-      const cacheWriteTokens = lever === leverOf(entry) ? tokens : 0;
-      const cacheReadTokens = reads === undefined ? readsAt(entry) : reads * cacheWriteTokens;
-      const dollars = ((cacheWriteTokens * write + cacheReadTokens * read) * prices.input) / 1e6;
-      return { lever, cacheWriteTokens, cacheReadTokens, dollars };
-    });
+    const worths = new Map<Lever, Worth>();
+    for (const lever of LEVERS) {
+      const credit = credits.get(lever);
+      const { saved = 0, spent = 0, tokens = {}, historyTokens = 0 } = credit ?? {};
+      if (historyTokens !== 0 && !trackers.has(lever)) trackers.set(lever, trackCacheReads());
+      const cacheRead =
+        reads === undefined ? (trackers.get(lever)?.(entry, historyTokens) ?? 0) : reads * historyTokens;
+      if (!credit && cacheRead === 0) continue;
+      const stay = { [writeKind(spend?.cacheLifetime)]: historyTokens, cacheRead };
+      const dollars = priceRequest(tokens, pricesFor(entry.model)) + priceRequest(stay, pricesFor(spend?.model));
+      worths.set(lever, { saved, spent, dollars, cacheWriteTokens: historyTokens, cacheReadTokens: cacheRead });
+    }
+    return worths;
   };
 }

@@ -3,7 +3,7 @@ import type { Outcome, ToolResult } from '../../../hooks/compress/types.ts';
 import { postToolUse } from '../../../hooks/levers/output/apply.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 
-export interface Request {
+export interface OutputToShrink {
   result: ToolResult;
   /** Only calls with the same id share their memory of earlier output. */
   session?: string;
@@ -12,7 +12,7 @@ export interface Request {
 }
 
 /** Shrinks a result as the hooks do, for a caller that is not a client. */
-export function shrinkAlone(machine: Machine, { session, options, ...call }: Request): Promise<Outcome> {
+export function shrinkAlone(machine: Machine, { session, options, ...call }: OutputToShrink): Promise<Outcome> {
   const conversation = { machine, client: 'command-line', id: session ?? '' };
   return postToolUse(conversation, {
     ...call,

@@ -6,7 +6,7 @@ import { countBy, plural } from '../../../hooks/compress/shape.ts';
 import { isTrusted, projectFilterFolder, readFilterFiles } from '../../../hooks/levers/output/filters.ts';
 import { errorLogPath, readErrors } from '../../../hooks/platform/error-log.ts';
 import { errorText } from '../../../hooks/platform/files.ts';
-import { findUp, type Machine } from '../../../hooks/platform/machine.ts';
+import { type Machine, repositoryRoot } from '../../../hooks/platform/machine.ts';
 import { DAY_MS } from '../../../hooks/platform/time.ts';
 import { describeWaiting, loadSettings, readLayers, unknownKeys } from '../../../hooks/settings/load.ts';
 import { SCHEMA, type Settings } from '../../../hooks/settings/schema.ts';
@@ -45,7 +45,7 @@ const repair = (machine: Machine): string => `${ownCommand(machine)} update`;
 function secondCopy(client: Client, target: Target): Problem[] {
   // A plugin sees to it that there is one copy.
   if (client.dialect?.capabilities.rules === 'plugin') return [];
-  const root = findUp(target.machine.cwd, '.git');
+  const root = repositoryRoot(target.machine.cwd);
   const [own] = rulePaths(() => client.artifacts?.(target) ?? []);
   const [other] = root && own ? rulePaths(() => [projectFile(client, { ...target, root })]).filter(hasRules) : [];
   if (!other) return [];

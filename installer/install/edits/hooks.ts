@@ -1,6 +1,7 @@
 import type { JsonEntry } from '../../../clients/types.ts';
 import { nodeAt, removeMember } from '../../../hooks/platform/jsonc/edit.ts';
-import { type Member, type Node, parseJsonc, valueAt } from '../../../hooks/platform/jsonc/parse.ts';
+import { type Member, type Node, parseJsonc } from '../../../hooks/platform/jsonc/parse.ts';
+import { valueAt } from '../../../hooks/values.ts';
 import { namesHook, sameInAnyHome } from './marks.ts';
 
 /** A JSON entry that starts the hook is known by its command, whatever else the user has changed in it. */

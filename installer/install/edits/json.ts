@@ -7,7 +7,8 @@ import {
   sameValue,
   setValue,
 } from '../../../hooks/platform/jsonc/edit.ts';
-import { parseJsonc, valueAt } from '../../../hooks/platform/jsonc/parse.ts';
+import { parseJsonc } from '../../../hooks/platform/jsonc/parse.ts';
+import { valueAt } from '../../../hooks/values.ts';
 import type { RecordedJson } from '../record/record.ts';
 import { addChained, chainedLine, removeChained } from './chain.ts';
 import { holdsHook, removeHooks, runsHook } from './hooks.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { CLIENTS } from '../../../clients/registry.ts';
 import type { Client } from '../../../clients/types.ts';
-import { findUp, type Machine, ownPath } from '../../../hooks/platform/machine.ts';
+import { type Machine, ownPath, repositoryRoot } from '../../../hooks/platform/machine.ts';
 import { samePlace } from '../plan/plan.ts';
 import { artifactsOf, rulePaths, targetOf } from '../plan/targets.ts';
 import type { Place } from '../plan/types.ts';
@@ -31,7 +31,7 @@ export function installJobs(client: Client, machine: Machine, selection: Selecti
     jobs.push(installJob(client, machine, { root, options: selection.options(client, earlier?.options) }));
   }
   if (!client.home || client.rulesInProject) {
-    const root = findUp(machine.cwd, '.git');
+    const root = repositoryRoot(machine.cwd);
     const job = installJob(client, machine, { root: root ?? machine.cwd, project: true });
     jobs.push(root ? job : { ...job, skip: NO_REPOSITORY });
   }

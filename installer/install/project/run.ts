@@ -1,7 +1,7 @@
 import { CLIENTS, GENERIC_CLIENT } from '../../../clients/registry.ts';
 import type { Client, Target } from '../../../clients/types.ts';
 import { teamRules } from '../../../hooks/levers/rules/style.ts';
-import { findUp } from '../../../hooks/platform/machine.ts';
+import { repositoryRoot } from '../../../hooks/platform/machine.ts';
 import { leavesRepository, realLocation } from '../../../hooks/platform/repository.ts';
 import type { Flag, Invocation } from '../../cli/command.ts';
 import { explain, UsageError } from '../../cli/errors.ts';
@@ -27,7 +27,7 @@ function repository({ machine, has }: Invocation, planned?: string[]): Target {
   const stray = ['config-dir', 'purge', ...Object.keys(OPTION_FLAGS)].find(has);
   if (stray)
     throw new UsageError(`--${stray} does not go with --project, which touches nothing outside the repository.`);
-  const root = findUp(machine.cwd, '.git');
+  const root = repositoryRoot(machine.cwd);
   if (!root) throw new Error(`--project needs a git repository, and ${machine.cwd} is not in one. Run it inside one.`);
   return { ...targetOf(machine, { client: PROGRAM_ID, root }, planned), rules: teamRules(machine) };
 }

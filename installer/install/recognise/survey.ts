@@ -6,7 +6,7 @@ import { isFile } from '../../../clients/shared/install/project-rules.ts';
 import type { Artifact, Client } from '../../../clients/types.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { listFolder } from '../../../hooks/platform/files.ts';
-import { findUp, type Machine, ownPath } from '../../../hooks/platform/machine.ts';
+import { type Machine, ownPath, repositoryRoot } from '../../../hooks/platform/machine.ts';
 import { leavesRepository, realLocation } from '../../../hooks/platform/repository.ts';
 import { RULES_TITLE } from '../../../rules/text.ts';
 import { findBackup } from '../plan/backups.ts';
@@ -101,7 +101,7 @@ function isTracked({ env }: Machine, root: string, path: string): boolean {
 
 /** The rule files in the current repository that a plain install could have written. */
 export function surveyRepository(machine: Machine): Survey[] {
-  const root = findUp(machine.cwd, '.git');
+  const root = repositoryRoot(machine.cwd);
   if (!root) return [];
   return CLIENTS.filter(({ home, rulesInProject }) => !home || rulesInProject).map((client) => {
     const place = { client: client.id, root, project: true };

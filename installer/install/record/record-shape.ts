@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { isObject, valueAt } from '../../../hooks/platform/jsonc/parse.ts';
+import { isObject, valueAt } from '../../../hooks/values.ts';
 
 /** Uninstall deletes what the record names, so a record of another shape is refused and not half understood. */
 

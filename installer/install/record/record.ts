@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import type { Block, JsonEntry, Litter, TomlEntry } from '../../../clients/types.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { writePrivate } from '../../../hooks/platform/files.ts';
-import { parseJsonc, valueAt } from '../../../hooks/platform/jsonc/parse.ts';
+import { parseJsonc } from '../../../hooks/platform/jsonc/parse.ts';
 import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
+import { valueAt } from '../../../hooks/values.ts';
 import { faultIn } from './record-shape.ts';
 
 export interface FileEntry {

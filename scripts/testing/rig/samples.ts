@@ -1,3 +1,5 @@
+import { modelRequest, splitContext } from '../../../hooks/billing/request.ts';
+import type { RequestLog } from '../../../installer/analysis/spend/steps.ts';
 /** Invented outputs that tests share. */
 
 export const BURIED_ERROR = 'ERROR DB_FATAL_7: disk full while writing shard 41';
@@ -41,4 +43,12 @@ export function savedPath(text: string): string {
 
 export function occurrences(text: string, part: string): number {
   return text.split(part).length - 1;
+}
+
+/** Requests with these counts of context, output and cached tokens, for a recording. */
+export function loggedRequests(counts: number[][]): Pick<RequestLog, 'requests' | 'lacksCacheCounts'> {
+  const requests = counts.map(([context, output, cacheRead]) =>
+    modelRequest({ tokens: splitContext({ context, output, cacheRead }) }),
+  );
+  return { requests, lacksCacheCounts: counts.every((one) => one.length < 3) };
 }

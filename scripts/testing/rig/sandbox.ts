@@ -90,6 +90,7 @@ export function makeSandbox({ homeName = 'home', parent = tmpdir() } = {}): Sand
   const temp = join(root, 'tmp');
   const project = join(home, 'app');
   for (const folder of [join(project, '.git'), bin, temp]) mkdirSync(folder, { recursive: true });
+  writeFileSync(join(project, '.git', 'HEAD'), 'ref: refs/heads/main\n');
   symlinkSync(process.execPath, join(bin, 'node'));
   const env = { HOME: home, PATH: bin, TMPDIR: temp, LANG: 'C.UTF-8' };
   const within = (options: RunOptions = {}): RunOptions => ({

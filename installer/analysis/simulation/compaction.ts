@@ -1,19 +1,14 @@
-import { asFields } from '../../hooks/history/model.ts';
-import { readJsonLines } from '../../hooks/platform/json-lines.ts';
-import { type Found, sum } from '../shared/transcripts/reader.ts';
+import { readerOf } from '../../../clients/shared/transcripts/open.ts';
+import type { Found } from '../../../clients/shared/transcripts/reader.ts';
+import { contextOf } from '../../../hooks/billing/request.ts';
+import { sumOf } from '../figures.ts';
 
 /** An assumed size for the summary and the user's messages, which a compaction leaves. */
 const KEPT_TOKENS = 10_000;
 
-/** The size of each request. Codex logs one twice, so a repeat is left out. */
-function requestSizes(path: string): number[] {
-  const sizes: number[] = [];
-  for (const [{ payload }] of readJsonLines(path)) {
-    const { usage, info } = asFields(payload);
-    const size = sum(asFields(usage ?? asFields(info).last_token_usage).input_tokens);
-    if (size > 0 && size !== sizes.at(-1)) sizes.push(size);
-  }
-  return sizes;
+function contextsIn({ client, path }: Found): number[] {
+  const requests = readerOf(client)?.readBilled?.(path, []) ?? [];
+  return requests.flatMap(({ tokens }) => contextOf(tokens) || []);
 }
 
 function savedIn(sizes: number[], limit: number): number {
@@ -35,8 +30,8 @@ function savedIn(sizes: number[], limit: number): number {
 }
 
 /** Simulates the conversations with compaction at `limit`, and gives the tokens saved on an average request. */
-export function savedByCompacting(conversations: Found[], limit: number): number {
-  const all = conversations.map(({ path }) => requestSizes(path));
-  const saved = sum(...all.map((sizes) => savedIn(sizes, limit)));
+export function savedByCompacting(conversations: readonly Found[], limit: number): number {
+  const all = conversations.map(contextsIn);
+  const saved = sumOf(all, (sizes) => savedIn(sizes, limit));
   return Math.max(0, Math.round(saved / Math.max(1, all.flat().length)));
 }

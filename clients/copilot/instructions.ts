@@ -1,0 +1,1 @@
+export const INSTRUCTIONS = 'instructions/tersel.instructions.md';

@@ -1,0 +1,31 @@
+import { writeKind } from '../../billing/request.ts';
+import type { LedgerEntry } from '../../ledger/entry.ts';
+import type { Credit, Lever } from '../lever.ts';
+import { onChooseTools, onDeferredRequests } from './apply.ts';
+import { decide, isAvailable, LOAD_CALL_TOKENS } from './decide.ts';
+
+/**
+ * `deferred` has, summed over some requests, the definitions that they did not hold and the names that they did. A
+ * `tool-load` has the extra request that loading a deferred tool takes, with the definition that it brings.
+ */
+function credit({ event, tokensBefore, tokensAfter, tokensKept = 0, wasCold, cacheLifetime }: LedgerEntry): Credit {
+  const saved = tokensBefore - tokensAfter;
+  const written = writeKind(cacheLifetime);
+  if (event === 'tool-load')
+    return {
+      saved,
+      tokens: { cacheRead: -tokensKept, [written]: tokensKept - tokensAfter, output: -LOAD_CALL_TOKENS },
+    };
+  // A definition would have been read from the cache, except in a request that wrote the whole prefix to it.
+  return { saved, tokens: { [wasCold ? written : 'cacheRead']: saved } };
+}
+
+export const deferredTools: Lever<string[]> = {
+  id: 'prefix',
+  title: 'deferring unused tools',
+  events: ['deferred', 'tool-load'],
+  credit,
+  isAvailable,
+  decide,
+  on: { 'choose-tools': onChooseTools, 'deferred-requests': onDeferredRequests },
+};

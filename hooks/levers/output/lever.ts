@@ -1,0 +1,23 @@
+import type { Seen } from '../../compress/types.ts';
+import { creditCost, type Lever } from '../lever.ts';
+import { decide, isAvailable } from './decide.ts';
+
+export const output: Lever<Seen[]> = {
+  id: 'output',
+  title: 'shrinking tool output',
+  events: ['replace'],
+  credit: ({ tokensBefore, tokensAfter }) => ({
+    saved: tokensBefore - tokensAfter,
+    historyTokens: tokensBefore - tokensAfter,
+  }),
+  isAvailable,
+  decide,
+};
+
+/** The price of taking things out. It has a row of its own, so that users see it. */
+export const rereading: Lever = {
+  id: 'reread',
+  title: 'reading originals back',
+  events: ['reread'],
+  credit: creditCost,
+};

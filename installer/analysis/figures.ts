@@ -1,0 +1,32 @@
+/** The arithmetic and the formats that all reports share. */
+
+export function sumOf<T>(items: readonly T[], pick: (item: T) => number): number {
+  return items.reduce((sum, item) => sum + pick(item), 0);
+}
+
+export function shareOf(part: number, whole: number): number {
+  return whole > 0 ? Math.round((part / whole) * 1e4) / 1e4 : 0;
+}
+
+export function medianOf(shares: readonly number[]): number {
+  const middle = [...shares].sort((a, b) => a - b).slice((shares.length - 1) >> 1, (shares.length >> 1) + 1);
+  return shareOf(sumOf(middle, Number), middle.length);
+}
+
+export const roundDollars = (dollars: number): number => Math.round(dollars * 1e4) / 1e4;
+
+export const toMicroDollars = (dollars: number): number => Math.round(dollars * 1e6) / 1e6;
+
+export function percent(share: number): string {
+  return `${(share * 100).toFixed(1)}%`;
+}
+
+/** A smaller amount would be printed as $0.0000, perhaps with a minus sign. */
+const LEAST_SHOWN = 0.00005;
+
+export function dollars(amount: number): string {
+  const size = Math.abs(amount) < LEAST_SHOWN ? 0 : Math.abs(amount);
+  const sign = amount < 0 && size > 0 ? '-' : '';
+  const decimals = size > 0 && size < 0.1 ? 4 : 2;
+  return `${sign}$${size.toFixed(decimals).replace(/\B(?=(\d{3})+\.)/g, ',')}`;
+}

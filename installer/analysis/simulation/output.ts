@@ -1,0 +1,44 @@
+import { compress } from '../../../hooks/compress/compress.ts';
+import { BUILT_IN_FILTERS } from '../../../hooks/compress/filters/built-in.ts';
+import type { Context, Outcome, ToolResult } from '../../../hooks/compress/types.ts';
+import { withDeadline } from '../../../hooks/platform/deadline.ts';
+import { asText } from '../../../hooks/values.ts';
+import { holds, withoutColour } from './facts.ts';
+import type { Step } from './recording.ts';
+
+/** Gives a recorded output to the real compressor, with nothing saved or counted. */
+
+/** What clients put before a command's output. A hook never sees it. */
+const CLIENT_HEADER =
+  /^(?:Command: [\s\S]*?\n)?(?:Chunk ID: \w+|Exit code: \d+)\n(?:.*\n){1,4}?Output:\n|^<returncode>.*\n(?:<output>\n)?|^Exit code \d+\n/;
+const ALREADY_CUT = /^<persisted-output>|^\[tersel: /m;
+/** As long as the longest path that a marker has in any client, since its tokens count against the saving. */
+export const SAVED_AT =
+  '/home/user/.client/projects/-home-user-app/dc76c9b9-a2c4-4d02-98c9-ef2babfb1c1d/tool-results/tersel/123456789.txt';
+const FILTER_MS = 5000;
+
+export function resultOf({ entry, given }: Step): ToolResult {
+  return {
+    kind: entry.kind ?? 'other',
+    toolName: asText(entry.tool),
+    command: asText(entry.command) || JSON.stringify(entry.input ?? {}),
+    exitCode: typeof entry.exitCode === 'number' ? entry.exitCode : Number(entry.isError === true),
+    output: given.replace(CLIENT_HEADER, ''),
+  };
+}
+
+export function compressRecorded(step: Step, result: ToolResult, context: Context): Outcome {
+  if (!step.shrinkable) return { action: 'keep', reason: "the client's hook leaves this tool alone" };
+  if (ALREADY_CUT.test(result.output)) return { action: 'keep', reason: 'it was cut already' };
+  if (context.filters === BUILT_IN_FILTERS) return compress(result, context);
+  const outcome = withDeadline(FILTER_MS, () => compress(result, context));
+  if (!outcome) throw new Error('a user or project filter is too slow. "tersel verify" finds it.');
+  return outcome;
+}
+
+/** How many of the later-used facts of an output its replacement lacks. */
+export function countDropped({ used }: Step, original: string, replacement: string): number {
+  const before = withoutColour(original);
+  const after = withoutColour(replacement);
+  return used.filter((fact) => holds(before, fact) && !holds(after, fact)).length;
+}
