@@ -37,6 +37,8 @@ export interface Entry {
   media?: { type: string; data: string };
   /** The task that this call started, or that this record tells the end of. */
   task?: Task;
+  /** Of a client's own compaction: how many of the records before it stay in context, word for word. */
+  kept?: number;
   /** The `compact` record marks a carry, and not a compaction of the client's own. */
   carried?: boolean;
   /** With `carried`, it marks the place where the user undid the last carry. */

@@ -62,6 +62,11 @@ export function readCompaction(summary: string, carried = isOwnText(summary)): E
   return [{ role: 'compact', ...(summary.trim() && { text: summary }) }];
 }
 
+/** For a client whose own compaction leaves the last `kept` records in context, after its summary. */
+export function readSummary(summary: string, kept: number): Entry[] {
+  return readCompaction(summary, false).map((entry) => (kept > 0 ? { ...entry, kept } : entry));
+}
+
 export const UNDONE_CARRY: Entry = { role: 'compact', carried: true, undone: true };
 
 /** The reason that a user typed when declining a call, which the client puts into the call's result. */

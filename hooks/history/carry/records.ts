@@ -41,18 +41,21 @@ export function roleOf(entry: Entry): Role {
   return entry.role === 'assistant' ? 'reply' : 'nothing';
 }
 
-/** Where the history that the model still holds begins: at the client's last compaction of its own. */
+function findCompaction(entries: readonly Entry[]): number {
+  return entries.findLastIndex((entry) => entry.role === 'compact' && !entry.carried);
+}
+
+/** Where the history that the model still holds begins: at what the client's last compaction of its own kept. */
 export function startOfContext(entries: readonly Entry[]): number {
-  return Math.max(
-    0,
-    entries.findLastIndex((entry) => entry.role === 'compact' && !entry.carried),
-  );
+  const place = findCompaction(entries);
+  const kept = entries[place]?.kept;
+  return Math.max(0, place - (Number.isSafeInteger(kept) ? Number(kept) : 0));
 }
 
 /** The places of the carries that are in force, or that an undo would bring back into force, oldest first. */
 export function standingCarries(entries: readonly Entry[]): number[] {
   const carries: number[] = [];
-  for (let index = startOfContext(entries); index < entries.length; index++) {
+  for (let index = findCompaction(entries) + 1; index < entries.length; index++) {
     const { carried, undone } = entries[index] as Entry;
     if (undone) carries.pop();
     else if (carried) carries.push(index);
