@@ -1,5 +1,5 @@
 import { OFF_NOTICE } from '../../rules/text.ts';
-import { forgetRequests, settleCarry, settleUndo } from '../conversation/carry-account.ts';
+import { forgetRequests, settleCarry, settleUndo, updateAccount } from '../conversation/carry-account.ts';
 import type { LiveConversation } from '../conversation/conversation.ts';
 import { hasStandingRules, heldRules, recordInjection } from '../conversation/inject.ts';
 import { currentMode, mayPackUnasked, readState, updateState } from '../conversation/state.ts';
@@ -48,16 +48,18 @@ export async function onHistoryReplaced(
   else forgetRecent(conversation);
   if (conversation.agent) return [];
   forgetCalls(conversation);
-  if (by === 'carry') {
-    settleCarry(conversation);
-    updateState(conversation, { workingState: undefined });
-  }
+  if (by === 'carry') settleCarry(conversation);
+  // The working state belongs to a summary, which another branch may not have.
+  if (by === 'carry' || by === 'branch') updateState(conversation, { workingState: undefined });
+  // The smaller context that follows would be taken for a compaction, which ends the credit.
+  if (by === 'rewind') updateAccount(conversation, { contexts: [] });
   if (by === 'branch') forgetRequests(conversation);
   if (by === 'undo') settleUndo(conversation);
   if (found) updateState(conversation, { told: found });
   const isPlugin = conversation.capabilities.rules === 'plugin';
   if (!isPlugin && by === 'summary') return beginContext(conversation, { source: 'compacted' });
-  if (!isPlugin || by === 'rewind') return [];
+  if (!isPlugin) return [];
+  if (by === 'rewind') return requestEffects(conversation);
 
   const before = readState(conversation);
   const hadRules = hasStandingRules(conversation) || heldRules(conversation, before) !== '';
