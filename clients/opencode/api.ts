@@ -10,12 +10,25 @@ export interface Host {
   directory: string;
   client: {
     tui: { showToast(request: { body: Toast }): Promise<unknown> };
+    config: { providers(): Promise<{ data?: { providers: Provider[] } }> };
     session: {
       get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string } }>;
       messages(request: { path: { id: string } }): Promise<{ data?: Message[] }>;
     };
     _client: { patch(request: { url: string; path: object; body: object }): Promise<{ error?: unknown }> };
   };
+}
+
+export interface Provider {
+  id: string;
+  models: Record<string, { limit?: { context?: number } }>;
+}
+
+/** A carry's text, or without one the undoing of the last carry. */
+export interface Mark {
+  text?: string;
+  /** When the last message before it was created. A fork keeps times, but not ids. */
+  through: number;
 }
 
 export interface Part {
@@ -26,7 +39,7 @@ export interface Part {
   text?: string;
   synthetic?: boolean;
   ignored?: boolean;
-  metadata?: { tersel?: { text: string; through: number } };
+  metadata?: { tersel?: Mark };
   state?: { attachments?: unknown[]; time?: { compacted?: number } };
 }
 
@@ -35,6 +48,7 @@ interface MessageInfo {
   sessionID?: string;
   role?: string;
   time: { created: number; completed?: number };
+  providerID?: string;
   modelID?: string;
   finish?: string;
   error?: unknown;
@@ -51,8 +65,8 @@ export interface ServerEvent {
   type: string;
   properties?: {
     sessionID?: string;
-    messageID?: string;
-    info?: MessageInfo;
+    /** Of a message, or of a session. */
+    info?: MessageInfo & { revert?: { messageID: string } };
     status?: { type: string };
     part?: Part;
   };
@@ -96,6 +110,7 @@ export interface Hooks {
 export interface Terminal {
   state: {
     path: { directory: string };
+    provider: Provider[];
     session: { status(id: string): { type: string } | undefined };
   };
   route: { current: { name: string; params?: { sessionID?: string } }; navigate(name: string, params: object): void };

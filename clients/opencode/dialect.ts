@@ -17,7 +17,6 @@ export function makeDialect(id: string, projectFiles: string[], unwrap: Unwrap =
   const readableFolder = (machine: Machine): string => join(xdgFolder(machine, 'data'), id, 'tool-output', 'tersel');
   return pluginDialect({
     id,
-    carriesInPlaceSince: 2,
     readableFolder,
     tools: TOOLS,
     projectFiles,

@@ -1,34 +1,24 @@
 import { isMainThread } from 'node:worker_threads';
-import { ASKED_CARRY, automaticCarry, hasReply } from '../shared/plugin/protocol.ts';
-import { type Moment, makeReporter, type RequestLog } from '../shared/plugin/requests.ts';
+import { automaticCarry, hasReply } from '../shared/plugin/protocol.ts';
+import { type Moment, makeReporter } from '../shared/plugin/requests.ts';
 import type { Host, Message } from './api.ts';
-import { BUSY, type Carriable, carrySession } from './carry.ts';
+import { BUSY, type Carriable, carrySession, requestLogOf, undoCarry } from './carry.ts';
 import type { Sessions } from './sessions.ts';
-import { applyCarry, findCarry, summarisedAt } from './view.ts';
+import { applyCarry, baseOf, findCarry, withoutUndone } from './view.ts';
 
 /** The terminal interface runs its server in a worker. `opencode run` and `opencode serve` do not. */
 const IS_HEADLESS = isMainThread;
 const PART_URL = '/session/{sessionID}/message/{messageID}/part/{id}';
 
 export interface Carrier {
-  /** If the text is one of tersel's commands, runs it with any carry that it asks for, and returns the answer. */
+  /** If the text is one of tersel's commands, runs it with any carry or undo that it asks for, and returns the answer. */
   command(session: string, text: string): Promise<string | undefined>;
   /** Reports the requests of a session that is not working, and carries if one is due. Never throws. */
   offer(session: string, moment: Moment): Promise<void>;
+  /** Tells the program of an `/undo` or a `/redo`. Each id is that of the first message that is undone. */
+  follow(session: string, from: string | undefined, to: string | undefined): Promise<void>;
   /** Puts the carry in place of what it stands for. With `midTurn`, one is made first if it is due. */
   beforeRequest(messages: Message[], midTurn: boolean): Promise<void>;
-}
-
-function requestLogOf(messages: Message[], window: number | undefined): RequestLog {
-  const replies = messages.map(({ info }) => info).filter(({ role, summary }) => role === 'assistant' && !summary);
-  const requests = replies.map(({ time, tokens, modelID }) => ({
-    time: time.created,
-    tokens: tokens ? tokens.input + tokens.cache.read + tokens.cache.write : 0,
-    model: modelID,
-  }));
-  const last = replies.at(-1)?.time;
-  const replacedAt = Math.max(summarisedAt(messages), findCarry(messages)?.through ?? 0);
-  return { requests, replacedAt, cachedAt: last?.completed ?? last?.created ?? 0, window };
 }
 
 /** A carry is text, and the model has yet to see the last results. */
@@ -39,9 +29,10 @@ export function makeCarrier({ client }: Host, sessions: Sessions): Carrier {
   const messagesOf = async (id: string): Promise<Message[]> =>
     (await client.session.messages({ path: { id } })).data ?? [];
 
-  function carriable(id: string, messages: Message[]): Carriable {
+  async function carriable(id: string, messages: Message[]): Promise<Carriable> {
     return {
       messages,
+      providers: (await client.config.providers()).data?.providers ?? [],
       ask: (event) => sessions.send(id, event),
       // The client that a server plugin is given has no method for this route.
       save: (part) => client._client.patch({ url: PART_URL, path: part, body: part }),
@@ -51,12 +42,13 @@ export function makeCarrier({ client }: Host, sessions: Sessions): Carrier {
   async function carryIfDue(id: string, messages: Message[], moment: Moment): Promise<void> {
     const known = sessions.known(id);
     known.report ??= makeReporter();
-    const use = known.report(requestLogOf(messages, known.contextWindow), moment);
+    const session = await carriable(id, messages);
+    const use = known.report(requestLogOf(session), moment);
     if (!use) return;
     const midTurn = moment === 'mid-turn';
     const answer = await sessions.send(id, { event: 'idle', ...use, headless: IS_HEADLESS, midTurn });
     if (!answer?.carry || !use.tokens) return;
-    const line = await carrySession(carriable(id, messages), automaticCarry(use));
+    const line = await carrySession(session, automaticCarry(use));
     if (line) sessions.toast(id, line);
   }
 
@@ -64,8 +56,18 @@ export function makeCarrier({ client }: Host, sessions: Sessions): Carrier {
     command: async (id, text) => {
       const answer = await sessions.send(id, { event: 'command', text });
       if (!hasReply(answer)) return undefined;
-      if (!answer.carry) return answer.reply;
-      return sessions.known(id).isBusy ? BUSY : carrySession(carriable(id, await messagesOf(id)), ASKED_CARRY);
+      if (!answer.carry && !answer.undo) return answer.reply;
+      if (sessions.known(id).isBusy) return BUSY;
+      const session = await carriable(id, await messagesOf(id));
+      return answer.undo ? undoCarry(session) : carrySession(session);
+    },
+    follow: async (id, from, to) => {
+      const messages = await messagesOf(id);
+      const isGone = (undone?: string): boolean => !!undone && !messages.some(({ info }) => info.id === undone);
+      // A prompt has only removed what was undone before.
+      if (!to && isGone(from)) return;
+      const isSameBase = baseOf(withoutUndone(messages, from)) === baseOf(withoutUndone(messages, to));
+      await sessions.send(id, { event: isSameBase && !isGone(to) ? 'rewound' : 'moved' });
     },
     offer: async (id, moment) => {
       if (sessions.known(id).isBusy || (await sessions.describe(id)).agent) return;
@@ -83,9 +85,7 @@ export function makeCarrier({ client }: Host, sessions: Sessions): Carrier {
       if (isCompacting) return applyCarry(messages, findCarry(await messagesOf(id).catch(() => messages)));
       if (midTurn && known.report && endsInText(messages.at(-1)))
         await carryIfDue(id, messages, 'mid-turn').catch(() => {});
-      const carry = findCarry(messages);
-      known.carriedIn = carry?.prompt.info.id;
-      applyCarry(messages, carry);
+      applyCarry(messages, findCarry(messages));
     },
   };
 }

@@ -3,7 +3,7 @@ import { hasReply, hasRequestParts, type PluginEvent } from '../shared/plugin/pr
 import { builtInTool } from '../shared/tools.ts';
 import type { Hooks, Host, Part, ServerEvent } from './api.ts';
 import { withoutHomeRules } from './home-rules.ts';
-import { makeCarrier } from './server-carry.ts';
+import { type Carrier, makeCarrier } from './server-carry.ts';
 import { afterTool, nativeTools } from './server-tools.ts';
 import { MAY_BE_COMMAND, makeSessions, type Sessions, TOAST_DELAY_MS } from './sessions.ts';
 import { TOOLS } from './tools.ts';
@@ -19,7 +19,7 @@ function partAfter({ id, sessionID, messageID }: Part, text: string): Part {
   return { id: `${id}z`, sessionID, messageID, type: 'text', text, synthetic: true };
 }
 
-function onEvent({ known, enqueue, send }: Sessions, { type, properties = {} }: ServerEvent): void {
+function onEvent({ known, enqueue, send }: Sessions, carrier: Carrier, { type, properties = {} }: ServerEvent): void {
   const { part, info, status } = properties;
   const session = properties.sessionID ?? part?.sessionID ?? info?.sessionID;
   if (!session) return;
@@ -32,9 +32,10 @@ function onEvent({ known, enqueue, send }: Sessions, { type, properties = {} }: 
     enqueue(() => send(session, { event: 'compacted' }));
   } else if (part?.metadata?.tersel) {
     one.contextTokens = undefined;
-    one.carriedIn = part.messageID;
-  } else if (type === 'message.removed' && properties.messageID === one.carriedIn) {
-    enqueue(() => send(session, { event: 'moved' }));
+  } else if (type === 'session.updated' && info?.revert?.messageID !== one.undoneFrom) {
+    const from = one.undoneFrom;
+    one.undoneFrom = info?.revert?.messageID;
+    enqueue(() => carrier.follow(session, from, info?.revert?.messageID));
   } else if ((type === 'message.removed' || part?.state?.time?.compacted) && !one.forgotten) {
     one.forgotten = true;
     enqueue(() => send(session, { event: 'forgot' }));
@@ -70,7 +71,7 @@ async function server(host: Host): Promise<Hooks> {
     },
     dispose: () => sessions.settled().then(() => sessions.moveTo(undefined)),
     event: async ({ event }) => {
-      onEvent(sessions, event);
+      onEvent(sessions, carrier, event);
       const ended = event.type === 'session.idle' && event.properties?.sessionID;
       if (ended) sessions.enqueue(() => carrier.offer(ended, 'after-turn'));
     },

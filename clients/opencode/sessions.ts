@@ -24,8 +24,8 @@ export interface Known extends Partial<Pick<RequestParts, 'rules' | 'workingStat
   isBusy?: boolean;
   /** The next messages that the plugin is shown are for a summary. */
   isCompacting?: boolean;
-  /** The prompt that holds the newest carry. */
-  carriedIn?: string;
+  /** The first of the messages that the user has undone, which stay in the store until the next prompt. */
+  undoneFrom?: string;
   /** In version 2: a terminal shows it. */
   isWatched?: boolean;
   /** In version 2: when its last request began, which may have been one that only keeps the cache warm. */

@@ -2,18 +2,15 @@ import { createElement, insert } from '@opentui/solid';
 import { createSignal } from 'solid-js';
 import { COMMANDS } from '../../rules/commands.ts';
 import { ask } from '../shared/plugin/ask.ts';
-import {
-  ASKED_CARRY,
-  badgeOf,
-  hasReply,
-  NO_ANSWER,
-  type PluginAnswer,
-  type PluginEvent,
-} from '../shared/plugin/protocol.ts';
+import { badgeOf, hasReply, NO_ANSWER, type PluginAnswer, type PluginEvent } from '../shared/plugin/protocol.ts';
 import type { Terminal } from './api.ts';
 import { BUSY, type Carriable, carrySession } from './carry.ts';
+import { withoutUndone } from './view.ts';
 
-/** Runs inside OpenCode's terminal interface: the slash commands, which take no arguments there, and the badge. */
+/**
+ * Runs inside OpenCode's terminal interface: the slash commands and the badge. A command takes no arguments there, so
+ * `/carry undo` is sent as a prompt, which the server plugin answers.
+ */
 
 async function tui(api: Terminal): Promise<void> {
   const [badge, setBadge] = createSignal('');
@@ -34,15 +31,14 @@ async function tui(api: Terminal): Promise<void> {
     const { session, part: parts } = api.client;
     if ((api.state.session.status(sessionID)?.type ?? 'idle') !== 'idle') return BUSY;
     const messages = (await session.messages({ sessionID })).data ?? [];
-    // Undone messages stay in the store until the next prompt.
     const undone = (await session.get({ sessionID })).data?.revert?.messageID;
-    const end = messages.findIndex(({ info }) => info.id === undone);
     const carriable: Carriable = {
-      messages: end < 0 ? messages : messages.slice(0, end),
+      messages: withoutUndone(messages, undone),
+      providers: api.state.provider,
       ask: (event) => send(sessionID, event),
       save: (part) => parts.update({ sessionID, messageID: part.messageID, partID: part.id, part }),
     };
-    return carrySession(carriable, ASKED_CARRY);
+    return carrySession(carriable);
   }
 
   async function replyTo(sessionID: string, name: string): Promise<string | undefined> {

@@ -7,19 +7,29 @@ import { finishCall, startCall } from '../shared/transcripts/calls.ts';
 import {
   attached,
   carryLineIn,
+  pasted,
   readCompaction,
   readFeedback,
-  readPrompt,
+  readSummary,
   said,
+  typed,
+  UNDONE_CARRY,
   withSkillNote,
 } from '../shared/transcripts/messages.ts';
-import { parsedIfJson, type Source, type TranscriptReader } from '../shared/transcripts/reader.ts';
+import { parsedIfJson, type Source, sum, type TranscriptReader } from '../shared/transcripts/reader.ts';
+import { readAnswers } from './answers.ts';
 import { listSessions, logUsage, sessionRows } from './database.ts';
 import { TOOLS } from './tools.ts';
 import { readMessages } from './v2/transcript.ts';
 
 const FEEDBACK = /^The user rejected permission to use this specific tool call with the following feedback: ([\s\S]+)/;
 const MENTION = /^Called the Read tool with the following input: (.*)/;
+const RESOURCE = /^Reading MCP resource: (.*)/;
+const TASK_END = /^<task id="([^"]+)" state="(\w+)">/;
+const APPROVED_PLAN = /^The plan at (.+) has been approved/;
+const WRITTEN_PLAN = /^A plan file exists at (.+)\. You should execute/m;
+const USERS_COMMAND = 'The following tool was executed by the user';
+const DATA_URL = /^data:(?!text\/plain)([^;,]+);base64,/;
 
 /** An undo leaves its messages in the store until the next prompt. `revert` names the first of them. */
 function* partsOf({ facts, rows }: Source): Generator<{ info: Row; part: Row }> {
@@ -40,48 +50,110 @@ function* partsOf({ facts, rows }: Source): Generator<{ info: Row; part: Row }> 
   }
 }
 
-function readAssistant(part: Row, req: number): Entry[] {
+/** What the reader has to remember from one part to the next. */
+interface Reading {
+  /** The part before. */
+  previous: Row;
+  /** The last reply. */
+  reply: Row;
+  /** The file or MCP resource that `@name` brought in. One synthetic part names it, and the next ones are its text. */
+  mentioned?: string;
+}
+
+function readAssistant({ previous }: Reading, part: Row, req: number): Entry[] {
   if (part.type === 'text' && !part.synthetic) return said('assistant', asText(part.text), req);
   if (part.type !== 'tool') return [];
   const { input, output, error, status, metadata } = asFields(part.state);
-  const result = { output: asText(output ?? error), isError: status === 'error', exitCode: asFields(metadata).exit };
+  const { exit, background, sessionId } = asFields(metadata);
+  const result = { output: asText(output ?? error), isError: status === 'error', exitCode: exit };
   const call = finishCall(startCall(TOOLS, { id: part.callID, name: part.tool, input, req }), result);
-  return [...withSkillNote(call), ...readFeedback(call, FEEDBACK)];
+  if (call.kind === 'agent' && background === true) call.task = { id: asText(sessionId), status: 'running' };
+  const isUsers = previous.synthetic && previous.text === USERS_COMMAND;
+  return [
+    ...(isUsers ? typed(`!${asText(call.command)}`, { midTurn: true }) : []),
+    ...withSkillNote(call),
+    ...readFeedback(call, FEEDBACK),
+    ...readAnswers(call, metadata),
+  ];
 }
 
-/** A file that `@name` brought in is two synthetic parts: one that names it, and then its text. */
-function readUser(part: Row, previous: Row): Entry[] {
-  if (part.type !== 'text' || part.ignored) return [];
-  const text = asText(part.text);
-  if (!part.synthetic) return readPrompt(text);
-  const mention = previous.synthetic ? MENTION.exec(asText(previous.text))?.[1] : undefined;
-  const file = asText(asFields(parsedIfJson(mention)).filePath);
-  return file && !MENTION.test(text) ? attached(file, text) : carryLineIn(text);
+/** A text that the client or a plugin put among the user's. */
+function readSynthetic(reading: Reading, text: string): Entry[] {
+  const { mentioned, reply } = reading;
+  const file = asText(asFields(parsedIfJson(MENTION.exec(text)?.[1])).filePath);
+  reading.mentioned = file || RESOURCE.exec(text)?.[1];
+  if (reading.mentioned) return [];
+  if (mentioned) return attached(mentioned, text);
+  const [, id, status] = TASK_END.exec(text) ?? [];
+  if (id && status) return attached('agent', text).map((note) => ({ ...note, task: { id, status } }));
+  const plan = (APPROVED_PLAN.exec(text) ?? WRITTEN_PLAN.exec(text))?.[1];
+  if (!plan) return carryLineIn(text);
+  const path = resolve(asText(asFields(reply.path).root), plan);
+  return [{ role: 'note', source: 'plan', text, path, approved: APPROVED_PLAN.test(text) }];
 }
+
+function readUser(reading: Reading, info: Row, part: Row): Entry[] {
+  if (part.ignored) return [];
+  if (part.type === 'text' && part.synthetic) return readSynthetic(reading, asText(part.text));
+  reading.mentioned = undefined;
+  const [start, type] = DATA_URL.exec(asText(part.url)) ?? [];
+  if (start) return pasted(type, asText(part.url).slice(start.length));
+  const midTurn = createdAt(info) < sum(asFields(reading.reply.time).completed);
+  // A command that runs in a subagent has a `prompt` in place of a text.
+  return typed(asText(part.text ?? part.prompt), midTurn ? { midTurn } : {});
+}
+
+const createdAt = ({ time }: Row): number => sum(asFields(time).created);
+
+const readMark = ({ text }: Row): Entry[] => (text ? readCompaction(asText(text), true) : [UNDONE_CARRY]);
 
 function* readParts(source: Source): Generator<Entry> {
+  const reading: Reading = { previous: {}, reply: {} };
   const requests = new Map<unknown, number>();
-  let previous: Row = {};
-  // The texts of a compaction's summary, which is a message of its own after the one that asks for it.
-  let summary: string[] | undefined;
-  for (const { info, part } of partsOf(source)) {
-    if (summary && info.summary !== true) {
-      yield* readCompaction(summary.join('\n'));
-      summary = undefined;
-    }
-    if (part.type === 'compaction') summary = [];
-    else if (info.summary === true && part.type === 'text') summary?.push(asText(part.text));
-    else if (info.role !== 'assistant') yield* readUser(part, previous);
-    else if (info.summary !== true) {
-      const req = requests.get(info.id) ?? requests.size;
-      requests.set(info.id, req);
-      logUsage(source.facts, req, info);
-      yield* readAssistant(part, req);
-    }
-    previous = part;
+  /** For each message, the number of records before it. */
+  const places = new Map<unknown, number>();
+  let count = 0;
+  // A carry is stored with a prompt, but comes after the replies to that.
+  const marks: Row[] = [];
+  // A summary is a message of its own, after the one that asks for it and names the first message to keep.
+  let summary: string[] = [];
+  let firstKept: unknown;
+
+  /** The records that wait for a later message, or for the end. A compaction that failed or is under way has none. */
+  function takeReplacements(next?: Row): Entry[] {
+    if (next?.summary === true) return [];
+    const kept = count - (places.get(firstKept) ?? count);
+    const entries = summary.length > 0 ? readSummary(summary.join('\n'), kept) : [];
+    summary = [];
+    const due = marks.filter(({ through }) => !next || createdAt(next) > sum(through));
+    return [...entries, ...marks.splice(0, due.length).flatMap(readMark)];
   }
-  // A compaction that is still under way has no record yet, so that a later reading starts with this one.
-  if (summary?.length) yield* readCompaction(summary.join('\n'));
+
+  function readPart(info: Row, part: Row): Entry[] {
+    const { tersel: mark } = asFields(part.metadata);
+    if (mark) marks.push(asFields(mark));
+    if (part.type === 'compaction') firstKept = part.tail_start_id;
+    if (info.role !== 'assistant') return readUser(reading, info, part);
+    if (info.summary === true) {
+      if (part.type === 'text' && !info.error) summary.push(asText(part.text));
+      return [];
+    }
+    const req = requests.get(info.id) ?? requests.size;
+    requests.set(info.id, req);
+    logUsage(source.facts, req, info);
+    reading.reply = info;
+    return readAssistant(reading, part, req);
+  }
+
+  for (const { info, part } of partsOf(source)) {
+    const replacements = takeReplacements(info);
+    if (info.id && !places.has(info.id)) places.set(info.id, count + replacements.length);
+    const entries = [...replacements, ...readPart(info, part)];
+    count += entries.length;
+    reading.previous = part;
+    yield* entries;
+  }
+  yield* takeReplacements();
 }
 
 /** Only version 2 gives a session a `location`. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { applyCarry, carryPart, findCarry } from './view.ts';
+import { applyCarry, findCarry, markPart } from './view.ts';
 
 const message = (role, created, info = {}) => ({
   info: { id: `m${created}`, role, time: { created }, ...info },
@@ -12,7 +12,7 @@ const summary = (created, info) => [
 ];
 
 function carried(messages, text) {
-  const part = carryPart(messages, text);
+  const part = markPart(messages, text);
   messages.find(({ info }) => info.id === part.messageID).parts.push(part);
   return messages;
 }
@@ -44,4 +44,11 @@ test("a carry in the middle of a turn keeps the client's reminder for that turn"
   messages[0].parts.push({ type: 'text', synthetic: true, text: '<system-reminder>Plan only.' });
   expect(sent(messages)).toEqual(['carry', '<system-reminder>Plan only.']);
   expect(sent([...messages, message('user', 20)])).toEqual(['carry', 'user 20']);
+});
+
+test('an undo brings back the carry before, and then the whole history', () => {
+  const messages = [...carried([...carried(turn(10), 'first'), ...turn(20)], 'second'), ...turn(30)];
+  expect(sent(carried(messages))).toEqual(['first', 'user 20', 'assistant 21', 'user 30', 'assistant 31']);
+  expect(sent(carried(messages))).toHaveLength(6);
+  expect(sent(carried(messages, 'third'))).toEqual(['third']);
 });

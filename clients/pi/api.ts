@@ -11,7 +11,8 @@ export interface Context {
   sessionManager: {
     getSessionId(): string;
     getSessionFile(): string | undefined;
-    getBranch(): Entry[];
+    getBranch(leafId?: string): Entry[];
+    buildSessionProjection(): { entries: ProjectedEntry[] };
     getEntries(): Entry[];
   };
 }
@@ -26,20 +27,24 @@ export interface Message {
   content?: unknown;
   display?: boolean;
   timestamp?: number;
-  details?: { text?: string };
+  details?: { text?: string; undone?: true };
   model?: string;
   usage?: { input?: number; cacheRead?: number; cacheWrite?: number };
 }
 
 /** One line of the session's file. */
-export interface Entry {
+export interface Entry extends Pick<Message, 'customType' | 'content' | 'details'> {
   id: string;
   type: string;
   timestamp: string;
-  customType?: string;
   kind?: string;
   message?: Message;
+  targetId?: string;
+  replacement?: Edit;
 }
+
+/** What the model is sent in place of an entry's content. With `null`, it is not sent the entry. */
+export type Edit = { content: unknown } | null;
 
 /** An entry, and what the model is sent of it. */
 export interface ProjectedEntry {
@@ -49,7 +54,7 @@ export interface ProjectedEntry {
 
 /** An entry for Pi to append. */
 export type Draft =
-  | { type: 'context_edit'; targetId: string; replacement: { content: string } | null }
+  | { type: 'context_edit'; targetId: string; replacement: Edit }
   | { type: 'custom_message'; customType: string; content: string; display: boolean };
 
 /** Pi calls each request, with its tool calls, a turn. */
@@ -75,7 +80,7 @@ interface Events {
   turn_end: TurnEndEvent;
   agent_settled: object;
   tool_call: { toolName: string; input: object; parentToolCallId?: string };
-  session_tree: object;
+  session_tree: { oldLeafId: string | null };
   input: { text: string; source: string };
   before_agent_start: { prompt: string; systemPromptOptions: { sections: Record<string, string> } };
   context: { messages: Message[] };
@@ -95,6 +100,6 @@ export interface Pi {
     parameters: object;
     execute(id: string, input: object, signal: unknown, onUpdate: unknown, context: Context): Promise<object>;
   }): void;
-  appendEntry(customType: string): void;
+  appendEntry(customType: string, data?: object): void;
   sendMessage(message: Message): void;
 }

@@ -31,7 +31,6 @@ function envelopeOf(call: Payload): ResultEnvelope | undefined {
 
 export const dialect = pluginDialect({
   id: 'pi',
-  carriesInPlaceSince: 1,
   tools: TOOLS,
   projectFiles: PROJECT_FILES,
   decodeResult: (call) => {

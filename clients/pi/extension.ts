@@ -1,13 +1,13 @@
 import { COMMANDS } from '../../rules/commands.ts';
 import { ask, hookCommand } from '../shared/plugin/ask.ts';
-import { hasReply, hasRequestParts } from '../shared/plugin/protocol.ts';
+import { hasReply, hasRequestParts, type Replacement } from '../shared/plugin/protocol.ts';
 import { builtInTool } from '../shared/tools.ts';
-import type { CommandContext, Message, Pi } from './api.ts';
+import type { CommandContext, Context, Message, Pi } from './api.ts';
 import { makeCarrier } from './carry.ts';
 import { onResult, registerTools } from './extension-tools.ts';
 import { send, sessionOf, show } from './session.ts';
 import { TOOLS } from './tools.ts';
-import { sinceCarry } from './view.ts';
+import { applyMarks, findBase, SENT_BY_EXTENSION } from './view.ts';
 
 /** Runs inside Pi, and leaves the work to the hook program. */
 
@@ -29,32 +29,42 @@ const messageOf = (content: string): Message => ({
 
 export default async function tersel(pi: Pi): Promise<void> {
   if (!isFirstCopy()) return;
-  const carrier = makeCarrier(pi);
   // These are kept from the last answer that had them, so that one failed call does not void the prompt cache.
   let held = { rules: '', workingState: '', budgets: false, carriesMidTurn: false };
   let notice: string | undefined;
+
+  async function announce(context: Context, event: Replacement): Promise<void> {
+    const answer = await send(context, { event });
+    const parts = hasRequestParts(answer) ? answer : undefined;
+    held.workingState = parts?.workingState ?? '';
+    notice = parts?.context;
+  }
+  const carrier = makeCarrier(pi, announce);
 
   pi.on('session_start', (_, context) => context.hasUI && send(context, { event: 'status' }).then(() => undefined));
   pi.on('session_shutdown', async ({ reason }, context) => {
     if (reason !== 'reload') await ask(sessionOf(context), { event: 'ended' });
   });
-  pi.on('session_tree', async (_, context) => void (await send(context, { event: 'moved' })));
-  pi.on('session_compact', async (_, context) => {
-    const answer = await send(context, { event: 'compacted' });
-    const parts = hasRequestParts(answer) ? answer : undefined;
-    held.workingState = parts?.workingState ?? '';
-    notice = parts?.context;
+  pi.on('session_tree', ({ oldLeafId }, context) => {
+    const { sessionManager: session } = context;
+    const before = findBase(oldLeafId ? session.getBranch(oldLeafId) : []);
+    return announce(context, before?.id === findBase(session.getBranch())?.id ? 'rewound' : 'moved');
   });
-  pi.on('context', ({ messages: all }) => {
+  pi.on('session_compact', (_, context) => announce(context, 'compacted'));
+  pi.on('context', async ({ messages: all }, context) => {
+    await carrier.confirm(context);
+    const { sessionManager: session } = context;
     const { workingState } = held;
     // Always right after the summary, so that each request extends the one before.
-    const messages = sinceCarry(all).flatMap((one) =>
+    const messages = applyMarks(all, session.getBranch(), session.buildSessionProjection().entries).flatMap((one) =>
       workingState && one.role === 'compactionSummary' ? [one, messageOf(workingState)] : one,
     );
     // After a compaction the system prompt keeps the rules until the turn ends, even if tersel is off.
     return { messages: notice ? [...messages, messageOf(notice)] : messages };
   });
   pi.on('input', async ({ text, source }, context) => {
+    // Pi stores such a message as it does the user's own.
+    if (source === 'extension') pi.appendEntry(SENT_BY_EXTENSION, { text });
     const mayBeCommand = source !== 'extension' && /tersel/i.test(text);
     const answer = mayBeCommand ? await send(context, { event: 'command', text }) : undefined;
     if (!hasReply(answer)) {
@@ -62,6 +72,7 @@ export default async function tersel(pi: Pi): Promise<void> {
       return { action: 'continue' };
     }
     if (answer.carry) await carrier.carry(context);
+    else if (answer.undo) await carrier.undo(context);
     else show(context, answer.reply);
     return { action: 'handled' };
   });
@@ -87,9 +98,9 @@ export default async function tersel(pi: Pi): Promise<void> {
     const handler = async (args: string, context: CommandContext): Promise<void> => {
       const answer = await send(context, { event: 'command', text: `/${name} ${args}` });
       if (!hasReply(answer)) return show(context, undefined);
-      if (!answer.carry) return show(context, answer.reply);
+      if (!answer.carry && !answer.undo) return show(context, answer.reply);
       await context.waitForIdle();
-      await carrier.carry(context);
+      await (answer.undo ? carrier.undo(context) : carrier.carry(context));
     };
     pi.registerCommand(name, { description, handler });
   }

@@ -113,22 +113,3 @@ test('Cursor works in the first workspace root, and Copilot CLI leaves a result 
     ).modifiedResult;
   expect([withPictures([]), withPictures([{ type: 'image' }])]).toEqual([expect.any(Object), undefined]);
 });
-
-test("OpenCode's plugin of the last release, which cannot replace the history, is not asked to", () => {
-  const { send } = open('opencode');
-  const command = { event: 'command', text: '/carry' };
-  const idle = { event: 'idle', tokens: 130_000 };
-  const old = [command, idle].map((event) => send({ id: 'old', ...event }));
-  expect(old).toEqual([
-    { mode: 'on', reply: expect.stringContaining('nothing to carry') },
-    { mode: 'on', notice: expect.stringContaining('/carry') },
-  ]);
-  expect([command, idle].map((event) => send({ id: 'new', protocol: 2, ...event }).carry)).toEqual([true, true]);
-});
-
-test("Pi's extension of the last release is asked to carry, and always gets a line to show", () => {
-  const { send } = open('pi');
-  expect(send({ id: 's', event: 'idle', tokens: 130_000 }).carry).toBe(true);
-  const carry = { id: 's', event: 'carry', automatic: true };
-  expect([send(carry).reply, send({ ...carry, protocol: 2 }).reply]).toEqual(['tersel kept the history.', undefined]);
-});

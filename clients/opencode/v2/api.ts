@@ -16,6 +16,8 @@ export interface Metadata {
   terselContext?: string;
   /** Of a compaction: it is a carry, whose text is `recent`. */
   terselCarry?: true;
+  /** Of a compaction: it undoes a carry, and `recent` has the records of the history as JSON. */
+  terselUndo?: true;
   /** OpenCode sends `recent` after a summary. It fills that with the messages from `keepID` on, if there is one. */
   recent?: string;
   keepID?: string;
@@ -25,7 +27,7 @@ export interface StoredMessage {
   id: string;
   type: string;
   time: { created: number; completed?: number };
-  model?: { id: string };
+  model?: ModelRequest['model'];
   tokens?: Tokens;
 }
 

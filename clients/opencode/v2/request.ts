@@ -1,3 +1,4 @@
+import type { Entry } from '../../../hooks/history/model.ts';
 import type { Known } from '../sessions.ts';
 import type { Block, ModelRequest } from './api.ts';
 
@@ -9,6 +10,17 @@ const textBlock = (text: string): Block => ({ type: 'text', text });
 const isSummary = ({ content }: Message, at: number): boolean =>
   at === 0 && Boolean(content[0]?.text?.startsWith('<conversation-checkpoint>'));
 
+function messagesOf({ role, text = '', callId, tool: name, input, output }: Entry, at: number): Message[] {
+  if (role !== 'tool') return [{ role, content: [textBlock(text)] }];
+  const id = callId ?? `call_${at}`;
+  const call = { type: 'tool-call', id, name, input };
+  const result = { type: 'tool-result', id, name, result: { type: 'text', value: output } };
+  return [
+    { role: 'assistant', content: [call] },
+    { role: 'tool', content: [result] },
+  ];
+}
+
 /** Adds what tersel has for the model. The same history always gives the same request, which keeps the cache. */
 export function addToRequest({ system, messages }: ModelRequest, { rules, workingState }: Known): void {
   if (rules) system.push(textBlock(rules));
@@ -19,4 +31,6 @@ export function addToRequest({ system, messages }: ModelRequest, { rules, workin
     const added = terselContext ?? (isSummary(message, at) && workingState);
     if (added) message.content = [...message.content, textBlock(added)];
   }
+  const { terselUndo, recent: records } = messages[0]?.metadata ?? {};
+  if (terselUndo && records) messages.splice(0, 1, ...(JSON.parse(records) as Entry[]).flatMap(messagesOf));
 }

@@ -67,8 +67,8 @@ function onEvent(sessions: Sessions, carrier: Carrier, { type, data = {} }: Serv
   if (type === 'session.compaction.failed') carrier.finish(sessionID);
   if (type !== 'session.compaction.ended') return;
   known.contextTokens = undefined;
-  if (carrier.finish(sessionID)) known.workingState = undefined;
-  else sessions.enqueue(() => sessions.send(sessionID, { event: 'compacted' }));
+  const event = carrier.finish(sessionID);
+  sessions.enqueue(() => sessions.send(sessionID, { event }));
 }
 
 export async function setup(service: Service): Promise<(() => Promise<void>) | undefined> {
@@ -77,20 +77,9 @@ export async function setup(service: Service): Promise<(() => Promise<void>) | u
   const { session, tool } = service;
   const sessions = await openSessions(service);
   const carrier = makeCarrier(service, sessions);
-  const windows = new Map<string, number | undefined>();
   /** The calls that a script makes have the script's id. It reads their results itself, so they must stay whole. */
   const scripts = new Set<string>();
   let watched = { budgets: false, carriesMidTurn: false };
-
-  /** An undo takes effect with the next prompt. Returns whether there is one. */
-  async function noteUndo(sessionID: string): Promise<boolean> {
-    const from = (await session.get({ sessionID })).revert?.messageID;
-    if (!from) return false;
-    // A prompt that is no longer among these came before the last compaction, which is then undone too.
-    const isRecent = (await session.context({ sessionID })).some(({ id }) => id === from);
-    await sessions.send(sessionID, { event: isRecent ? 'forgot' : 'moved' });
-    return true;
-  }
 
   /** Returns the answer to a prompt that is a command. */
   async function onPrompt(event: Prompt): Promise<string | undefined> {
@@ -101,7 +90,7 @@ export async function setup(service: Service): Promise<(() => Promise<void>) | u
     if (!agent) await sessions.moveTo(sessionID);
     const reply = !agent && MAY_BE_COMMAND.test(text) ? await carrier.command(sessionID, text) : undefined;
     if (reply !== undefined) return reply;
-    if (!(await noteUndo(sessionID))) await carrier.offer(sessionID, 'before-prompt');
+    if (!(await carrier.noteRewind(sessionID))) await carrier.offer(sessionID, 'before-prompt');
     const answer = await sessions.send(sessionID, agent ? { event: 'subagent' } : { event: 'prompt', text });
     if (hasReply(answer)) return answer.reply;
     if (answer && 'budgets' in answer) watched = answer;
@@ -118,22 +107,18 @@ export async function setup(service: Service): Promise<(() => Promise<void>) | u
     // A turn goes on without a prompt when the service has restarted, or has loaded an updated plugin.
     if (known.rules === undefined) {
       known.rules = '';
-      await sessions.send(sessionID, { event: (await sessions.describe(sessionID)).agent ? 'subagent' : 'moved' });
+      await sessions.send(sessionID, { event: (await sessions.describe(sessionID)).agent ? 'subagent' : 'rewound' });
     }
     addToRequest(request, known);
     known.cachedAt = Date.now();
-    const name = `${model.providerID}/${model.id}`;
-    if (!windows.has(name))
-      for (const one of (await service.model.list()).data)
-        windows.set(`${one.providerID}/${one.id}`, one.limit?.context);
-    known.contextWindow = windows.get(name);
+    known.contextWindow = await carrier.windowOf(model);
   }
 
   await session.hook('prompt', async (event) => {
     const reply = await onPrompt(event).catch(ignore);
     if (typeof reply !== 'string') return;
     if (reply) setTimeout(() => sessions.toast(event.sessionID, reply), TOAST_DELAY_MS).unref();
-    throw new Error(reply || 'tersel carried the history.');
+    throw new Error(reply || 'tersel replaced the history.');
   });
   // A throw in any of these would end the turn, or lose a tool's output.
   await session.hook('context', (request) => onRequest(request).catch(ignore));

@@ -1,15 +1,20 @@
-import { asFields, asRows, asText, type Entry } from '../../../hooks/history/model.ts';
+import { CARRY_OPENING } from '../../../hooks/history/carry/opening.ts';
+import { asFields, asRows, asText, type Entry, type Task } from '../../../hooks/history/model.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
 import { finishCall, startCall } from '../../shared/transcripts/calls.ts';
 import {
   attached,
   carryLineIn,
+  pasted,
   readCompaction,
-  readPrompt,
+  readSummary,
   said,
+  typed,
+  UNDONE_CARRY,
   withSkillNote,
 } from '../../shared/transcripts/messages.ts';
 import { contentText, type Source } from '../../shared/transcripts/reader.ts';
+import { readAnswers } from '../answers.ts';
 import { logUsage } from '../database.ts';
 import { TOOLS } from '../tools.ts';
 
@@ -29,16 +34,24 @@ function* messagesOf({ facts, rows }: Source): Generator<Row> {
 }
 
 function readFile({ mime, name, data }: Row): Entry[] {
-  return mime === 'text/plain' ? attached(asText(name) || 'file', Buffer.from(asText(data), 'base64').toString()) : [];
+  const isText = mime === 'text/plain' || mime === 'application/x-directory';
+  return isText ? attached(asText(name) || 'file', Buffer.from(asText(data), 'base64').toString()) : pasted(mime, data);
 }
 
-function readUser({ text, files, skills, metadata }: Row): Entry[] {
+function readUser({ text, files, skills, metadata }: Row, midTurn: boolean): Entry[] {
   return [
     ...asRows(skills).flatMap((skill) => attached('skill', asText(skill.text))),
-    ...readPrompt(asText(text)),
+    ...typed(asText(text), midTurn ? { midTurn } : {}),
     ...asRows(files).flatMap(readFile),
     ...carryLineIn(asText(asFields(metadata).terselContext)),
   ];
+}
+
+/** The command or the subagent that a call left running in the background. */
+function taskOf({ kind, output = '' }: Entry, { status, shellID, sessionID }: Row): Task | undefined {
+  const id = asText(shellID ?? sessionID);
+  const outputFile = /^Output is streaming to: (.+)/m.exec(output)?.[1];
+  return (kind === 'shell' || kind === 'agent') && status === 'running' && id ? { id, status, outputFile } : undefined;
 }
 
 function readPart({ type, text, id, name, state }: Row, req: number): Entry[] {
@@ -52,33 +65,56 @@ function readPart({ type, text, id, name, state }: Row, req: number): Entry[] {
     // Its message is the user's reason or a rule's. Nothing tells which, so it never counts as the user's word.
     declined: asFields(error).type === 'permission.rejected',
   });
-  return withSkillNote(call);
+  const task = taskOf(call, asFields(metadata));
+  return [...withSkillNote(task ? { ...call, task } : call), ...readAnswers(call, metadata)];
 }
 
 /** The result of a command or a subagent that ran in the background comes later, as a message of its own. */
 function readSynthetic({ text, metadata }: Row): Entry[] {
-  const { source } = asFields(metadata);
-  if (source === 'subagent') return attached('agent', asText(text));
-  return source === 'shell' ? attached('shell', asText(text)) : [];
+  const { source, shellID, childID, state, exit } = asFields(metadata);
+  if (source !== 'subagent' && source !== 'shell') return [];
+  const exitCode = typeof exit === 'number' ? exit : undefined;
+  const task = { id: asText(shellID ?? childID), status: asText(state), exitCode };
+  return attached(source === 'shell' ? source : 'agent', asText(text)).map((note) => ({ ...note, task }));
 }
 
-function readSummary({ status, summary, metadata }: Row): Entry[] {
-  const { terselCarry, recent } = asFields(metadata);
-  return status === 'completed' ? readCompaction(asText(terselCarry ? recent : summary)) : [];
+/** `kept` is the number of records from `keepID` on. Without that, any turns that were kept are in `recent`. */
+function readReplacement({ summary, metadata }: Row, kept: number): Entry[] {
+  const { terselCarry, terselUndo, recent } = asFields(metadata);
+  if (terselUndo) return [UNDONE_CARRY];
+  if (terselCarry) return readCompaction(asText(recent), true);
+  if (asText(summary).startsWith(CARRY_OPENING)) return readCompaction(asText(summary), true);
+  return readSummary([summary, kept === 0 && recent].map(asText).filter(Boolean).join('\n\n'), kept);
 }
 
 /** Reads a conversation of OpenCode 2, in which each message is one flat object. */
 export function* readMessages(source: Source): Generator<Entry> {
-  let req = 0;
-  for (const message of messagesOf(source)) {
+  /** For each message, the number of records before it. */
+  const places = new Map<unknown, number>();
+  let count = 0;
+  let requests = 0;
+  let isMidTurn = false;
+
+  function readMessage(message: Row): Entry[] {
     const { type } = message;
-    if (type === 'user') yield* readUser(message);
-    if (type === 'skill') yield* attached('skill', asText(message.text));
-    if (type === 'synthetic') yield* readSynthetic(message);
-    if (type === 'compaction') yield* readSummary(message);
-    if (type !== 'assistant') continue;
+    if (type === 'user') return readUser(message, isMidTurn);
+    if (type === 'shell') return typed(`!${asText(message.command)}`, { midTurn: true });
+    if (type === 'skill') return attached('skill', asText(message.text));
+    if (type === 'synthetic') return readSynthetic(message);
+    if (type === 'compaction' && message.status === 'completed')
+      return readReplacement(message, count - (places.get(asFields(message.metadata).keepID) ?? count));
+    if (type === 'idle') isMidTurn = false;
+    if (type !== 'assistant') return [];
+    const req = requests++;
+    isMidTurn = message.finish === 'tool-calls';
     logUsage(source.facts, req, message);
-    for (const part of asRows(message.content)) yield* readPart(part, req);
-    req++;
+    return asRows(message.content).flatMap((part) => readPart(part, req));
+  }
+
+  for (const message of messagesOf(source)) {
+    if (message.id) places.set(message.id, count);
+    const entries = readMessage(message);
+    count += entries.length;
+    yield* entries;
   }
 }

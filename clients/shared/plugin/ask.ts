@@ -3,7 +3,7 @@ import { MIN_CHARS } from '../../../hooks/compress/options.ts';
 import type { ToolKind } from '../../../hooks/compress/types.ts';
 import type { ToolDefinition } from '../../../hooks/mcp/tool.ts';
 import { askResident, runOnce } from './processes.ts';
-import { NO_ANSWER, type PluginAnswer, type PluginEvent, type PluginSession, PROTOCOL } from './protocol.ts';
+import { NO_ANSWER, type PluginAnswer, type PluginEvent, type PluginSession } from './protocol.ts';
 
 /** Whoever places a plugin's bundle defines this on its first line. */
 declare const HOOK_COMMAND: [string, ...string[]];
@@ -11,7 +11,7 @@ declare const HOOK_COMMAND: [string, ...string[]];
 export const hookCommand = (): [string, ...string[]] => HOOK_COMMAND;
 
 /** These are rare and may take seconds. Each gets a process of its own, so that it holds up no other event. */
-const SLOW_EVENTS: PluginEvent['event'][] = ['command', 'carry', 'compacted', 'ended', 'use'];
+const SLOW_EVENTS: PluginEvent['event'][] = ['command', 'carry', 'undo', 'compacted', 'ended', 'use'];
 
 /** Asks the hook program. It never throws: a program that is missing, broken or slow gives no answer. */
 export async function ask<Asked extends PluginEvent>(
@@ -22,7 +22,7 @@ export async function ask<Asked extends PluginEvent>(
   const command: [string, ...string[]] = event.event === 'use' ? [...hookCommand(), 'tool'] : hookCommand();
   const run = SLOW_EVENTS.includes(event.event) ? runOnce : askResident;
   try {
-    return { ...JSON.parse(await run(command, JSON.stringify({ ...session, ...event, protocol: PROTOCOL }))) };
+    return { ...JSON.parse(await run(command, JSON.stringify({ ...session, ...event }))) };
   } catch {
     return undefined;
   }

@@ -15,8 +15,6 @@ export interface PluginClient {
   id: string;
   /** Where it differs from a plugin that can do everything. */
   capabilities?: Partial<Capabilities>;
-  /** The first version of the protocol whose plugin can replace the history, if an earlier one could not. */
-  carriesInPlaceSince?: number;
   readableFolder?(machine: Machine): string;
   tools: ToolTable;
   /** The client loads the first of these that a repository has. */
@@ -26,8 +24,6 @@ export interface PluginClient {
   /** `call` is what the client gave its plugin. */
   decodeResult(call: Payload, machine: Machine): Pick<ToolResultEvent, 'call' | 'envelope'>;
 }
-
-const protocolOf = (payload: Payload): number => Number(payload.protocol) || 1;
 
 function decodeContext({ tokens, requests, model, window, cacheLifetime, isCold }: Payload): ContextUse {
   return {
@@ -64,6 +60,8 @@ function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): 
       return { type: 'history-replaced', by: 'undo' };
     case 'moved':
       return { type: 'history-replaced', by: 'branch' };
+    case 'rewound':
+      return { type: 'history-replaced', by: 'rewind' };
     case 'forgot':
       return { type: 'output-dropped' };
     case 'before':
@@ -81,6 +79,8 @@ function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): 
       };
     case 'carry':
       return { type: 'carry', automatic: payload.automatic === true, context: decodeContext(payload) };
+    case 'undo':
+      return { type: 'undo', window: Number(payload.window) || undefined };
     case 'ended':
       return { type: 'end' };
     case 'status':
@@ -103,7 +103,7 @@ function requestParts(effects: Effects): RequestParts {
 const anyRequestParts = (effects: Effects): Answers['compacted'] =>
   findEffect(effects, 'system-prompt') || findEffect(effects, 'context') ? requestParts(effects) : {};
 
-const ENCODERS: { [Name in keyof Answers]: (effects: Effects, protocol: number) => Answers[Name] } = {
+const ENCODERS: { [Name in keyof Answers]: (effects: Effects) => Answers[Name] } = {
   prompt: (effects) => {
     const reply = effectText(effects, 'reply');
     if (reply) return { reply };
@@ -127,6 +127,7 @@ const ENCODERS: { [Name in keyof Answers]: (effects: Effects, protocol: number) 
   carried: anyRequestParts,
   undone: anyRequestParts,
   moved: anyRequestParts,
+  rewound: anyRequestParts,
   forgot: () => ({}),
   before: (effects) => ({ changes: findEffect(effects, 'change-input')?.changes }),
   tools: (effects) => ({ tools: findEffect(effects, 'tool-definitions')?.tools ?? [] }),
@@ -135,17 +136,17 @@ const ENCODERS: { [Name in keyof Answers]: (effects: Effects, protocol: number) 
     return failure === undefined ? { text: effectText(effects, 'tool-answer') ?? '' } : { failure };
   },
   idle: (effects) => ({ carry: asksForCarry(effects) }),
-  carry: (effects, protocol) => ({
-    // A plugin of version 1 reports an answer without a reply as an error.
-    reply: effectText(effects, 'reply') ?? (protocol === 1 ? 'tersel kept the history.' : undefined),
-    map: effectText(effects, 'replace-history'),
+  carry: (effects) => ({ reply: effectText(effects, 'reply'), map: effectText(effects, 'replace-history') }),
+  undo: (effects) => ({
+    reply: effectText(effects, 'reply'),
+    records: findEffect(effects, 'restore-history')?.records,
   }),
   ended: () => ({}),
   status: () => ({}),
 };
 
 export function pluginDialect(client: PluginClient): Dialect {
-  const { id, carriesInPlaceSince = 1, tools, projectFiles = [] } = client;
+  const { id, tools, projectFiles = [] } = client;
   return {
     client: id,
     capabilities: {
@@ -163,11 +164,8 @@ export function pluginDialect(client: PluginClient): Dialect {
     decode: ({ payload, base }) => {
       const sessionId = stringOf(payload.id);
       if (sessionId === undefined) return undefined;
-      // After an upgrade the old plugin runs on until its client restarts.
-      const isInPlace = protocolOf(payload) >= carriesInPlaceSince;
       const conversation: LiveConversation = {
         ...base,
-        capabilities: isInPlace ? base.capabilities : { ...base.capabilities, carry: 'next-conversation' },
         readableFolder: () => client.readableFolder?.(base.machine),
         id: sessionId,
         agent: stringOf(payload.agent),
@@ -180,7 +178,7 @@ export function pluginDialect(client: PluginClient): Dialect {
       return event && { conversation, event };
     },
     encode: (effects, { payload }): PluginAnswer => ({
-      ...ENCODERS[payload.event as keyof Answers](effects, protocolOf(payload)),
+      ...ENCODERS[payload.event as keyof Answers](effects),
       mode: findEffect(effects, 'mode')?.mode,
       notice: effectText(effects, 'notice'),
     }),

@@ -1,4 +1,5 @@
 import type { ContextUse } from '../../../hooks/events/types.ts';
+import type { Entry } from '../../../hooks/history/model.ts';
 import type { ToolDefinition } from '../../../hooks/mcp/tool.ts';
 import type { Mode } from '../../../hooks/settings/schema.ts';
 
@@ -7,24 +8,28 @@ import type { Mode } from '../../../hooks/settings/schema.ts';
  * plugin talks to the new program until the client restarts, so fields may be added here but never renamed.
  */
 
-/** Sent with every event. A plugin that names none is of version 1. */
-export const PROTOCOL = 2;
-
-/** An automatic carry repeats the size and the state of the cache from the `idle` event that led to it. */
+/** The size is given only if it is that of the history as it stands. */
 export type CarryRequest = { event: 'carry'; automatic: boolean } & Pick<ContextUse, 'tokens' | 'isCold' | 'window'>;
+
+/** The ways in which a history changes other than by growing. */
+export type Replacement =
+  /** It was replaced by a summary. */
+  | 'compacted'
+  /** The text of the last `carry` answer is in place. */
+  | 'carried'
+  /** The history from before the last carry is back. */
+  | 'undone'
+  /** The user went to a point that does not lie under the same carry or summary. */
+  | 'moved'
+  /** The user went to a point that does. */
+  | 'rewound';
 
 export type PluginEvent =
   | { event: 'prompt'; text: string }
   | { event: 'command'; text: string }
   | { event: 'tool'; call: object }
   | { event: 'subagent' }
-  /** The history was replaced by a summary. */
-  | { event: 'compacted' }
-  /** The text of the last `carry` answer is in place, or the history from before it is back. */
-  | { event: 'carried' }
-  | { event: 'undone' }
-  /** The user went to another point in the history. */
-  | { event: 'moved' }
+  | { event: Replacement }
   /** Some output has left the context in another way. */
   | { event: 'forgot' }
   /** A tool is about to run. */
@@ -32,9 +37,11 @@ export type PluginEvent =
   /** tersel's own tools: their definitions, and a call of one. */
   | { event: 'tools' }
   | { event: 'use'; name: string; input: object }
-  /** A chance to carry. Version 1 gives only `tokens`. */
+  /** A chance to carry. */
   | ({ event: 'idle'; headless: boolean; midTurn: boolean } & ContextUse)
   | CarryRequest
+  /** From a client that no longer gives its plugin the history from before the last carry. */
+  | { event: 'undo'; window?: number }
   | { event: 'ended' }
   | { event: 'status' };
 
@@ -71,17 +78,13 @@ interface Reply {
 type Nothing = Record<never, never>;
 
 /** The answer to each event. */
-export interface Answers {
+export interface Answers extends Record<Replacement, RequestParts | Nothing> {
   /** With `budgets`, it is worth sending `before` events, and with `carriesMidTurn`, an `idle` event between requests. */
   prompt: Reply | (RequestParts & { budgets: boolean; carriesMidTurn: boolean });
   command: Reply | Nothing;
   /** A replacement, or else perhaps a line to add to the result. */
   tool: { text: string } | { context?: string };
   subagent: RequestParts | Nothing;
-  compacted: RequestParts | Nothing;
-  carried: RequestParts | Nothing;
-  undone: RequestParts | Nothing;
-  moved: RequestParts | Nothing;
   forgot: Nothing;
   before: { changes?: object };
   tools: { tools: ToolDefinition[] };
@@ -89,6 +92,8 @@ export interface Answers {
   idle: { carry?: true };
   /** With a `map`, the plugin must make that the whole history. Without one it must leave the history alone. */
   carry: { reply?: string; map?: string };
+  /** The history to put back, or else the reason why there is none. */
+  undo: { reply?: string; records?: Entry[] };
   ended: Nothing;
   status: Nothing;
 }
@@ -103,13 +108,17 @@ export function hasRequestParts<Answer extends object>(answer: Answer | undefine
   return answer !== undefined && 'rules' in answer;
 }
 
-export const ASKED_CARRY: CarryRequest = { event: 'carry', automatic: false };
+export function askedCarry({ tokens, window }: ContextUse): CarryRequest {
+  return { event: 'carry', automatic: false, tokens, window };
+}
 
 export function automaticCarry({ tokens, isCold, window }: ContextUse): CarryRequest {
   return { event: 'carry', automatic: true, tokens, isCold, window };
 }
 
 export const NO_ANSWER = 'tersel did not answer. Run tersel doctor, or install tersel again.';
+
+export const NOT_STORED = 'tersel kept the history, because the client did not store the carry.';
 
 export function badgeOf(status: Status | undefined): string {
   return `tersel ${status?.mode ?? 'not running'}`;

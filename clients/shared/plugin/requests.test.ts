@@ -37,5 +37,6 @@ test('a prompt is a chance to carry on resume, and once the cache has outlived i
 test('a request from before a carry or a summary does not give the size of the context', () => {
   const replaced = { replacedAt: inSeconds(90) };
   expect(makeReporter()(logOf([[60, 900]], replaced), 'after-turn')).toMatchObject({ requests: [900], tokens: 0 });
-  expect(makeReporter()(logOf([[-60, 900]], replaced), 'before-prompt')).toBeUndefined();
+  expect(makeReporter()(logOf([[-60, 900]], replaced), 'before-prompt')).toMatchObject({ requests: [], tokens: 0 });
+  expect(makeReporter()(logOf([]), 'before-prompt')).toBeUndefined();
 });

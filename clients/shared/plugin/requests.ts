@@ -9,7 +9,7 @@ export interface Request {
 
 export interface RequestLog {
   requests: Request[];
-  /** When a carry or a summary last replaced the history. Earlier requests say nothing about the size of the next. */
+  /** When a carry, its undoing or a summary last replaced the history. Earlier requests say nothing about the size of the next. */
   replacedAt: number;
   /** When the cache was last used, which a client can also do between requests. */
   cachedAt: number;
@@ -26,21 +26,27 @@ export type Reporter = (log: RequestLog, moment: Moment) => ContextUse | undefin
 export const USUAL_CACHE_SECONDS = 300;
 export const LONG_CACHE_SECONDS = 3600;
 
+/** The size is 0 where no request has been made with the history as it stands. */
+export function currentUse({ requests, replacedAt, window }: RequestLog): ContextUse {
+  const last = requests.findLast(({ tokens }) => tokens > 0);
+  return { tokens: last && last.time > replacedAt ? last.tokens : 0, model: last?.model, window };
+}
+
 /** For one conversation, from now on. Its earlier requests were reported by the process that made them. */
 export function makeReporter(): Reporter {
   let reportedUntil = Date.now();
   let isFirst = true;
-  return ({ requests: all, replacedAt, cachedAt, cacheSeconds = USUAL_CACHE_SECONDS, window }, moment) => {
-    const answered = all.filter(({ tokens }) => tokens > 0);
-    const last = answered.at(-1);
-    const requests = answered.filter(({ time }) => time > reportedUntil).map(({ tokens }) => tokens);
-    const tokens = last && last.time > replacedAt ? last.tokens : 0;
+  return (log, moment) => {
+    const { replacedAt, cachedAt, cacheSeconds = USUAL_CACHE_SECONDS } = log;
+    const use = currentUse(log);
+    const fresh = log.requests.filter(({ time, tokens }) => tokens > 0 && time > reportedUntil);
     const isCold = Date.now() - cachedAt > cacheSeconds * 1000;
-    const mayBeDue = moment === 'before-prompt' && tokens > 0 && (isCold || isFirst);
+    // The first report also tells the program that a fork has a history, whose carry may name a file.
+    const hasNews = use.tokens ? isCold || isFirst : isFirst && replacedAt > 0;
     isFirst = false;
-    if (!last || (requests.length === 0 && !mayBeDue)) return undefined;
-    reportedUntil = Math.max(reportedUntil, last.time);
+    if (fresh.length === 0 && !(moment === 'before-prompt' && hasNews)) return undefined;
+    reportedUntil = fresh.at(-1)?.time ?? reportedUntil;
     const cacheLifetime = cacheSeconds >= LONG_CACHE_SECONDS ? '1h' : '5m';
-    return { tokens, requests, model: last.model, window, cacheLifetime, isCold };
+    return { ...use, requests: fresh.map(({ tokens }) => tokens), cacheLifetime, isCold };
   };
 }

@@ -226,7 +226,9 @@ test.skipIf(!python)("OpenCode 2's tables give what its export does, and the lat
   expect(exported.records[2]).toMatchObject({ command: 'make', exitCode: 2, output: 'no' });
   expect(findTranscripts(box.machine).map(({ id }) => id)).toEqual(['new', 'old']);
   expect(drain(resolveTranscript(box.machine, 'new')).records).toEqual(exported.records);
-  expect(drain(resolveTranscript(box.machine, 'old')).records).toEqual([{ role: 'user', text: 'still in version 1' }]);
+  expect(drain(resolveTranscript(box.machine, 'old')).records).toEqual([
+    { role: 'user', text: 'still in version 1', typed: true },
+  ]);
 });
 
 test.skipIf(!python)("Hermes's database: rows that a compaction wrote again count once", () => {
