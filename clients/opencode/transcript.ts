@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { asFields, asRows, asText, type Entry } from '../../hooks/history/model.ts';
+import { asFields, asRows, asText, type Entry, type Task } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { type Machine, xdgFolder } from '../../hooks/platform/machine.ts';
 import { finishCall, startCall } from '../shared/transcripts/calls.ts';
 import {
+  answered,
   attached,
   carryLineIn,
   pasted,
@@ -58,20 +59,39 @@ interface Reading {
   reply: Row;
   /** The file or MCP resource that `@name` brought in. One synthetic part names it, and the next ones are its text. */
   mentioned?: string;
+  /** Kilo has asked about a plan. It stores the answer, even a typed one, as a synthetic prompt. */
+  hasAsked?: boolean;
 }
 
-function readAssistant({ previous }: Reading, part: Row, req: number): Entry[] {
+/** A subagent in the background, or one of Kilo's background processes. */
+function taskOf({ tool, kind }: Entry, { background, sessionId, processID, status }: Row): Task | undefined {
+  if (kind === 'agent' && background === true) return { id: asText(sessionId), status: 'running' };
+  if (tool !== 'background_process' || !processID) return undefined;
+  return { id: asText(processID), status: asText(status).replace(/^(?:starting|ready)$/, 'running') };
+}
+
+/** The client names a plan's file from the root of the repository. */
+function planNote({ reply }: Reading, text: string, file: string): Entry {
+  const path = resolve(asText(asFields(reply.path).root), file);
+  return { role: 'note', source: 'plan', text, path, approved: APPROVED_PLAN.test(text) };
+}
+
+function readAssistant(reading: Reading, part: Row, req: number): Entry[] {
   if (part.type === 'text' && !part.synthetic) return said('assistant', asText(part.text), req);
   if (part.type !== 'tool') return [];
   const { input, output, error, status, metadata } = asFields(part.state);
-  const { exit, background, sessionId } = asFields(metadata);
+  const { exit, plan } = asFields(metadata);
   const result = { output: asText(output ?? error), isError: status === 'error', exitCode: exit };
   const call = finishCall(startCall(TOOLS, { id: part.callID, name: part.tool, input, req }), result);
-  if (call.kind === 'agent' && background === true) call.task = { id: asText(sessionId), status: 'running' };
-  const isUsers = previous.synthetic && previous.text === USERS_COMMAND;
+  if (call.tool === 'plan_exit' && asText(plan)) {
+    reading.hasAsked = true;
+    return [{ ...call, output: '' }, planNote(reading, result.output, asText(plan))];
+  }
+  const task = taskOf(call, asFields(metadata));
+  const isUsers = reading.previous.synthetic && reading.previous.text === USERS_COMMAND;
   return [
     ...(isUsers ? typed(`!${asText(call.command)}`, { midTurn: true }) : []),
-    ...withSkillNote(call),
+    ...withSkillNote(task ? { ...call, task } : call),
     ...readFeedback(call, FEEDBACK),
     ...readAnswers(call, metadata),
   ];
@@ -79,7 +99,7 @@ function readAssistant({ previous }: Reading, part: Row, req: number): Entry[] {
 
 /** A text that the client or a plugin put among the user's. */
 function readSynthetic(reading: Reading, text: string): Entry[] {
-  const { mentioned, reply } = reading;
+  const { mentioned } = reading;
   const file = asText(asFields(parsedIfJson(MENTION.exec(text)?.[1])).filePath);
   reading.mentioned = file || RESOURCE.exec(text)?.[1];
   if (reading.mentioned) return [];
@@ -87,9 +107,8 @@ function readSynthetic(reading: Reading, text: string): Entry[] {
   const [, id, status] = TASK_END.exec(text) ?? [];
   if (id && status) return attached('agent', text).map((note) => ({ ...note, task: { id, status } }));
   const plan = (APPROVED_PLAN.exec(text) ?? WRITTEN_PLAN.exec(text))?.[1];
-  if (!plan) return carryLineIn(text);
-  const path = resolve(asText(asFields(reply.path).root), plan);
-  return [{ role: 'note', source: 'plan', text, path, approved: APPROVED_PLAN.test(text) }];
+  if (plan) return [planNote(reading, text, plan)];
+  return reading.hasAsked && text !== USERS_COMMAND ? answered('Ready to implement?', text) : carryLineIn(text);
 }
 
 function readUser(reading: Reading, info: Row, part: Row): Entry[] {
@@ -133,7 +152,11 @@ function* readParts(source: Source): Generator<Entry> {
     const { tersel: mark } = asFields(part.metadata);
     if (mark) marks.push(asFields(mark));
     if (part.type === 'compaction') firstKept = part.tail_start_id;
-    if (info.role !== 'assistant') return readUser(reading, info, part);
+    if (info.role !== 'assistant') {
+      const entries = readUser(reading, info, part);
+      reading.hasAsked = false;
+      return entries;
+    }
     if (info.summary === true) {
       if (part.type === 'text' && !info.error) summary.push(asText(part.text));
       return [];
