@@ -18,9 +18,9 @@ import {
   withSkillNote,
 } from '../shared/transcripts/messages.ts';
 import { parsedIfJson, type Source, sum, type TranscriptReader } from '../shared/transcripts/reader.ts';
-import { readAnswers } from './answers.ts';
 import { listSessions, logUsage, sessionRows } from './database.ts';
 import { TOOLS } from './tools.ts';
+import { readAnswers, readSelection } from './transcript-user.ts';
 import { readMessages } from './v2/transcript.ts';
 
 const FEEDBACK = /^The user rejected permission to use this specific tool call with the following feedback: ([\s\S]+)/;
@@ -108,7 +108,8 @@ function readSynthetic(reading: Reading, text: string): Entry[] {
   if (id && status) return attached('agent', text).map((note) => ({ ...note, task: { id, status } }));
   const plan = (APPROVED_PLAN.exec(text) ?? WRITTEN_PLAN.exec(text))?.[1];
   if (plan) return [planNote(reading, text, plan)];
-  return reading.hasAsked && text !== USERS_COMMAND ? answered('Ready to implement?', text) : carryLineIn(text);
+  const isAnswer = reading.hasAsked && text !== USERS_COMMAND && !text.startsWith('<system-reminder>');
+  return isAnswer ? answered('Ready to implement?', text) : [...readSelection(text), ...carryLineIn(text)];
 }
 
 function readUser(reading: Reading, info: Row, part: Row): Entry[] {

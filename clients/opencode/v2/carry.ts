@@ -22,7 +22,7 @@ export interface Carrier {
   command(session: string, text: string): Promise<string | undefined>;
   /** Reports a session's requests, and carries if one is due. Never throws. */
   offer(session: string, moment: Moment): Promise<void>;
-  /** An `/undo` takes effect with the next prompt or compaction. Tells the program if there is one, and says so. */
+  /** Tells the program of an `/undo` that is not final yet, and returns whether there is one. */
   noteRewind(session: string): Promise<boolean>;
   /** Answers the compaction if tersel asked for it. */
   answer(compaction: Compaction): Promise<void>;

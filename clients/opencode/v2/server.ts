@@ -64,6 +64,8 @@ function onEvent(sessions: Sessions, carrier: Carrier, { type, data = {} }: Serv
   if (type.startsWith('session.execution.')) known.isBusy = type === 'session.execution.started';
   if (type === 'session.execution.succeeded') sessions.enqueue(() => carrier.offer(sessionID, 'after-turn'));
   if (type === 'session.step.ended') known.contextTokens = contextOf(tokens) || known.contextTokens;
+  // The terminal makes an undo final before it sends the next prompt, so the prompt's hook comes too late to see it.
+  if (type === 'session.revert.staged') sessions.enqueue(() => carrier.noteRewind(sessionID));
   if (type === 'session.compaction.failed') carrier.finish(sessionID);
   if (type !== 'session.compaction.ended') return;
   known.contextTokens = undefined;

@@ -14,9 +14,9 @@ import {
   withSkillNote,
 } from '../../shared/transcripts/messages.ts';
 import { contentText, type Source } from '../../shared/transcripts/reader.ts';
-import { readAnswers } from '../answers.ts';
 import { logUsage } from '../database.ts';
 import { TOOLS } from '../tools.ts';
+import { readAnswers, readSelection } from '../transcript-user.ts';
 
 /** An undo leaves its messages in the store until the next prompt. `revert` names the first of them. */
 function* messagesOf({ facts, rows }: Source): Generator<Row> {
@@ -72,7 +72,7 @@ function readPart({ type, text, id, name, state }: Row, req: number): Entry[] {
 /** The result of a command or a subagent that ran in the background comes later, as a message of its own. */
 function readSynthetic({ text, metadata }: Row): Entry[] {
   const { source, shellID, childID, state, exit } = asFields(metadata);
-  if (source !== 'subagent' && source !== 'shell') return [];
+  if (source !== 'subagent' && source !== 'shell') return readSelection(asText(text));
   const exitCode = typeof exit === 'number' ? exit : undefined;
   const task = { id: asText(shellID ?? childID), status: asText(state), exitCode };
   return attached(source === 'shell' ? source : 'agent', asText(text)).map((note) => ({ ...note, task }));

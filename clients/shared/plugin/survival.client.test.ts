@@ -26,6 +26,7 @@ const GIVEN = {
 };
 /** For a key that leaves nothing on the screen to wait for. */
 const SETTLE_MS = 1000;
+const ONLY_WHEN_ASKED = { carryTokens: 190_000 };
 const options = ['7 days', '30 days'].map((label) => ({ label, description: `For ${label}` }));
 const QUESTION = { tool: 'question', input: { questions: [{ question: 'How long?', header: 'Keep', options }] } };
 const SKILL_AND_TODO = [
@@ -143,7 +144,7 @@ describe.each(IN_PLACE)('$name', (subject) => {
   const given = Object.values(GIVEN);
 
   async function holdRichConversation() {
-    const { box } = talkTo(subject);
+    const { box } = talkTo(subject, ONLY_WHEN_ASKED);
     box.write(`${client.skills}/deploy/SKILL.md`, `---\nname: deploy\ndescription: Deploys\n---\n${SKILL}\n`);
     // OpenCode 1 lists a skill's other files with ripgrep, which it cannot download here. This one finds none.
     writeFileSync(join(box.bin, 'rg'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
@@ -216,7 +217,7 @@ describe.each(IN_PLACE)('$name', (subject) => {
   });
 
   test('a short conversation is kept, and after a rewind only a carry that still stands earns anything', async () => {
-    const { box } = talkTo(subject);
+    const { box } = talkTo(subject, ONLY_WHEN_ASKED);
     const terminal = await openTerminal(driver, box);
     const run = print(subject, 'passing');
     const credited = () => json(box, 'stats').carries.requests;

@@ -1,7 +1,14 @@
 import { asFields, asRows, asText, type Entry } from '../../hooks/history/model.ts';
-import { answered } from '../shared/transcripts/messages.ts';
+import { answered, attached } from '../shared/transcripts/messages.ts';
 
-/** What the user gave in the question dialog of either version. A chosen option's description is part of the choice. */
+/** What the user gives beside a prompt, in either version. */
+
+/** The lines that were selected in the editor come as a notice of the client's. */
+export function readSelection(text: string): Entry[] {
+  return text.startsWith('<system-reminder>Note: The user selected ') ? attached('editor', text) : [];
+}
+
+/** The answers in the question dialog. A chosen option's description is part of the choice. */
 export function readAnswers({ tool, input }: Entry, metadata: unknown): Entry[] {
   const { answers } = asFields(metadata);
   if (tool !== 'question' || !Array.isArray(answers)) return [];
