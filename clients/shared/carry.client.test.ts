@@ -54,7 +54,7 @@ describe.each(IN_A_TERMINAL)('$name, with default settings', (subject) => {
     await terminal.until('set carry off');
     // In OpenCode the line is a toast, which wraps and soon goes.
     const line = terminal.screen();
-    expect(line).toMatch(/about \d+k tokens are now[\s\S]*? \d+k\.[\s\S]*?\/carry[\s\S]*?undo[\s\S]*?this/);
+    expect(line).toMatch(/about \d+k tokens are now[\s\S]*? \d+k\.\s+\/carry undo puts it back\.\s+To turn this off/);
     expect(occurrences(line, CARRIED)).toBe(1);
 
     const part = join(box.project, 'part0.ts');
@@ -82,7 +82,7 @@ describe.each(IN_A_TERMINAL)('$name, with default settings', (subject) => {
     expect(summaries).toEqual([]);
 
     const screen = terminal.screen(true);
-    expect(screen).not.toMatch(/§|\/carry(?![\s\S]{1,200}?undo)/);
+    expect(screen).not.toMatch(/§|\/carry(?! undo)/);
     for (const text of [CARRIED, DECISION]) expect(occurrences(screen, text)).toBeLessThanOrEqual(1);
     const { carries } = JSON.parse(runInstalled(box, ['stats', '--json']).stdout);
     expect(carries).toMatchObject({ count: 1, lookUps: 1 });

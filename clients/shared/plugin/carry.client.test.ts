@@ -77,7 +77,7 @@ describe.each(['pi', 'opencode'])('%s', (id) => {
     await terminal.ask(TASK, readParts(driver, box, 0));
     await terminal.ask('Drop the orders table', ['The table is gone.']);
     await terminal.type('/carry');
-    await terminal.until(/carried the history[\s\S]*\/carry[\s\S]*?undo/);
+    await terminal.until('/carry undo puts it back');
     const [carried] = await terminal.ask('Go on', ['Going on.']);
     await driver.interactive.rewind(terminal);
     await driver.interactive.rewind(terminal);

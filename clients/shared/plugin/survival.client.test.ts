@@ -242,12 +242,28 @@ describe.each(IN_PLACE)('$name', (subject) => {
       0, 1, 1,
     ]);
     // Only the last of these has an earlier run in context to point to.
-    const [anew, first, second] = [withRun.results.at(-1), ...requests.at(-1).results.slice(-2)].map(
-      ({ text }) => text.length,
-    );
-    expect([first, second < first]).toEqual([anew, true]);
+    const [first, second] = requests.at(-1).results.slice(-2);
+    expect(withRun.results.at(-1).text).toHaveLength(first.text.length);
+    expect(second.text.length).toBeLessThan(first.text.length);
     await terminal.leave();
     await terminal.until(() => json(box, 'search', 'old branch').length > 0);
     expect([credited(), json(box, 'list').length]).toEqual([4, 1]);
   });
 });
+
+test.each(['opencode', 'opencode 2'])(
+  "%s keeps a history whose carry would not fit the model's window",
+  async (name) => {
+    const subject = IN_PLACE.find((one) => one.name === name);
+    const { driver } = subject;
+    const { box, begin } = talkTo(subject, ONLY_WHEN_ASKED);
+    await begin({ prompt: FIRST_TASK, steps: readParts(driver, box, 0), measures: true });
+    const settings = driver.launch(box, 'http://127.0.0.1', {}).env.OPENCODE_CONFIG_CONTENT;
+    const env = { OPENCODE_CONFIG_CONTENT: settings.replace('200000', '16000') };
+    const terminal = await openTerminal(driver, box, { resume: true, env });
+    await terminal.until('All parts are read.');
+    await carry(terminal);
+    await terminal.until(/kept the history[\s\S]*room/);
+    expect(terminal.model.requests).toEqual([]);
+  },
+);
