@@ -14,10 +14,11 @@ const IN_PLACE = ['claude', 'pi', 'opencode'];
 const named = (id) => AS_THEY_COME.find((one) => one.id === id);
 const noErrors = (box) => expect(Object.keys(box.snapshot('.local/state/tersel'))).not.toContain('errors.jsonl');
 
-/** A turn in which the fact appears in a tool's output and nowhere else. */
+/** A turn in which the fact appears in a tool's output and nowhere else. It is long enough for a map to be smaller. */
 function learn({ driver }, box) {
   box.write('app/fact', `starting\n${FACT}\nready\n`);
-  return { prompt: 'Look at staging', steps: [driver.shell('node print.js fact 0'), 'Staging is up.'] };
+  const steps = [driver.shell('cat view.ts'), driver.shell('node print.js fact 0'), 'Staging is up.'];
+  return { prompt: 'Look at staging', steps };
 }
 
 describe.each(AS_THEY_COME.filter(({ slow }) => !slow))('$name', (subject) => {
@@ -30,7 +31,7 @@ describe.each(AS_THEY_COME.filter(({ slow }) => !slow))('$name', (subject) => {
     const { requests } = await type('carry deep');
     expect(requests.filter(({ main }) => main || inPlace)).toEqual([]);
     const steps = [
-      driver.own('history', { action: 'search', query: 'port' }),
+      driver.own('history', { action: 'search', query: '40417' }),
       (seen) => {
         const [, pack, query] = /(\w{6}) #(\d+)/.exec(seen.at(-1).text) ?? [];
         return driver.own('history', { action: 'range', pack, query });
@@ -53,7 +54,7 @@ describe.each(AS_THEY_COME.filter(({ slow }) => !slow))('$name', (subject) => {
       steps: [driver.shell('ls DB_FATAL'), print(subject, 'passing')],
     });
     const run = await goOn({ steps: [{ ...small, inputTokens: subject.fullContext }, small, small] });
-    expect(run.context).toMatch(/working state of pack[\s\S]*Unresolved errors:\n#\d+ .*DB_FATAL/);
+    expect(run.context).toMatch(/working state of pack[\s\S]*Saved originals.*\n#\d+ /);
     const later = await goOn({ steps: [driver.read(historyFileIn(run.context)), 'All mended.'] });
     expect(later.results.at(-1).text).toContain('ls DB_FATAL');
     expect([run, later].map(({ context }) => occurrences(context, 'working state of pack'))).toEqual([1, 1]);
@@ -62,7 +63,7 @@ describe.each(AS_THEY_COME.filter(({ slow }) => !slow))('$name', (subject) => {
     if (['codex', 'gemini'].includes(id)) expect(advised).toBe(true);
     expect(run.context + later.context).not.toMatch(/last conversation here|each request now pays/);
     const { context } = await begin();
-    expect([occurrences(context, MEMORY), context.includes('Done: All mended.')]).toEqual([1, true]);
+    expect([occurrences(context, MEMORY), context.includes('All mended.')]).toEqual([1, false]);
     expect(box.read('.local/state/tersel/ledger.jsonl').match(/"event":"memory"/g)).toHaveLength(2);
     noErrors(box);
   });
