@@ -76,7 +76,7 @@ export function decodeFailure(hook: Hook, envelope?: ResultEnvelope): ToolResult
 }
 
 /** Above this many characters the client cuts a failure. */
-const FAILURE_LIMIT = 11_000;
+export const FAILURE_LIMIT = 11_000;
 
 /** The client may have cut `sent`. Then the whole takes its place, if that can be had. */
 function failureOutput(

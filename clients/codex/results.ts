@@ -34,7 +34,7 @@ function findExecution(transcript: string, callId: string): Execution | undefine
   return undefined;
 }
 
-function limitFor(output: string): number {
+export function limitFor(output: string): number {
   return Math.floor((LIMIT_BYTES * output.length) / Math.max(1, Buffer.byteLength(output)));
 }
 

@@ -1,9 +1,11 @@
 import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { originalNamed } from '../../hooks/compress/eligible.ts';
+import type { ToolResult } from '../../hooks/compress/types.ts';
 import type { LiveConversation } from '../../hooks/conversation/conversation.ts';
 import type { ResultEnvelope } from '../../hooks/events/types.ts';
 import { writePrivate } from '../../hooks/platform/files.ts';
+import type { Machine } from '../../hooks/platform/machine.ts';
 import { noteFolder } from '../../hooks/storage/folders.ts';
 import { clientCut, mayReadFiles, readsWhole } from './limits.ts';
 
@@ -31,13 +33,15 @@ export function forTailCall(conversation: LiveConversation, envelope: ResultEnve
     // The cost of reading an original back is counted all the same.
     return originalNamed(result.command) ? { ...envelope, accept: () => false } : undefined;
   }
+  return { ...envelope, ...withGainRequired(machine, result), spillFolder };
+}
+
+export function withGainRequired(machine: Machine, result: ToolResult): ResultEnvelope {
   const baseline = clientCut(machine, result);
   const sentChars = (baseline ?? result.output).length;
   const minGain = Math.max(MIN_GAIN_CHARS, sentChars * MIN_GAIN_SHARE);
   return {
-    ...envelope,
     result: { ...result, baseline },
-    spillFolder,
     accept: (output, whole) => sentChars - output.length >= minGain && readsWhole(whole),
   };
 }

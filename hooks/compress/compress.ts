@@ -10,6 +10,7 @@ import { cutMarker, repeatMarker } from './marker.ts';
 import { DEFAULT_OPTIONS, MIN_CHARS, type Options } from './options.ts';
 import { isWorthSaving } from './preview.ts';
 import { isTestRun } from './reducers/tests/detect.ts';
+import { isTally } from './reducers/tests/passing.ts';
 import { hiddenChanges } from './repeats/changes.ts';
 import {
   bareRun,
@@ -22,7 +23,6 @@ import {
 } from './repeats/exact.ts';
 import { placeOfReread, withoutRereads } from './reread.ts';
 import { stripCodes } from './scrub.ts';
-import { isVerdictLine } from './signals.ts';
 import { estimateTokens } from './tokens.ts';
 import type { Context, Kept, Outcome, Seen, ToolResult } from './types.ts';
 
@@ -31,6 +31,7 @@ const MIN_DROP_GAIN = 15;
 /** Longer text is not remembered for later runs of lines. Its hash still finds an exact repeat. */
 const MAX_REMEMBERED_CHARS = 48_000;
 const END_CHARS = 2000;
+const MAX_TALLIES = 5;
 
 function exclusion(result: ToolResult, command: Command, { tools, bypass }: Options): string | undefined {
   if (result.output.length < MIN_CHARS) return 'too small to gain from';
@@ -51,17 +52,13 @@ function exclusion(result: ToolResult, command: Command, { tools, bypass }: Opti
   return bypassed ? 'it is on the bypass list' : toolExclusion(result, tools);
 }
 
-function lastLines({ output }: ToolResult): string[] {
-  const lines = stripCodes(output.slice(-END_CHARS)).split(/[\r\n]/);
-  return lines.slice(output.length > END_CHARS ? 1 : 0).filter((line) => line.trim() !== '');
-}
-
-/** How a test run ended, which a pointer repeats. */
-function verdictOf(result: ToolResult, command: Command): string[] {
-  const lines = lastLines(result);
-  if (!isTestRun(command, lines)) return [];
-  const tallies = lines.filter(isVerdictLine).slice(-2);
-  return tallies.length > 0 ? tallies : lines.slice(-1);
+/** A test run's tally, which a pointer repeats. */
+function verdictOf({ output }: ToolResult, command: Command): string[] {
+  const ending = stripCodes(output.slice(-END_CHARS)).split(/[\r\n]/);
+  const lines = ending.slice(output.length > END_CHARS ? 1 : 0);
+  const tallies = isTestRun(command, lines) ? lines.filter(isTally) : [];
+  // Many tallies are those of many runs, and the last would be taken for the verdict on all.
+  return tallies.length <= MAX_TALLIES ? tallies : [];
 }
 
 /** The smallest text that is worth its risk: with what can be dropped left out, or else only restated. */
@@ -70,16 +67,19 @@ function bestText(subject: Subject): Condensed & { text: string } {
   const first = condense(subject, lossless);
   if (first.dropped.size === 0) return { ...first, text: first.lines.join(first.newline) };
   const marker = cutMarker([...first.dropped.keys()], savedAt, subject.result.partial);
-  const changes = lastRun && recent?.length ? hiddenChanges(subject.result.output, lastRun, first.lines) : [];
-  // A result is never the marker alone.
-  const lines = first.lines.some((line) => line.trim() !== '') ? first.lines : lastLines(subject.result).slice(-1);
-  const lossy = { ...first, text: [...lines, ...changes, marker].join(first.newline) };
+  // A diff shows its own changes, and only its headers are dropped.
+  const compares = lastRun && recent?.length && !first.steps.has('diff');
+  const changes = compares ? hiddenChanges(subject.result.output, lastRun, first.lines) : [];
+  const lossy = { ...first, text: [...first.lines, ...changes, marker].join(first.newline) };
   const cost = estimateTokens(marker) + MIN_DROP_GAIN;
   // A step that drops also restates, so its gain is only an upper bound on what dropping brought.
-  if ([...first.dropped.values()].reduce((sum, gain) => sum + gain) > 4 * cost) return lossy;
+  const gain = [...first.dropped.values()].reduce((sum, one) => sum + one);
+  // A result is never the marker alone.
+  const isEmpty = first.lines.every((line) => line.trim() === '');
+  if (gain > 4 * cost && !isEmpty) return lossy;
   const safe = condense(subject, true);
   const text = safe.lines.join(safe.newline);
-  return estimateTokens(lossy.text) + MIN_DROP_GAIN < estimateTokens(text) ? lossy : { ...safe, text };
+  return !isEmpty && estimateTokens(lossy.text) + MIN_DROP_GAIN < estimateTokens(text) ? lossy : { ...safe, text };
 }
 
 /** Decides what a model should read in place of one tool result. It touches nothing: the caller saves the original. */

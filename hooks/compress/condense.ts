@@ -6,6 +6,7 @@ import { adopt, type Draft, startDraft } from './draft.ts';
 import { BUILT_IN_FILTERS } from './filters/built-in.ts';
 import type { Options } from './options.ts';
 import { readOutput } from './read.ts';
+import type { Part } from './recognise/kind.ts';
 import { looksLikeData } from './recognise/listings.ts';
 import { isSource } from './recognise/text.ts';
 import { type Reduced, reducePart, type Work } from './reduce.ts';
@@ -14,8 +15,9 @@ import { FOLDER_OF_PLACE, LEADING_FOLDER, namePrefix } from './reducers/prefix.t
 import { isPrefixHeading } from './reducers/reducer.ts';
 import { namesFile } from './reducers/search/group.ts';
 import { isTestRun } from './reducers/tests/detect.ts';
+import { listGoneLines } from './repeats/changes.ts';
 import { pointToPassages } from './repeats/passages.ts';
-import { pointToRuns } from './repeats/runs.ts';
+import { pointsToLastRun, pointToRuns } from './repeats/runs.ts';
 import { sizeOf } from './shape.ts';
 import { isErrorLine, isLoudError } from './signals.ts';
 import { HUGE_CHARS, summarise } from './summary.ts';
@@ -47,6 +49,7 @@ function originOf({ result, command, options }: Subject): Origin {
   return {
     command,
     tool: result.kind,
+    input: result.command,
     failed: Boolean(result.exitCode),
     searches: result.kind === 'search' || isSearch(command),
     filters: result.kind === 'shell' ? (options.filters ?? BUILT_IN_FILTERS) : [],
@@ -60,20 +63,21 @@ export function holdsSource(subject: Subject): boolean {
   return origin.searches || output.includes('\n@@ -') || isSource(output.slice(0, 50_000).split('\n'), origin);
 }
 
-function contentOf({ kind, lines }: Reduced, { origin, job }: Work): Content {
+function contentOf({ kind, lines, asked }: Part, { origin, job }: Work): Content {
   const half = sizeOf(lines) / 2;
   // JSON that does not parse, because something cut it or wrote into it, is data all the same.
   if (kind === 'json' || kind === 'data' || lines.some((line) => line.length > half && /^\[?\{"/.test(line)))
     return 'data';
   if (kind === 'hits' || kind === 'cut-json') return 'quiet';
-  if (lines.some(origin.failed ? isErrorLine : isLoudError)) return 'failing';
+  if (lines.some(origin.failed ? isErrorLine : isLoudError)) return asked ? 'quiet' : 'failing';
+  if (asked) return 'data';
   return kind === 'report' && !job.tests && looksLikeData(lines) ? 'data' : 'quiet';
 }
 
 const headingTest = ({ kind }: Reduced): HeadingTest => (kind === 'hits' ? namesFile : isPrefixHeading);
 
 /** Cuts a part that is over its budget. */
-function fitPart(part: Reduced, { result, options }: Subject, work: Work): string[] {
+function fitPart(part: Reduced & Part, { result, options }: Subject, work: Work): string[] {
   const { draft, job } = work;
   if (sizeOf(part.lines) <= job.budget) return part.lines;
   const { budget, ceiling } = outputBudget(result, options, contentOf(part, work));
@@ -124,16 +128,24 @@ export function condense(subject: Subject, lossless: boolean): Condensed {
   const tests = result.kind !== 'search' && isTestRun(command, text);
   const job = { command, tests, words, budget: budget('failing'), wideBudget: budget('quiet') };
   const work = { draft, job, options, origin };
-  const shown = parts.map((part) => {
-    const reduced = reducePart(part, work);
+  const reducedParts = parts.map((part) => {
+    const size = sizeOf(part.lines);
+    const spared = part.asked && (size <= job.budget || size <= budget(contentOf(part, work)));
+    return { ...part, ...reducePart(part, { ...work, spared }) };
+  });
+  const shown = reducedParts.map((reduced) => {
     // Source and the changed lines of a diff are never cut, and only ever pointed to as a whole.
-    if (['source', 'diff', 'blame'].includes(part.kind)) return { lines: reduced.lines, known: reduced.lines };
+    if (['source', 'diff', 'blame'].includes(reduced.kind)) return { lines: reduced.lines, known: reduced.lines };
     const pointed = pointToRepeats(reduced, subject, draft);
     const fitted = fitPart({ ...reduced, lines: pointed }, subject, work);
     const listsPaths =
-      part.spans?.some(({ kind, guessed }) => kind === 'paths' && (!guessed || draft.dropped.size > 0)) === true;
+      reduced.spans?.some(({ kind, guessed }) => kind === 'paths' && (!guessed || draft.dropped.size > 0)) === true;
     const lines = shortenFolders({ ...reduced, lines: fitted }, listsPaths, draft);
     return { lines, known: fitted === pointed ? reduced.lines : fitted };
   });
-  return { ...draft, newline, lines: shown.flatMap(({ lines }) => lines), known: shown.flatMap(({ known }) => known) };
+  const lines = shown.flatMap((part) => part.lines);
+  const lastShown = options.recent?.findLast(({ source }) => source === subject.seen.source)?.text;
+  const current = reducedParts.flatMap((part) => part.lines);
+  const gone = lastShown && lines.some(pointsToLastRun) ? listGoneLines(lastShown, current, result.output) : [];
+  return { ...draft, newline, lines: [...lines, ...gone], known: shown.flatMap(({ known }) => known) };
 }

@@ -1,9 +1,20 @@
+/** Names what went as a sentence would. Counts of one thing from several parts of an output are added up. */
+export function listDropped(dropped: readonly string[]): string {
+  const counts = new Map<string, number>();
+  // Beside anything weightier, a change of layout goes without saying.
+  for (const phrase of dropped.filter((what) => what !== 'layout')) {
+    const what = phrase.replace(/^\d+ /, '');
+    counts.set(what, (counts.get(what) ?? 0) + Number.parseInt(phrase, 10));
+  }
+  const named = [...counts].map(([what, count]) => (count ? `${count} ${what}` : what));
+  const last = named.pop() ?? 'only layout';
+  return named.length > 0 ? `${named.join(', ')} and ${last}` : last;
+}
+
 /** The one line that says what went and where it is. */
 export function cutMarker(dropped: readonly string[], savedAt: string | undefined, partial = false): string {
-  // Beside anything weightier, a change of layout goes without saying.
-  const named = dropped.length > 1 ? dropped.filter((what) => what !== 'layout') : dropped;
   const where = savedAt ? `${partial ? 'incomplete ' : ''}original: ${savedAt}` : 'original not saved';
-  return `[tersel: cut ${named.join(', ')}; ${partial ? 'the client had already cut the output; ' : ''}${where}]`;
+  return `[tersel: cut ${listDropped(dropped)}; ${partial ? 'the client had already cut the output; ' : ''}${where}]`;
 }
 
 export function previewMarker(chars: number, paths: { shortened: string; original: string }): string {

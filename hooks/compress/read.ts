@@ -1,6 +1,7 @@
 import { runs } from './command/parse.ts';
 import { adopt, type Draft } from './draft.ts';
 import type { Options } from './options.ts';
+import { isAskedFor } from './recognise/asked.ts';
 import { type Part, shareOf } from './recognise/kind.ts';
 import { splitAt, splitParts } from './recognise/parts.ts';
 import { isSource, recogniseText } from './recognise/text.ts';
@@ -55,5 +56,5 @@ export function readOutput(output: string, origin: Origin, options: Options & Co
   // What the command read from a saved original is never shortened a second time.
   const pieces = splitAt(lines, options.reread ? findReread(lines, options.reread) : [], 'source');
   const parts = pieces.flatMap((piece) => (piece.kind === 'source' ? piece : splitParts(piece.lines, origin)));
-  return { parts: parts.map(recognise), newline };
+  return { parts: parts.map(recognise).map((part) => ({ ...part, asked: isAskedFor(part, origin) })), newline };
 }

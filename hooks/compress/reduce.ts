@@ -19,6 +19,8 @@ export interface Work {
   job: Job;
   options: Options;
   origin: Origin;
+  /** The part was asked for and fits its budget, so it gets only the lossless steps. */
+  spared?: boolean;
 }
 
 /** A part after its steps. */
@@ -30,21 +32,24 @@ export interface Reduced {
 }
 
 const EXACT_KINDS: Kind[] = ['source', 'compared'];
+/** Short of a budget, the steps of these kinds keep every value and change only the layout. */
+const RESTATED_KINDS: Kind[] = ['diff', 'blame', 'cut-json', 'hits', 'paths', 'listing', 'tree'];
 
 function filterSteps({ kind, lines }: Part, { origin }: Work): Step[] {
   if (kind !== 'report' && kind !== 'prefixed' && kind !== 'log') return [];
   return selectFilters(origin.filters, origin.command, lines).map((filter) => ({
     name: `filter:${filter.id}`,
     kinds: [kind],
-    run: (text) => ({ lines: applyFilter(filter, text), dropped: 'boilerplate' }),
+    run: (text) => ({ lines: applyFilter(filter, text), dropped: 'routine messages' }),
   }));
 }
 
 function stepsFor(part: Part, work: Work): Step[] {
   const steps = [...FIRST_STEPS, ...filterSteps(part, work), ...STEPS];
+  const mayDrop = !work.draft.lossless && !(work.spared && !RESTATED_KINDS.includes(part.kind));
   return steps.filter(
     ({ name, kinds, lossless }) =>
-      kinds.includes(part.kind) && (lossless || !work.draft.lossless) && (name !== 'scrub' || work.options.scrub),
+      kinds.includes(part.kind) && (lossless || mayDrop) && (name !== 'scrub' || work.options.scrub),
   );
 }
 
@@ -100,10 +105,9 @@ function reduceUnwrapped(lines: string[], work: Work, tests = false): Reduced {
 }
 
 function reduceJson({ lines }: Part, work: Work): Reduced {
-  const { draft, job, options } = work;
-  const picked = job.command.pipelines.flat().some(({ program }) => program === 'jq');
-  const report = draft.lossless || picked ? undefined : readReport(lines);
-  const text = adopt(draft, 'report', lines, report && { lines: report.map(stripCodes), dropped: 'JSON fields' });
+  const { draft, options, spared } = work;
+  const report = draft.lossless || spared ? undefined : readReport(lines);
+  const text = adopt(draft, 'report', lines, report && { lines: report.map(stripCodes), dropped: 'other JSON fields' });
   if (text !== lines)
     return reduceUnwrapped(
       text,
@@ -118,7 +122,7 @@ function reduceJson({ lines }: Part, work: Work): Reduced {
 export function reducePart(part: Part, work: Work): Reduced {
   if (part.kind === 'json') return reduceJson(part, work);
   const reduced = reduceWithSpans(part, work);
-  if (part.kind === 'prefixed') return reduceUnwrapped(reduced.lines, work);
+  if (part.kind === 'prefixed' && !work.spared) return reduceUnwrapped(reduced.lines, work);
   const unfolded = part.kind === 'log' && reduced.lines.length === part.lines.length;
   return unfolded && part.lines.every((line) => line[0] === '{') ? reduceJson(part, work) : reduced;
 }

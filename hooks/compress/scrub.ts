@@ -48,15 +48,16 @@ function wordsOf(frame: string): string {
 }
 
 /**
- * A carriage return overwrites, but a frame is let go only if it has a bar or a spinner, or the next one draws the same
+ * A carriage return overwrites, but a frame is let go only if the next one draws its bar, its spinner or its
  * words again. Records that a carriage return parts, and an error that a spinner drew over, keep their text.
  */
 function lastFrames(line: string): string {
   const frames = line.split('\r').filter((frame) => frame.trim() !== '');
   const kept = frames.filter((frame, at) => {
     const next = frames[at + 1];
-    const redrawn =
-      next !== undefined && (BAR.test(frame) || (/\d/.test(frame) && wordsOf(next).startsWith(wordsOf(frame))));
+    if (next === undefined) return true;
+    const counts = /\d/.test(frame) && /\d/.test(next) && wordsOf(next).startsWith(wordsOf(frame));
+    const redrawn = counts || (BAR.test(frame) && BAR.test(next));
     return !redrawn || isErrorLine(frame) || isWarningLine(frame);
   });
   return kept.length < frames.length ? kept.join('\r') : line;

@@ -43,7 +43,7 @@ export function isWarningLine(line: string): boolean {
 }
 
 const VERDICT =
-  /\b\d+ (?:pass(?:ed|ing)?|fail(?:ed|ing)?|skipped|errors?|problems?|warnings?|tests?|examples|failures?)\b|\bTests? (?:run|result|Passed|run summary):|^[#ℹ] (?:pass|fail) \d|\bBUILD (?:SUCCESS|FAIL)|\b(?:All tests passed|Some tests failed)\b|^(?:PASS|FAIL|OK|FAILED)$|^Plan: \d|\bexit(?:ed with)? (?:code|status):? \d/;
+  /\b\d+ (?:pass(?:ed|ing)?|fail(?:ed|ing)?|skipped|errors?|problems?|warnings?|tests?|examples|failures?)\b|\bTests? (?:run|result|Passed|run summary):|^[#ℹ] (?:tests|pass|fail|skip) +\d|\bBUILD (?:SUCCESS|FAIL)|\b(?:All tests passed|Some tests failed)\b|^(?:PASS|FAIL|OK|FAILED)$|^(?:Plan|Tests): \d|\bexit(?:ed with)? (?:code|status):? \d/;
 
 /** A tally or a final outcome. */
 export function isVerdictLine(line: string): boolean {

@@ -99,6 +99,8 @@ export interface Context extends Partial<Options> {
 export interface Origin {
   command: Command;
   tool: ToolKind;
+  /** The command as typed, or what another tool was given. */
+  input: string;
   failed: boolean;
   /** It searches files, so an error word in a line reports nothing. */
   searches: boolean;

@@ -62,8 +62,7 @@ function recall(conversation: Conversation, result: ToolResult): Pick<Context, '
 
 /** A filter that cannot be used is left out, and `doctor` says why. */
 function contextOf(conversation: Conversation, call: ToolCall, settings: Settings): Context {
-  const { filters, problems } = loadFilters(conversation.machine);
-  for (const problem of problems) logError(conversation.machine, conversation.client, problem);
+  const { filters } = loadFilters(conversation.machine);
   const context: Context = {
     ...optionsOf(settings),
     ...call.options,

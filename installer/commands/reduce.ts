@@ -1,28 +1,42 @@
+import { OWN_CUTS } from '../../clients/cuts.ts';
 import type { ToolResult } from '../../hooks/compress/types.ts';
+import type { ResultEnvelope } from '../../hooks/events/types.ts';
 import { decodeText } from '../../hooks/platform/encoding.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { wholeNumber } from '../cli/command.ts';
+import { clientById } from '../install/selection.ts';
 import { readInput } from './shared/input.ts';
 import { describeOutcome, shrinkAlone } from './shared/shrink-alone.ts';
+
+function envelopeFor({ machine, values }: Invocation, result: ToolResult): ResultEnvelope {
+  const named = values('client').at(-1);
+  if (named === undefined) return { result };
+  const cut = OWN_CUTS.get(clientById(named).id);
+  if (cut) return cut(machine, result);
+  throw new Error(
+    `How ${named} cuts a command's output is not known. Name one of: ${[...OWN_CUTS.keys()].join(', ')}.`,
+  );
+}
 
 async function run(invocation: Invocation): Promise<number> {
   const { machine, terminal, values, has } = invocation;
   const exitCode = wholeNumber(invocation, 'exit-code');
   const { bytes } = await readInput(invocation);
-  const result: ToolResult = {
+  const { result, accept } = envelopeFor(invocation, {
     kind: 'shell',
     toolName: 'Bash',
     command: values('command').at(-1) ?? '',
     exitCode,
     output: decodeText(bytes).text,
-  };
+  });
   const outcome = await shrinkAlone(machine, {
     result,
+    accept: accept && ((text) => accept(text, text)),
     uncounted: true,
     options: has('lossless') ? { lossless: true } : {},
   });
   if (has('json')) terminal.report(describeOutcome(result, outcome), () => []);
-  else process.stdout.write(outcome.action === 'keep' ? bytes : `${outcome.text}\n`);
+  else process.stdout.write(outcome.action === 'keep' ? (result.baseline ?? bytes) : `${outcome.text}\n`);
   return 0;
 }
 
@@ -33,6 +47,7 @@ export const reduce: Subcommand = {
   operands: '[file]',
   maxOperands: 1,
   flags: {
+    client: { about: "Show what this client's model would get, after the client's own cut", value: '<id>' },
     command: { about: 'The command that printed it', value: '<text>' },
     'exit-code': { about: 'The status that the command ended with', value: '<number>' },
     lossless: { about: 'Only restate, and drop nothing' },

@@ -1,3 +1,4 @@
+import { indentOf } from '../reducers/reducer.ts';
 import { plural, sizeOf } from '../shape.ts';
 import { isErrorLine } from '../signals.ts';
 import type { Reduction } from '../types.ts';
@@ -9,6 +10,7 @@ const PARAGRAPH_CHARS = 1000;
 const ID =
   /\b(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,64}|[A-Z]{2,10}-\d{1,7}(?:-\d+)?|v?\d{1,4}\.\d{1,4}\.\d{1,5}(?!\.\d))\b/g;
 const IDS_SHARE = 0.06;
+const MAX_DEPTH = 12;
 
 /** Keeps a long line's ends, and the stretches of it that hold an error or a word of the command. */
 function clip(line: string, max: number, { words, search }: Interest): string {
@@ -59,12 +61,24 @@ function assemble(lines: readonly string[], kept: ReadonlySet<number>): string[]
   return out;
 }
 
-/** For each line, the index of the heading that it stands under. */
-function findHeadings(lines: readonly string[], { isHeading }: Interest): (number | undefined)[] {
+/** For each line, the one without which it would be misread: what it is indented under, or else its heading. */
+function findParents(lines: readonly string[], { isHeading, isExact }: Interest): (number | undefined)[] {
+  const open: number[] = [];
   let heading: number | undefined;
+  let aboveValues: number | undefined;
   return lines.map((line, at) => {
-    if (isHeading?.(line, at, lines)) heading = at;
-    return heading;
+    if (line.trim() === '') return undefined;
+    while (open.length > 0 && indentOf(lines[open.at(-1) ?? 0] ?? '') >= indentOf(line)) open.pop();
+    const parent = open.at(-1) ?? heading;
+    if (isHeading?.(line, at, lines)) {
+      heading = aboveValues = at;
+      return undefined;
+    }
+    open.push(at);
+    // Compared values need the line above them, which says what was compared.
+    if (isExact?.(line)) return (parent ?? -1) > (aboveValues ?? -1) ? parent : aboveValues;
+    aboveValues = at;
+    return parent;
   });
 }
 
@@ -83,14 +97,21 @@ export function fitBudget(all: readonly string[], budget: number, ceiling: numbe
   const { essential, wanted } = rankLines(lines, interest);
   const kept = new Set<number>();
   let used = 0;
-  const headings = findHeadings(lines, interest);
+  const parents = findParents(lines, interest);
+  const withParents = (at: number): number[] => {
+    const chain: number[] = [];
+    for (let next: number | undefined = at; next !== undefined && !kept.has(next); next = parents[next]) {
+      if (chain.push(next) > MAX_DEPTH) break;
+    }
+    return chain;
+  };
   const costOf = (at: number): number => {
     const neighbours = Number(kept.has(at - 1)) + Number(kept.has(at + 1));
     return (lines[at]?.length ?? 0) + 1 + GAP_CHARS * (1 - neighbours);
   };
   const take = (indexes: readonly number[], limit: number): void => {
     for (const at of indexes) {
-      const needed = [...new Set([headings[at] ?? at, at])].filter((index) => !kept.has(index));
+      const needed = withParents(at);
       const cost = needed.reduce((sum, index) => sum + costOf(index), 0);
       if (used + cost > limit) continue;
       for (const index of needed) kept.add(index);
@@ -108,6 +129,6 @@ export function fitBudget(all: readonly string[], budget: number, ceiling: numbe
   );
   return {
     lines: [...out, ...ids],
-    dropped: `${lines.length - kept.size} of ${plural(lines.length, 'line')}`,
+    dropped: `${plural(lines.length - kept.size, 'line')} for length`,
   };
 }

@@ -1,4 +1,5 @@
 import type { Options } from '../options.ts';
+import { findOwnFrames } from '../reducers/frames.ts';
 import { indentOf } from '../reducers/reducer.ts';
 import { countBy, shapeOf } from '../shape.ts';
 import { isErrorLine, isVerdictLine, isWarningLine } from '../signals.ts';
@@ -6,7 +7,10 @@ import type { HeadingTest } from '../types.ts';
 import { byOddness } from './oddness.ts';
 
 export interface Ranking {
-  /** What must survive a cut: verdicts, one error of each shape, the places under those errors, and compared values. */
+  /**
+   * What must survive a cut: verdicts, one error of each shape, each trace's place in the project, the places under
+   * those errors, and compared values.
+   */
   essential: number[];
   /** The other lines worth keeping, the most relevant first. */
   wanted: number[];
@@ -84,6 +88,7 @@ export function rankLines(lines: readonly string[], { options, words, search, is
     essential: [
       ...verdicts,
       ...endsFirst,
+      ...(search ? [] : findOwnFrames(lines)),
       ...details.filter((at) => PLACE.test(lines[at] ?? '')),
       ...differing,
       ...exact,

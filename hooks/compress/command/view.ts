@@ -37,7 +37,7 @@ export function isFileView(command: Command): boolean {
   });
 }
 
-const SEARCHERS = new Set(['grep', 'egrep', 'fgrep', 'rg', 'ag', 'ack', 'select-string', 'sls', 'findstr']);
+export const SEARCHERS = new Set(['grep', 'egrep', 'fgrep', 'rg', 'ag', 'ack', 'select-string', 'sls', 'findstr']);
 
 function readsLog(stage: Stage): boolean {
   // What a search looks for says nothing about what it reads.

@@ -1,4 +1,4 @@
-import { type Command, runs, type Stage } from '../command/parse.ts';
+import { type Command, runs } from '../command/parse.ts';
 import { holdsCue } from '../reducers/reducer.ts';
 import { match } from './match.ts';
 import type { Filter } from './schema.ts';
@@ -8,7 +8,6 @@ export type Cued = Filter & { cues?: string[] };
 
 const SAMPLE_END = 60;
 const SAMPLE_MIDDLE = 80;
-const SEARCHES = new Set(['grep', 'egrep', 'fgrep', 'rg', 'ag', 'findstr', 'select-string']);
 
 /** Both ends, where banners and summaries are, and evenly spaced lines between them. */
 function sampleLines(lines: readonly string[]): readonly string[] {
@@ -21,20 +20,13 @@ function sampleLines(lines: readonly string[]): readonly string[] {
   return [...lines.slice(0, SAMPLE_END), ...spaced, ...lines.slice(-SAMPLE_END)];
 }
 
-/** What `cargo build | grep Compiling` prints was asked for, line by line. */
-function picksLines({ program, args }: Stage): boolean {
-  return SEARCHES.has(program) && !args.some((arg) => /^(?:-[a-zA-Z]{0,4}v[a-zA-Z]{0,4}|--invert-match)$/.test(arg));
-}
-
 /** The filters that suit this output, in the order given. */
 export function selectFilters(filters: readonly Cued[], command: Command, lines: readonly string[]): Filter[] {
-  const whole: Command = { ...command, pipelines: command.pipelines.filter((stages) => !stages.some(picksLines)) };
-  if (whole.pipelines.length === 0 && command.pipelines.length > 0) return [];
   const sample = sampleLines(lines);
   const text = sample.join('\n');
   const appears = ({ shapes = [], cues }: Cued): boolean =>
     holdsCue(text, cues) && shapes.some((shape) => sample.some((line) => match(shape, line)));
   return filters.filter(
-    (filter) => (runs(whole, ...filter.commands) || appears(filter)) && !runs(command, ...(filter.except ?? [])),
+    (filter) => (runs(command, ...filter.commands) || appears(filter)) && !runs(command, ...(filter.except ?? [])),
   );
 }

@@ -31,6 +31,8 @@ export interface Part {
   spans?: Span[];
   /** Nothing but its look says what it is, so it could be a file. Then even a lossless step gets a marker. */
   guessed?: boolean;
+  /** The call asked for these very lines, so nothing is dropped from them while they fit their budget. */
+  asked?: boolean;
 }
 
 export interface Range {
@@ -42,11 +44,11 @@ export interface Range {
 export type Span = Range & Pick<Part, 'kind' | 'guessed'>;
 
 /** The longest runs of lines that pass `test`, where they have `least` lines or more. */
-export function findRuns(lines: readonly string[], least: number, test: (line: string) => unknown): Range[] {
+export function findRuns<T>(lines: readonly T[], least: number, test: (line: T) => unknown): Range[] {
   const runs: Range[] = [];
   let start = 0;
   for (let at = 0; at <= lines.length; at++) {
-    if (at < lines.length && test(lines[at] ?? '')) continue;
+    if (at < lines.length && test(lines[at] as T)) continue;
     if (at - start >= least) runs.push({ start, end: at });
     start = at + 1;
   }

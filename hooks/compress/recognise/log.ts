@@ -2,14 +2,16 @@ import type { Command } from '../command/parse.ts';
 import { isLogView } from '../command/view.ts';
 import { anyOf, matchLine } from '../reducers/reducer.ts';
 import { sizeOf } from '../shape.ts';
-import { isErrorLine } from '../signals.ts';
+import { isErrorLine, isLoudError } from '../signals.ts';
 import { findRuns, type Range } from './kind.ts';
 
 const LEVEL = 'TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL|SEVERE|FINE|LOG|DBG|INF|WRN';
-/** Lines that only a logger writes: with a level near the start, or in the format of a well-known log. */
-const LOGGED = anyOf(
+const HAS_LEVEL = anyOf(
   new RegExp(`^.{0,80}?(?<![\\w/.=-])(?:${LEVEL})(?:\\]|:| +\\S)`),
   /\b(?:level|lvl|severity)"?[=:] ?"?\w|^.{0,60}?\[(?:trace|debug|info|notice|warn|error)\]|^.{0,40}?\d (?:debug|info|warn):/,
+);
+/** The formats of web servers, glog, the kernel, syslog and Java. */
+const WELL_KNOWN = anyOf(
   /^\S+ \S+ \S+ \[\d\d\/\w{3}\/\d{4}[: ][^\]]*\] "[A-Z]+ |^[IWEF]\d{4} \d\d:\d\d:\d\d|^\[ *\d+\.\d{3,}\] /,
   /^\w{3} +\d+ \d\d:\d\d:\d\d \S+ [\w./-]+(?:\[\d+\])?: |^\w{3} \d+, \d{4} \d+:\d\d:\d\d [AP]M [\w.$]+ \S+$/,
 );
@@ -18,10 +20,7 @@ const CUE = new RegExp(
   `\\d:\\d\\d:\\d|\\.\\d{3,}\\] |${LEVEL}|level|lvl|severity|"(?:time|ts)|info|debug|warn|trace|notice|\\[error`,
 );
 const STARTS_WITH_TIME = /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d/;
-/** Loggers give the milliseconds as a rule, and listings seldom do. */
-const FRACTION = /^.{0,12}\d\d:\d\d:\d\d[.,]\d{3}/;
 const HOLDS_TIME = /\d:\d\d:\d\d|"(?:time|ts|timestamp)": ?\d/;
-const TWO_WORDS = / \p{L}{2,}:? (?:.* )?\p{L}{2,}(?:[ :.,]|$)/u;
 /** "imported 17" and "Loading shard 3" tell what a program is doing. */
 const ACTIVITY = /^[A-Za-z]+(?:ed|ing) /;
 /** Cells parted by tabs, bars or commas, or padded into columns. */
@@ -29,47 +28,39 @@ const CELLS = /\t.*\t|[|│].*[|│]|^(?:[^,"{]*,){2}[^ ]/;
 const PADDED = /\S {2,}\S/;
 const CONTAINER = /^[\w.-]+ +\| /;
 
-/** These list things that have a time, which makes no log. */
-const LISTING_PROGRAMS = new Set('git stat ls find ps last psql mysql sqlite3 duckdb bq tar unzip'.split(' '));
-const LISTING_VERB = /^(?:ls\w?|list(?:-\S+)?|history|snapshots|query|get|describe|show|--dry-run)$/;
-
 /** A shorter output was likely printed to be read line by line. */
 const LEAST_CHARS = 2000;
+/** What a program logs in a run without trouble may well be its result, so that takes more. */
+const LEAST_QUIET_CHARS = 8000;
 const LEAST_LINES = 8;
 
 export interface LogEvidence {
   command: Command;
   /** The program ended in a stack trace, so what it printed on the way there is its log. */
   crashed: boolean;
-  /** A test runner printed it, whose results may have a level too. */
-  tests?: boolean;
 }
 
-function listsThings({ pipelines }: Command): boolean {
-  return pipelines.some(
-    ([first]) => first && (LISTING_PROGRAMS.has(first.program) || first.args.some((arg) => LISTING_VERB.test(arg))),
-  );
-}
-
-/** A time alone makes no log line, since listings have times too. It takes the command's word, or more signs. */
-export function logLineTest({ command, crashed, tests }: LogEvidence): (line: string) => boolean {
+/** Findings have levels and listings have times, so it takes both, unless the command or a crash says that it is a log. */
+function logLineTest({ command, crashed }: LogEvidence): (line: string) => boolean {
   const viewsLog = isLogView(command);
-  const lists = !viewsLog && listsThings(command);
   return (whole) => {
     const line = whole.slice(0, 400).replace(CONTAINER, '');
-    if (viewsLog && HOLDS_TIME.test(line)) return true;
-    if (lists || matchLine(CELLS, line)) return false;
-    if (matchLine(LOGGED, line)) return !tests || HOLDS_TIME.test(line) || !line.startsWith('[');
-    if (PADDED.test(line)) return false;
-    if (STARTS_WITH_TIME.test(line)) return crashed || (FRACTION.test(line) && TWO_WORDS.test(line));
-    return crashed && ACTIVITY.test(line);
+    const timed = HOLDS_TIME.test(line);
+    if (viewsLog && timed) return true;
+    if (matchLine(CELLS, line)) return false;
+    if (matchLine(HAS_LEVEL, line) && (timed || viewsLog || crashed)) return true;
+    if (matchLine(WELL_KNOWN, line)) return true;
+    return crashed && !PADDED.test(line) && (STARTS_WITH_TIME.test(line) || ACTIVITY.test(line));
   };
 }
 
 /** The stretches that are a log. A line at the margin that is none, such as a heading, ends one. */
 export function findLogs(lines: readonly string[], evidence: LogEvidence): Range[] {
-  if (sizeOf(lines) < LEAST_CHARS) return [];
+  const size = sizeOf(lines);
+  if (size < LEAST_CHARS) return [];
   if (!evidence.crashed && lines.filter((line) => CUE.test(line)).length < LEAST_LINES) return [];
+  const isShort = size < LEAST_QUIET_CHARS && !evidence.crashed && !isLogView(evidence.command);
+  if (isShort && !lines.some(isLoudError)) return [];
   const isLogLine = logLineTest(evidence);
   const logged = new Set(lines.filter(isLogLine));
   if (logged.size === 0) return [];

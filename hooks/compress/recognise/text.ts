@@ -3,16 +3,16 @@ import { applyFilter } from '../filters/apply.ts';
 import type { Filter } from '../filters/schema.ts';
 import { selectFilters } from '../filters/select.ts';
 import { isBrokenJson } from '../reducers/broken-json.ts';
-import { isBlameLine } from '../reducers/git/blame.ts';
+import { isBlame } from '../reducers/git/blame.ts';
 import { isPage } from '../reducers/html.ts';
 import { findPrefixed } from '../reducers/prefixed.ts';
 import { isTestCommand, isTestRun, showsTests } from '../reducers/tests/detect.ts';
 import { isStandIn } from '../stand-ins.ts';
 import type { Origin } from '../types.ts';
 import { findCompared } from './compared.ts';
-import { type Kind, type Part, type Range, type Span, shareOf } from './kind.ts';
+import type { Kind, Part, Range, Span } from './kind.ts';
 import { findListings, looksLikeData } from './listings.ts';
-import { findLogs, logLineTest } from './log.ts';
+import { findLogs } from './log.ts';
 import { holdsDiagnostics, holdsStackTrace, looksLikeReport } from './report.ts';
 import { findSource, looksLikeDocument, looksLikeSource } from './source.ts';
 
@@ -39,7 +39,7 @@ function isVouchedReport(lines: readonly string[], { command, filters, failed }:
 
 /** Whether the text is a file's content. Reports and searches quote code too, and are none. */
 export function isSource(lines: readonly string[], origin: Origin): boolean {
-  if (origin.searches || isTestCommand(origin.command) || isBrokenJson(lines)) return false;
+  if (origin.searches || isTestCommand(origin.command) || isBrokenJson(lines) || isBlame(lines)) return false;
   if (fetchesPage(origin) && isPage(lines)) return false;
   const looksSo = looksLikeSource(lines) || (!isProse(origin) && looksLikeDocument(lines));
   return looksSo && !isVouchedReport(lines, origin);
@@ -50,21 +50,12 @@ function isReport(lines: readonly string[], origin: Origin): boolean {
   return selectFilters(origin.filters, origin.command, lines).length > 0 || looksLikeReport(lines, origin.failed);
 }
 
-/** Hits were asked for one by one, so they count as a log only when they are many, and plainly come from one. */
-function isSearchedLog(lines: readonly string[], { command }: Origin): boolean {
-  const texts = lines.slice(0, 200).map((line) => line.replace(/^(?:[^\s:]+\.\w+:)?(?:\d+:(?!\d\d:\d\d\b))?/, ''));
-  const isLogLine = logLineTest({ command, crashed: false });
-  return texts.length >= 100 && shareOf(texts, (line) => /^\W?\d/.test(line) && isLogLine(line)) > 0.9;
-}
-
 /** The kinds that take all of a text, and leave no stretch of it to another. */
 function wholeKind(lines: readonly string[], origin: Origin, mayBePrefixed: boolean): Kind | undefined {
-  // Blame has a time and an id on every line, yet it is source and no log.
-  if (lines.slice(0, 20).some(isBlameLine)) return 'blame';
+  if (isBlame(lines)) return 'blame';
   if (isBrokenJson(lines) && !origin.searches) return 'cut-json';
   if (fetchesPage(origin) && isPage(lines)) return 'page';
-  if (origin.searches) return isSearchedLog(lines, origin) ? 'log' : undefined;
-  const prefixed = mayBePrefixed && !isProse(origin) && findPrefixed(lines).length > 0;
+  const prefixed = mayBePrefixed && !origin.searches && !isProse(origin) && findPrefixed(lines).length > 0;
   return prefixed ? 'prefixed' : undefined;
 }
 
@@ -112,7 +103,7 @@ export function recogniseText(lines: string[], origin: Origin, known: Known = {}
       ...spansOf('compared', findCompared(lines, tests)),
       ...(searches ? findHitLines(lines) : []),
       ...spansOf('source', findSource(lines)),
-      ...spansOf('log', findLogs(lines, { command, crashed, tests })),
+      ...spansOf('log', findLogs(lines, { command, crashed })),
       ...(tests || isProse(origin) ? [] : findListings(lines, origin)),
     ],
     lines.length,

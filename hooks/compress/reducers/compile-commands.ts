@@ -1,6 +1,6 @@
 import { isErrorLine } from '../signals.ts';
-import { byFolder } from './paths.ts';
-import type { Reducer } from './reducer.ts';
+import { byFolder, splitPath } from './paths.ts';
+import { groupBy, type Reducer, thinned } from './reducer.ts';
 
 const COMPILER =
   /^(?:\[\d+\/\d+\] |libtool: compile: +)?(?:ccache )?\S{0,200}?(?:cc|[cg]\+\+|clang(?:\+\+)?|gfortran)(?:-\d+)? +-/;
@@ -11,17 +11,26 @@ function compiledFile(line: string): string | undefined {
   return words.includes('-c') && !isErrorLine(line) ? words.findLast((word) => SOURCE.test(word)) : undefined;
 }
 
-/** A verbose build prints much the same flags for every file. The first command stays, and the other files' names. */
+/** The command without its counter and the words that name the file or its object. */
+function flagsOf(line: string, source: string): string {
+  const stem = splitPath(source)[1].replace(/\.\w+$/, '.');
+  const words = line.replace(/^\[\d+\/\d+\] /, '').split(' ');
+  return words.filter((word) => word.startsWith('-D') || !word.includes(stem)).join(' ');
+}
+
+/** Of the commands with the same flags the first stays, with the other files' names. */
 export const foldCompileCommands: Reducer = (lines) => {
-  // The command that a build tool repeats under "FAILED:" is the one to run again.
-  const sources = lines.map((line, at) => (lines[at - 1]?.startsWith('FAILED:') ? undefined : compiledFile(line)));
-  const [, ...others] = sources.flatMap((source) => source ?? []);
-  if (others.length < 3) return undefined;
-  const first = sources.findIndex(Boolean);
-  const note = ` commands for other files: ${byFolder(others.map((source) => [source])).join(' ')}`;
-  const kept = lines.flatMap((line, at) => {
-    if (at === first) return [line, note];
-    return sources[at] ? [] : line;
+  const commands = lines.flatMap((line, at) => {
+    // The command that a build tool repeats under "FAILED:" is the one to run again.
+    const source = lines[at - 1]?.startsWith('FAILED:') ? undefined : compiledFile(line);
+    return source ? { at, source, flags: flagsOf(line, source) } : [];
   });
-  return { lines: kept, dropped: 'compiler flags' };
+  const out: (string | string[])[] = [...lines];
+  for (const [first, ...others] of groupBy(commands, ({ flags }) => flags).values()) {
+    if (!first || others.length < 2) continue;
+    const files = byFolder(others.map(({ source }) => [source]));
+    out[first.at] = [lines[first.at] ?? '', ` same flags for: ${files.join(' ')}`];
+    for (const { at } of others) out[at] = [];
+  }
+  return thinned(lines, out.flat(), 'repeated compiler flags');
 };

@@ -57,13 +57,13 @@ export const trimExcerpts: Reducer = (lines) => {
     for (const line of excerpt ? keepPointed(rows) : lines.slice(at, end)) out.push(line);
     at = excerpt && matchLine(BORDER, lines[end]) ? end + 1 : end;
   }
-  return changed ? { lines: out, dropped: 'source context' } : undefined;
+  return changed ? { lines: out, dropped: 'quoted code' } : undefined;
 };
 
 /** A row of carets costs tokens, and a model cannot count columns by it. After a syntax error it is the only clue. */
 export const dropUnderlines: Reducer = (lines) => {
   const kept = lines.filter((line, at) => !isUnderline(line) || /SyntaxError/.test(lines.slice(at, at + 3).join()));
-  return thinned(lines, kept, 'source context');
+  return thinned(lines, kept, 'quoted code');
 };
 
 export function isUnderline(line: string | undefined): boolean {

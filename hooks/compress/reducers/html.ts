@@ -1,9 +1,15 @@
+import { matchAt } from '../command/split.ts';
 import type { Reducer } from './reducer.ts';
 
 const OPENS = /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b/i;
 const UNSEEN = new Set(['script', 'style', 'svg', 'template']);
 const BLOCK =
   /^(?:p|div|br|hr|li|tr|h[1-6]|title|section|article|header|footer|nav|main|aside|ul|ol|table|pre|blockquote|d[ltd]|form|option|details|summary|figure)$/;
+/** These change what their text means, and so does an attribute that hides it, strikes it out or gives its state. */
+const MEANINGFUL = new Set(['sup', 'sub', 'del', 's', 'strike', 'ins', 'ol', 'meter', 'progress']);
+const STATE =
+  /\s(?:hidden|disabled|checked|selected)(?=[=/>]|\s+[\w-]+=|\s*$)|display: ?none|line-through|class="[^"]*\bstrike/i;
+const TAG = /<(?:[^<>"]|"[^"]{0,2000}"){1,2000}>/y;
 const ENTITIES = new Map(
   Object.entries({
     amp: '&',
@@ -48,27 +54,47 @@ function tagText(name: string, tag: string, closing: boolean): string {
   return BLOCK.test(name) ? '\n' : '';
 }
 
+/** Text cannot say where a cell spans others, or what an icon in it stands for. */
+function needsMarkup(table: string): boolean {
+  return /span=["']?(?!1\b)\d|<(?:table|svg)|<(?:i|span) class[^<>]*><\/|<img(?![^<>]* alt=["']\w)/.test(table);
+}
+
 function toText(html: string): string {
   const lower = html.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
   const after = (closer: string, from: number): number =>
     lower.includes(closer, from) ? lower.indexOf(closer, from) + closer.length : html.length;
   const tags = /<(?:!--|(\/?)([a-z!?][\w-]*))/g;
+  /** For each name, whether each of its open elements was left as markup. */
+  const open = new Map<string, boolean[]>();
+  const depthOf = (name: string): number => open.get(name)?.length ?? 0;
   let text = '';
   let at = 0;
-  let pre = false;
   let link: string | undefined;
   for (let found = tags.exec(lower); ; found = tags.exec(lower)) {
     const between = html.slice(at, found?.index);
-    text += decode(pre ? between.replace(/^ /gm, '\u00a0') : between.replace(/\s+/g, ' '));
+    text += decode(depthOf('pre') > 0 ? between.replace(/^ /gm, '\u00a0') : between.replace(/\s+/g, ' '));
     if (!found) return text;
-    const [, closing, name] = found;
-    at = after(name === undefined ? '-->' : '>', found.index);
+    const [, closing, name = ''] = found;
+    at = name ? found.index + (matchAt(TAG, html, found.index)?.[0].length ?? 0) : after('-->', found.index);
+    if (at === found.index) at = after('>', at);
     const tag = html.slice(found.index, at);
-    text += tagText(name ?? '', tag, closing === '/');
-    if (name === 'pre') pre = !closing;
+    const end = !closing && (name === 'table' || name === 'math') ? after(`</${name}>`, at) : at;
+    if (end > at && (name === 'math' || needsMarkup(lower.slice(at, end)))) {
+      text += html.slice(found.index, end).replace(/\s+/g, ' ');
+      at = tags.lastIndex = end;
+      continue;
+    }
+    const states = open.get(name) ?? [];
+    open.set(name, states);
+    const stays = closing ? states.pop() : MEANINGFUL.has(name) || (!UNSEEN.has(name) && STATE.test(tag));
+    if (!closing) states.push(stays === true);
+    const said = tagText(name, tag, closing === '/');
+    // A line break in a cell would take the rest of the row from under its headings.
+    const flat = depthOf('table') > 0 && name !== 'tr' ? said.replace('\n', ' ') : said;
+    text += stays ? tag.replace(/\s+/g, ' ') + (said.includes('\n') ? flat : '') : flat;
     if (name === 'a' && closing && link) text += ` (${link})`;
     if (name === 'a') link = closing ? undefined : attribute(tag, 'href');
-    if (name && !closing && UNSEEN.has(name) && !tag.endsWith('/>')) at = after('>', after(`</${name}`, at));
+    if (!closing && UNSEEN.has(name) && !tag.endsWith('/>')) at = after('>', after(`</${name}`, at));
     tags.lastIndex = at;
   }
 }
@@ -90,5 +116,5 @@ export const htmlToText: Reducer = (lines) => {
   const page = text.map((line) => line.replace(/^ +/, '').replaceAll('\u00a0', ' ').trimEnd()).filter(Boolean);
   // The shell of an application has next to no text, so its markup is what was wanted.
   if (page.join('').length < 200) return undefined;
-  return { lines: [...lines.slice(0, start), ...page, ...lines.slice(end)], dropped: 'markup, scripts, styles' };
+  return { lines: [...lines.slice(0, start), ...page, ...lines.slice(end)], dropped: 'markup, scripts and styles' };
 };

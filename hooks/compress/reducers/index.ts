@@ -2,14 +2,13 @@ import type { Kind } from '../recognise/kind.ts';
 import { foldRuns, splitAtReturns, stripSpelledCodes } from '../scrub.ts';
 import { tightenJson } from './broken-json.ts';
 import { foldCompileCommands } from './compile-commands.ts';
-import { shortenRules } from './decoration.ts';
 import { groupDiagnostics } from './diagnostics/group.ts';
 import { foldTemplateNoise } from './diagnostics/templates.ts';
 import { dropUnderlines, trimExcerpts } from './excerpts.ts';
-import { dropLibraryFrames, foldRecursion } from './frames.ts';
+import { dropLibraryFrames, foldGoroutines, foldRecursion } from './frames.ts';
 import { groupBlame } from './git/blame.ts';
 import { reduceDiff } from './git/diff.ts';
-import { reduceLog, reduceStat } from './git/log.ts';
+import { reduceLog } from './git/log.ts';
 import { reduceStatus } from './git/status.ts';
 import { htmlToText } from './html.ts';
 import { countDeepPaths, groupPaths, groupSizedPaths } from './listing.ts';
@@ -22,11 +21,12 @@ import type { Reducer } from './reducer.ts';
 import { groupEqualHits, groupHits, unifyFileNames } from './search/group.ts';
 import { thinHits } from './search/thin.ts';
 import { groupCauses } from './tests/causes.ts';
-import { dropChatter, dropCovered, dropEarlyMentions } from './tests/chatter.ts';
+import { dropChatter, dropCovered } from './tests/chatter.ts';
 import { dropOutline, dropPassing } from './tests/passing.ts';
 import { reducePytest } from './tests/pytest.ts';
 import { foldResults } from './tests/results.ts';
 import { redrawTree } from './tree.ts';
+import { groupWarnings } from './warnings.ts';
 
 export interface Step {
   name: string;
@@ -65,22 +65,21 @@ export const STEPS: readonly Step[] = [
   { name: 'tests', kinds: REPORT, run: dropPassing },
   { name: 'tests', kinds: REPORT, run: foldResults },
   { name: 'progress', kinds: REPORT, run: dropProgress, cues: ['(1/', '[1/', '( 1/', '[ 1/', '0/'] },
+  { name: 'stack', kinds: REPORT, run: foldGoroutines, cues: ['\ngoroutine '] },
   { name: 'stack', kinds: ['report', 'log'], run: dropLibraryFrames, cues: /\sat |❯ |File "|: ?in |\.go:|\n#\d|node:/ },
   { name: 'stack', kinds: REPORT, run: foldRecursion, cues: ['\n#5 '] },
   { name: 'build', kinds: REPORT, run: foldCompileCommands, cues: [' -c '] },
   { name: 'tests', kinds: REPORT, run: reducePytest, cues: ['= FAILURES =', '= ERRORS ='] },
   { name: 'tests', kinds: REPORT, run: dropChatter },
   { name: 'tests', kinds: REPORT, run: dropCovered, cues: [' 100 |', '100%'] },
-  { name: 'tests', kinds: REPORT, run: dropEarlyMentions, cues: ['× ', '✕ ', '✖ ', '... FAILED', ' s = '] },
   { name: 'diagnostics', kinds: REPORT, run: foldTemplateNoise, cues: [': error: ', ': warning: ', ': fatal error: '] },
   { name: 'excerpts', kinds: REPORT, run: trimExcerpts, cues: ['|', '│', '┃'] },
   { name: 'diagnostics', kinds: REPORT, run: groupDiagnostics, cues: /[a-z][:(]\[?\d+[:,) -]|\n +\d+:\d+ | line \d+:/ },
+  { name: 'diagnostics', kinds: ['report', 'unknown'], run: groupWarnings, cues: ['warn', 'Warn', 'WARN'] },
   { name: 'excerpts', kinds: REPORT, run: dropUnderlines, cues: ['^', '~~~'] },
   { name: 'tests', kinds: REPORT, run: groupCauses },
   { name: 'git', kinds: REPORT, run: reduceStatus, cues: ['Changes ', 'Unmerged paths', 'Untracked files'] },
   { name: 'git', kinds: REPORT, run: reduceLog, cues: ['\nAuthor: '] },
-  { name: 'git', kinds: REPORT, run: reduceStat, cues: [' changed, '] },
-  { name: 'rules', kinds: REPORT, run: shortenRules, cues: ['⎯⎯⎯⎯', '━━━━'] },
 
   { name: 'search', kinds: ['hits'], run: unifyFileNames, cues: ['\n/'] },
   { name: 'search', kinds: ['hits'], run: groupEqualHits },

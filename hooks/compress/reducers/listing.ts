@@ -37,7 +37,7 @@ export const countDeepPaths: Reducer = (lines, job) => {
     rows = rewriteRuns(lines, 1, inFolder, (run) => downTo(run, depth));
     if (!rows || sizeOf(rows) <= job.budget) break;
   }
-  return rows && { lines: rows, dropped: 'the order of paths, and deep ones (counted in brackets)' };
+  return rows && { lines: rows, dropped: 'deep paths (counted in brackets, and sorted by folder)' };
 };
 
 const SIZED = /^ *(\d[\d.,]*[KMGT]?)(?: +([\d-]{8,10} \d\d:\d\d))?[\t ]+([^\s{},]*[A-Za-z][^\s{},]*)$/;

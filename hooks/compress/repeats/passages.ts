@@ -44,5 +44,5 @@ export function pointToPassages(
     }
     return out + line.slice(copied);
   };
-  return { lines: lines.map(shorten), dropped: 'repeated text' };
+  return { lines: lines.map(shorten), dropped: 'text shown earlier' };
 }

@@ -1,4 +1,5 @@
-import { plural, shapeOf, sizeOf } from '../shape.ts';
+import { thinned } from '../reducers/reducer.ts';
+import { plural, sizeOf } from '../shape.ts';
 import { isErrorLine, isVerdictLine } from '../signals.ts';
 import type { HeadingTest, Reduction, Seen } from '../types.ts';
 
@@ -25,17 +26,13 @@ function indexPlaces(earlier: Earlier[], wanted: ReadonlySet<string>): Map<strin
   return places;
 }
 
-/** The lines of the last run that this one lacks. One that is still there with other numbers has only changed. */
-function goneLines(previous: readonly string[], lines: readonly string[]): string[] {
-  const present = new Set(lines);
-  const known = new Set(previous);
-  const changed = new Set(lines.filter((line) => !known.has(line)).map(shapeOf));
-  return previous.filter((line) => line !== '' && !present.has(line) && !changed.has(shapeOf(line)));
+export function pointsToLastRun(line: string): boolean {
+  return line.endsWith(' as in the last run]');
 }
 
 /**
  * Replaces runs of lines that an earlier output showed by a pointer between the run's first and last line, by which
- * the model finds it. Errors, verdicts and headings are shown again. After a re-run, it also says which lines have gone.
+ * the model finds it. Errors, verdicts and headings are shown again.
  */
 export function pointToRuns(
   lines: readonly string[],
@@ -54,7 +51,6 @@ export function pointToRuns(
   const isNews = (line: string): boolean => !search && (isErrorLine(line) || isVerdictLine(line));
   const stops = lines.map((line, at) => places.has(line) && (isHeading(line, at, lines) || isNews(line)));
   const out: string[] = [];
-  let asBefore = 0;
   for (let at = 0; at < lines.length; ) {
     let length = 1;
     let source: Earlier | undefined;
@@ -76,14 +72,8 @@ export function pointToRuns(
     const name = source === previous ? '' : ` of ${source?.seen.name}`;
     if (source && inner.length >= least.lines && sizeOf(inner) >= least.chars + name.length) {
       out.push(`[… ${plural(inner.length, 'line')} as in the last run${name}]`);
-      if (source === previous) asBefore += length;
       at += length - 1;
     } else at++;
   }
-  if (out.length === lines.length) return undefined;
-  const gone = previous && asBefore > lines.length / 2 ? goneLines(previous.lines, lines) : [];
-  return {
-    lines: gone.length > 0 ? [...out, '[gone since the last run:]', ...gone.map((line) => `- ${line}`)] : out,
-    dropped: 'repeated text',
-  };
+  return thinned(lines, out, 'text shown earlier');
 }

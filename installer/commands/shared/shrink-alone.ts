@@ -1,3 +1,4 @@
+import { listDropped } from '../../../hooks/compress/marker.ts';
 import type { Options } from '../../../hooks/compress/options.ts';
 import type { Outcome, ToolResult } from '../../../hooks/compress/types.ts';
 import { postToolUse } from '../../../hooks/output/post-tool-use.ts';
@@ -9,6 +10,7 @@ export interface Request {
   session?: string;
   options?: Partial<Options>;
   uncounted?: boolean;
+  accept?: (text: string) => boolean;
 }
 
 /** Shrinks a result as the hooks do, for a caller that is not a client. */
@@ -21,9 +23,10 @@ export function shrinkAlone(machine: Machine, { session, options, ...call }: Req
 }
 
 /** What was done and why, as `--json` and `reduce-json` print it. */
-export function describeOutcome({ output }: ToolResult, outcome: Outcome): object {
-  if (outcome.action === 'keep') return { output, changed: false, reason: outcome.reason, steps: [], dropped: [] };
+export function describeOutcome({ output, baseline }: ToolResult, outcome: Outcome): object {
+  if (outcome.action === 'keep')
+    return { output: baseline ?? output, changed: false, reason: outcome.reason, steps: [], dropped: [] };
   const { text, steps, dropped, tokensBefore, tokensAfter, savedAt } = outcome;
-  const reason = dropped.length > 0 ? `cut ${dropped.join(', ')}` : 'restated without loss';
+  const reason = dropped.length > 0 ? `cut ${listDropped(dropped)}` : 'restated without loss';
   return { output: text, changed: true, reason, steps, dropped, tokensBefore, tokensAfter, original: savedAt };
 }

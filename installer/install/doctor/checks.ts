@@ -3,7 +3,7 @@ import { hasRules } from '../../../clients/shared/install/project-rules.ts';
 import { posixQuote } from '../../../clients/shared/install/quote.ts';
 import type { Client, Problem, Target } from '../../../clients/types.ts';
 import { countBy, plural } from '../../../hooks/compress/shape.ts';
-import { isTrusted, projectFilterFolder, readFilterFiles } from '../../../hooks/output/filters.ts';
+import { isTrusted, loadFilters, projectFilterFolder, readFilterFiles } from '../../../hooks/output/filters.ts';
 import { errorLogPath, readErrors } from '../../../hooks/platform/error-log.ts';
 import { errorText } from '../../../hooks/platform/files.ts';
 import { findUp, type Machine } from '../../../hooks/platform/machine.ts';
@@ -90,7 +90,10 @@ export function checkSettings(machine: Machine): Finding[] {
     );
     const message = otherSettingsWarning(machine);
     const otherFile: Finding[] = message ? [{ level: 'warn', client: PROGRAM_ID, message }] : [];
-    return [...otherFile, ...unknown, ...waiting, ...switchedOff(machine, settings)];
+    const unusable = loadFilters(machine).problems.map(
+      (problem): Finding => ({ level: 'fail', client: PROGRAM_ID, message: `a filter is not in use: ${problem}` }),
+    );
+    return [...unusable, ...otherFile, ...unknown, ...waiting, ...switchedOff(machine, settings)];
   } catch (error) {
     return [{ level: 'fail', client: PROGRAM_ID, message: errorText(error) }];
   }

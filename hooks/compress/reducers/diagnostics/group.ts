@@ -73,5 +73,5 @@ export const groupDiagnostics: Reducer = (lines, { tests }) => {
     out.push(grouped ? describeAll(diagnostics) : lines.slice(start, end));
     start = end;
   }
-  return { lines: out.flat(), dropped: quotes ? 'source context' : 'repeated messages' };
+  return { lines: out.flat(), dropped: quotes ? 'quoted code' : 'repeated messages' };
 };

@@ -29,6 +29,8 @@ const ARROW = new RegExp(String.raw`^\s*(?:-->|[╭,┌][─-]\[?) ?${FILE}(:\d+
 const HEADING = new RegExp(`^${FILE}$`);
 const ROW = /^ +(\d+:\d+) +(\S.*)$/;
 const IN_FILE = /^In (.+) line (\d+):$/;
+/** These say how the compiler got to another message, and must stay beside it. */
+const CONTEXT = /^(?:note: |(?:recursively )?required (?:from|by|for) |in (?:‘?constexpr’? )?expansion of )/;
 const MARK = /^\s*\^-+\^? (\S.*)$/;
 
 /** Notes that only restate the place, or the language's own definitions. */
@@ -66,7 +68,7 @@ function make(file = '', position = '', message = ''): Diagnostic {
 const inline: Format = (lines, start) => {
   const [whole, level = '', file, position, message] =
     matchLine(INLINE, lines[start]) ?? matchLine(INDENTED, lines[start]) ?? [];
-  if (whole === undefined) return undefined;
+  if (whole === undefined || CONTEXT.test(message ?? '')) return undefined;
   const belongs = (line: string): boolean =>
     indentOf(line) > indentOf(whole) || /^\^ |^\S+:\d+(?::\d+)?: note: /.test(line);
   return readDetails(lines, start + 1, make(file, position, level + message), belongs);

@@ -2,13 +2,8 @@ import { matchLine, type Reducer, rewriteRuns } from '../reducer.ts';
 
 const BLAME = /^(\^?[0-9a-f]{7,40})((?: \S+)? +\(.*? \d{4}-\d\d-\d\d(?: [\d:]{8} [+-]\d{4})?) +(\d+)\)(?: (.*))?$/s;
 
-export function isBlameLine(line: string | undefined): boolean {
-  return (
-    line?.includes(')') === true &&
-    line.includes('-') &&
-    /^\^?[0-9a-f]{7}/.test(line) &&
-    matchLine(BLAME, line) !== undefined
-  );
+export function isBlame(lines: readonly string[]): boolean {
+  return lines.slice(0, 20).some((line) => /^\^?[0-9a-f]{7}/.test(line) && matchLine(BLAME, line));
 }
 
 /** A commit heads its lines, with its author and date the first time. The source stays as it is. */

@@ -58,7 +58,7 @@ export function reduceDiff(lines: readonly string[], { command }: Job): Reductio
     .flat()
     .some(({ args }) => args.some((arg) => arg.endsWith(path.slice(path.lastIndexOf('/') + 1))));
   if (isGenerated(path) && !asked && sizeOf(hunks) > SMALL_CHARS) {
-    return { lines: [...shortHeader(header), summariseLockfile(hunks)], dropped: 'generated hunks' };
+    return { lines: [...shortHeader(header), summariseLockfile(hunks)], dropped: 'changes to generated files' };
   }
   return { lines: [...shortHeader(header), ...hunks], dropped: 'diff headers' };
 }

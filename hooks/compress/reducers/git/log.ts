@@ -1,4 +1,5 @@
-import { matchLine, type Reducer, rewriteRuns } from '../reducer.ts';
+import { countBy } from '../../shape.ts';
+import { matchLine, type Reducer } from '../reducer.ts';
 
 const COMMIT = /^commit ([0-9a-f]{40,64})( .*)?$/;
 const AUTHOR = /^Author: +(.*?)( <.*>)?$/;
@@ -23,11 +24,13 @@ function readHeader(lines: readonly string[], at: number): Header | undefined {
   return author && date && { hash, refs: merge ? `${refs} (${lines[at + 1]})` : refs, author, date, length: merge + 3 };
 }
 
-/** One line for each commit, then its body. An address, a year and a time zone are given when they are new. */
+/** One line for each commit, then its body. A year and a time zone are given when new, and a name's only address once. */
 export const reduceLog: Reducer = (lines) => {
   if (lines.filter((line) => line.startsWith('commit ')).length < 3) return undefined;
   const out: string[] = [];
   const authors = new Set<string>();
+  const identities = [...new Set(lines.filter((line) => line.startsWith('Author: ')))];
+  const addresses = countBy(identities.map((line) => matchLine(AUTHOR, line)?.[1]));
   let era = '';
   let inLog = false;
   for (let at = 0; at < lines.length; at++) {
@@ -38,8 +41,9 @@ export const reduceLog: Reducer = (lines) => {
       const [, time, year, zone, other] = date;
       const when = other ?? (era === `${year} ${zone}` ? time : `${time} ${year} ${zone}`);
       const subject = lines[at + length + 1]?.startsWith('    ') ? lines[at + length + 1]?.trim() : undefined;
+      const isKnown = authors.has(author[0]) && addresses.get(author[1]) === 1;
       out.push(
-        `${hash.slice(0, SHORT_HASH)}${refs} ${when} ${author[1]}${authors.has(author[0]) ? '' : (author[2] ?? '')}: ${subject ?? ''}`,
+        `${hash.slice(0, SHORT_HASH)}${refs} ${when} ${author[1]}${isKnown ? '' : (author[2] ?? '')}: ${subject ?? ''}`,
       );
       authors.add(author[0]);
       era = `${year} ${zone}`;
@@ -52,16 +56,5 @@ export const reduceLog: Reducer = (lines) => {
     } else if (line.trim() !== '' && !line.startsWith(' 1 file changed, '))
       out.push(line.replace(/^ {4}/, ' ').replace(STAT, ' $1 | $2'));
   }
-  return authors.size > 0 ? { lines: out, dropped: 'long hashes' } : undefined;
-};
-
-/** A diffstat's bars are drawn to scale. The count says more, and the signs say which way the file changed. */
-export const reduceStat: Reducer = (lines) => {
-  const dense = rewriteRuns(
-    lines,
-    3,
-    (line) => matchLine(STAT, line),
-    (rows) => rows.map(([, path, change = '']) => ` ${path} | ${change.replace(/([+-])\1{3,}/g, '$1$1$1')}`),
-  );
-  return dense && { lines: dense, dropped: 'layout' };
+  return authors.size > 0 ? { lines: out, dropped: 'long hashes, seconds, repeated addresses' } : undefined;
 };

@@ -28,5 +28,5 @@ export const reduceStatus: Reducer = (lines) => {
     out.push(...describe(entries));
     if (lines[at] === '') at++;
   }
-  return { lines: out, dropped: 'advice' };
+  return { lines: out, dropped: "git's hints" };
 };

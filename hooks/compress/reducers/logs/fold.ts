@@ -88,7 +88,9 @@ function fold(lines: readonly string[], { least, byArguments, mayFold }: Folding
 }
 
 function reductionOf(lines: readonly string[], kept: string[]): Reduction | undefined {
-  return kept.length < lines.length ? { lines: kept, dropped: `${lines.length - kept.length} alike lines` } : undefined;
+  return kept.length < lines.length
+    ? { lines: kept, dropped: `${lines.length - kept.length} similar lines` }
+    : undefined;
 }
 
 const isFoldable = (line: string): boolean => line.trim().length > 3 && line.length <= MAX_LINE;

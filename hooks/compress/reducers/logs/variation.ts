@@ -2,6 +2,9 @@ import { TIME } from './templates.ts';
 
 /** A date, a duration such as `00:59:10` or `8m20`, or a number with its commas. */
 const NUMBER = /(\d{4}-\d\d-\d\d|(?:(?<![\w.])-)?\d+(?:[,:hm]\d+){0,4}(?:\.\d+)?(?:e[-+]?\d+)?)/;
+const UNIT = /(?<![a-z])(?:[mµun]?s|sec(?:onds)?|[kmg]i?b|bytes|took|latency|duration|elapsed|size|count)\b|%/i;
+const VERSION = /version|release|upgrad|\bv\d/i;
+const NAME = /^[\w"]*[A-Za-z"]:?$/;
 const FEW_VALUES = 4;
 /** So many series of decimals, and of whole numbers, keep their extremes. Whole numbers are more often ids. */
 const MAX_DECIMAL_SERIES = 6;
@@ -66,14 +69,26 @@ export function findExtremes(columns: readonly string[][]): number[] {
   return [...decimal, ...whole].flatMap(extremesOf);
 }
 
-function describeValues(values: readonly string[]): string {
+/** A range would pass ids and versions off as quantities, so it takes a measure, or every number from end to end. */
+function isRange({ before, after, numbers }: Series, context: string): boolean {
+  if (/^[.-]\d/.test(after) || /\d\.$/.test(before) || VERSION.test(context)) return false;
+  if (numbers.every((number) => /^\d{1,15}$/.test(number))) {
+    const sorted = numbers.map(Number).sort((a, b) => a - b);
+    if (sorted.every((value, at) => value - at === sorted[0])) return true;
+  }
+  if (/[\w/@-]$/.test(before)) return false;
+  return UNIT.test(context) || numbers.some((number) => /\d[.,:hm-]\d/.test(number));
+}
+
+/** `context` is the field between the words on either side of it. */
+function describeValues(values: readonly string[], context: string): string {
   const distinct = [...new Set(values)];
   const key = /^[^=:]*[A-Za-z"][=:]/.exec(distinct[0] ?? '')?.[0] ?? '';
   const sharedKey = distinct.every((value) => value.startsWith(key)) ? key : '';
   if (distinct.length <= FEW_VALUES)
     return sharedKey + distinct.map((value) => value.slice(sharedKey.length)).join('|');
   const series = readSeries(distinct);
-  if (!series) return `${sharedKey}(${distinct.length} values)`;
+  if (!series || !isRange(series, context)) return `${sharedKey}(${distinct.length} values)`;
   const [least, greatest] = extremesOf(series).map((at) => series.numbers[at]);
   return `${series.before}${least}..${greatest}${series.after}`;
 }
@@ -84,14 +99,16 @@ export function describeFold(shown: string, folded: readonly string[]): string {
   const varies = columns.map((values) => values.some((value) => value !== values[0]));
   const fields = columns.flatMap(([, ...values], at) => {
     if (!varies[at]) return [];
-    const described = describeValues(values);
-    // A bare value is named by the word before it.
-    const previous = varies[at - 1] ? '' : (columns[at - 1]?.[0] ?? '');
-    return /^[A-Za-z"][\w"]*[=:]/.test(described) || !/^[\w"]*[A-Za-z"]:?$/.test(previous)
-      ? described
-      : `${previous} ${described}`;
+    const wordAt = (index: number): string => (varies[index] ? '' : (columns[index]?.[0] ?? ''));
+    const value = columns[at]?.[0];
+    // A word across a comma belongs to another value.
+    const previous = NAME.test(wordAt(at - 1)) && shown.includes(`${wordAt(at - 1)} ${value}`) ? wordAt(at - 1) : '';
+    const next = NAME.test(wordAt(at + 1)) && shown.includes(`${value} ${wordAt(at + 1)}`) ? wordAt(at + 1) : '';
+    const described = describeValues(values, `${previous} ${value} ${next}`);
+    if (/^[A-Za-z"][\w"]*[=:]/.test(described)) return described;
+    return previous ? `${previous} ${described}` : `${described} ${next}`.trimEnd();
   });
   const time = TIME.exec(folded.at(-1) ?? '')?.[0];
-  const until = time && !shown.includes(time) ? ` until ${time}` : '';
-  return `[+${folded.length} alike${until}${fields.length > 0 ? `: ${fields.join(', ')}` : ''}]`;
+  const last = time && !shown.includes(time) ? `, the last at ${time}` : '';
+  return `[+${folded.length} alike${last}${fields.length > 0 ? `: ${fields.join(', ')}` : ''}]`;
 }

@@ -47,7 +47,7 @@ export const groupEqualHits: Reducer = (lines, job) => {
   const grouped = rewriteRuns(lines, 3, hitReader(lines), byText);
   const byFile = groupHits(lines, job)?.lines ?? lines;
   const wins = grouped && sizeOf(grouped) < CLEAR_SHARE * sizeOf(byFile) && sizeOf(grouped) <= job.wideBudget;
-  return wins ? { lines: grouped, dropped: 'the order of hits' } : undefined;
+  return wins ? { lines: grouped, dropped: 'copies of equal lines' } : undefined;
 };
 
 /** With `-C`, some tools name a file in two ways by turns. Its context lines then take the name that its matches have. */

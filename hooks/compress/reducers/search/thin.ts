@@ -74,5 +74,5 @@ export const thinHits: Reducer = (lines, job) => {
   const kept = rewriteRuns(lines, 3, read, (hits) => thin(hits, job, (room * hits.length) / hitLines.length));
   if (!kept) return undefined;
   const gone = lines.length - kept.length;
-  return { lines: kept, dropped: gone > 0 ? plural(gone, 'found line') : 'parts of long lines' };
+  return { lines: kept, dropped: gone > 0 ? plural(gone, 'search result') : 'parts of long lines' };
 };

@@ -19,31 +19,12 @@ export const dropChatter: Reducer = (lines, { tests }) =>
     ? thinned(
         lines,
         lines.filter((line) => !matchLine(CHATTER, line)),
-        'boilerplate',
+        'routine messages',
       )
     : undefined;
 
 export const dropCovered: Reducer = (lines) => {
   const kept = lines.filter((line) => !matchLine(COVERED, line));
   const count = lines.length - kept.length;
-  return count >= 6 ? { lines: kept, dropped: `${count} rows at 100%` } : undefined;
-};
-
-/** Some runners name a failure as it happens and again in the report, where it has its details. */
-export const dropEarlyMentions: Reducer = (lines, { tests }) => {
-  const EARLY = /^\s*[×✕✖] (.*?)(?: \(?[\d.]+ ?m?s\)?)?$|^test (\S+) \.\.\. FAILED$|^(\S+#.*) = [\d.]+ s = [EF]$/;
-  const REPORT = /^\s*(?:FAIL +|● |✖ |---- |\d+\) )(.*?)(?: stdout ----| \([\d.]+ms\))?$|^(\S+#.*?)(?: \[.*\])?:$/;
-  const nameIn = (pattern: RegExp, line: string): string | undefined =>
-    matchLine(pattern, line)?.slice(1).find(Boolean);
-  const lastReport = new Map<string | undefined, number>();
-  for (const [at, line] of tests ? lines.entries() : []) {
-    const name = nameIn(REPORT, line);
-    if (name) for (const part of [name, name.split(/ [>›] /).at(-1)]) lastReport.set(part, at);
-  }
-  if (lastReport.size === 0) return undefined;
-  return thinned(
-    lines,
-    lines.filter((line, at) => (lastReport.get(nameIn(EARLY, line)) ?? at) <= at),
-    'boilerplate',
-  );
+  return count >= 6 ? { lines: kept, dropped: `${count} rows of full coverage` } : undefined;
 };

@@ -2,7 +2,7 @@ import { type Command, runs } from '../../command/parse.ts';
 import { anyOf, matchLine } from '../reducer.ts';
 
 const RUNNERS =
-  'vitest jest mocha ava tap pytest py.test unittest tox rspec phpunit pest bats prove ctest behave invoke-pester'.split(
+  'vitest jest mocha ava tap tape pytest py.test unittest tox rspec phpunit pest bats prove ctest behave invoke-pester'.split(
     ' ',
   );
 const SUBCOMMANDS =
@@ -13,7 +13,7 @@ const SUBCOMMANDS =
 /** Lines that only a test runner prints. */
 const SIGN = anyOf(
   /\b\d+ (?:tests? |specs? )?(?:passed|passing|failing|pass)\b|\b\d+ (?:examples?|runs|specs?|tests?), \d+ /,
-  /^\W{0,4}(?:Tests?(?: Files| Suites)?:? +\d|Ran \d+ tests?|test result: |pass \d+$)|\bTests run: \d|\btests (?:passed|successful)\b/,
+  /^\W{0,4}(?:Tests?(?: Files| Suites)?:? +\d|Ran \d+ tests?|test result: |pass +\d+$)|\bTests run: \d|\btests (?:passed|successful)\b/,
   /^\s*(?:--- (?:PASS|FAIL): |=== RUN |TAP version \d|\[ +(?:OK|RUN|PASSED) +\]|OK \(\d+ tests?)|^(?:ok|FAIL) *\t\S/,
   /^=+ (?:test session starts|FAILURES) =+$|::\S+ PASSED|^test \S+ \.\.\. ok$|^\S+ > .* PASSED$/,
   /^\s*(?:✓ \S+\.(?:test|spec)\.\w+ |\(pass\) |PASS +\S+\.(?:test|spec)\.\w+)|^Tests Passed: \d/,

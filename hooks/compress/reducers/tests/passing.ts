@@ -1,12 +1,16 @@
+import { runs } from '../../command/parse.ts';
+import { findRuns } from '../../recognise/kind.ts';
+import { plural } from '../../shape.ts';
 import { isErrorLine, isVerdictLine, isWarningLine } from '../../signals.ts';
 import { isStandIn } from '../../stand-ins.ts';
-import { anyOf, indentOf, MAX_LINE, matchLine, type Reducer } from '../reducer.ts';
+import { anyOf, indentOf, matchLine, type Reducer, thinned } from '../reducer.ts';
 import { endsFailure } from './causes.ts';
+import { agreesWithTally, confirmPasses } from './tally.ts';
 
-/** A line that says no more than that one test, suite or package passed. Its name may well hold the word "error". */
+/** A line that says no more than that one test or suite passed. Its name may well hold the word "error". */
 const PASSED = anyOf(
   /^\s*(?:[✓✔√]|\(pass\)|\[PASS\]|--- PASS:|\[ +OK +\]|PASS(?:ED)?:?|Passed|\[\+\]) +\S|^passed \S+ \(\d/,
-  /^\s*ok \d+\b(?!.*# *(?:SKIP|TODO|skip|todo))|^ok +\t\S|^\?\s+\S+\s+\[no test files\]$/,
+  /^\s*ok \d+\b(?!.*# *(?:SKIP|TODO|skip|todo))/,
   /^\S.*(?: \.{2,} ?(?:ok|OK|passed)| PASSED)(?: +[[(][^()]{1,20}[\])])?$|^\[gw\d+\] \[ *\d+%\] PASSED /,
   /^\s*\d+\/\d+ Test +#\d+: .* Passed +[\d.]+ sec$|^\s*\d+\/\d+ \S.* OK +[\d.]+s$|^\S.* = [\d.]+ s = \.$/,
   /^[│├└|+' ─-]+\S.* (?:✔|\[OK\])(?: \d+ ms)?$|^Test [cC]ase '.*' passed \(|^\s+\S.* \.\.\. ok \(\w+\)$/,
@@ -22,11 +26,19 @@ const STARTED = anyOf(
   /^\s*(?:=== (?:RUN|PAUSE|CONT|NAME) |\[ RUN +\]|\[-{10}\]|# Subtest: |▶ |Start +\d+: |\[\d+\/\d+\] .* › )/,
   /^(?:\[INFO\] | *\[junit\] )?Running [\w$]+(?:\.[\w$]+)+$|^Test [cC]ase '.*' started|^running \d+ tests? from |^◇ (?:Test|Suite) .* started\.$/,
   /^\d\d:\d\d \+\d+(?: [~-]\d+){0,2}: (?!.*\[E\]$|All tests passed|Some tests failed)/,
-  /^\s*(?:\S+\.py )?[.sxX]+ +\[ *\d+%\]$|^\.{4,}(?: +\d+ \/ \d+ \( *\d+%\))?$|^\s+1\.\.\d+$|^PASS$/,
 );
+const DOTS = /^\s*(?:\S+\.py )?[.sxX]+ +\[ *\d+%\]$|^\.{4,}(?: +\d+ \/ \d+ \( *\d+%\))?$|^\s+1\.\.\d+$/;
+/** Go has no tally but a line for each package. */
+const PACKAGE = /^(?:ok|FAIL|\?) *\t\S/;
+
+const saysPassed = (line: string | undefined): boolean => Boolean(matchLine(PASSED, line) && !matchLine(TALLY, line));
 
 export function isPassingLine(line: string): boolean {
-  return Boolean(matchLine(PASSED, line) ?? matchLine(STARTED, line));
+  return [PASSED, STARTED, DOTS, PACKAGE].some((pattern) => matchLine(pattern, line));
+}
+
+export function isTally(line: string): boolean {
+  return isVerdictLine(line) && !saysPassed(line) && !matchLine(STARTED, line) && !/^# (?!\w+ +\d+$)/.test(line);
 }
 
 /** With fewer, the run was narrowed to the tests whose names the agent wants to see. */
@@ -55,68 +67,95 @@ function dropEmptyHeadings(lines: readonly string[], gone: boolean[]): void {
 }
 
 const CAPTURED = /^-+ (?:\S+ stdout|Captured .*) -+$/;
-const BARE_TICK = /^\s*(?:[✓✔√]|\[\+\]) (?!.*(?:\dm?s\b|[Tt]est|[Ss]pec))/;
+const TALLY_LINES = 12;
 
-/**
- * Any program may print ticks. Those in a failed test's captured output are none of the runner's, and neither are bare
- * ones after its last tally.
- */
-function findForeignLines(lines: readonly string[]): boolean[] {
-  const lastTally = lines.findLastIndex(isVerdictLine);
+/** The lines that report a pass. Without a tally after them they are all that says how the run went, and are left. */
+function findPasses(lines: readonly string[], isCut: boolean): number[] {
+  const passes: number[][] = [];
+  let results: number[] = [];
   let captured = false;
-  return lines.map((line, at) => {
+  for (const [at, line] of lines.entries()) {
+    // What a failed test printed is none of the runner's.
     if (captured && endsFailure(line)) captured = false;
     captured ||= line.startsWith('---') && CAPTURED.test(line);
-    return captured || (lastTally >= 0 && at > lastTally && BARE_TICK.test(line));
-  });
-}
-
-export const dropPassing: Reducer = (lines, { tests }) => {
-  if (!tests) return undefined;
-  const gone = lines.map(() => false);
-  const foreign = findForeignLines(lines);
-  let passed = 0;
-  let lastPassed = -1;
-  for (let at = 0; at < lines.length; at++) {
-    const line = lines[at] ?? '';
-    if (foreign[at]) continue;
-    if (line.length <= MAX_LINE && PASSED.test(line.trimEnd()) && !matchLine(TALLY, line)) {
-      const end = endOfBlock(lines, at);
-      gone.fill(true, at, end + 1);
-      lastPassed = at;
-      at = end;
-      passed++;
-    } else if (matchLine(STARTED, line)) {
-      // The last test to start is the one that hung or crashed.
-      gone[at] =
-        lines
-          .slice(at + 1, at + 200)
-          .some((later) => matchLine(PASSED, later) || isVerdictLine(later) || /FAIL|not ok/.test(later)) ||
-        /%\]$|^PASS$/.test(line);
+    if (captured) continue;
+    if (saysPassed(line)) results.push(at);
+    else if (results.length > 0 && (isTally(line) || PACKAGE.test(line))) {
+      const after = lines.slice(at, at + TALLY_LINES).filter((one) => !saysPassed(one));
+      const agrees = (count: number): boolean => agreesWithTally(count, after.join('\n'), isCut && passes.length === 0);
+      passes.push(confirmPasses(lines, results, agrees));
+      results = [];
     }
   }
-  if (passed < LEAST && gone.filter(Boolean).length < 3 * LEAST) return undefined;
-  // Where no tally follows, the last result is all that says how the run ended.
-  if (passed > 0 && !lines.some((line, at) => at > lastPassed && !gone[at] && isVerdictLine(line))) {
-    gone[lastPassed] = false;
-    passed--;
+  // A TAP run may give its number of tests first.
+  const planned = lines.some((line) => /^1\.\.\d+$/.test(line));
+  return [...passes.flat(), ...(planned ? confirmPasses(lines, results, () => false) : [])];
+}
+
+/** A test's announcement goes if only results follow it. One that heads what the test printed stays, with its result. */
+function dropAnnouncements(lines: readonly string[], gone: boolean[]): void {
+  for (const [at, line] of lines.entries()) {
+    const next = lines[at + 1];
+    if (next === undefined || gone[at] || saysPassed(line)) continue;
+    // tape announces a test in a comment, and Go says PASS before a package's own line.
+    if (line.startsWith('# ') && gone[at + 1] && next.startsWith('ok ')) {
+      gone[at] = /^(?:# |$)/.test(lines[gone.indexOf(false, at + 1)] ?? '');
+    } else if (line === 'PASS') gone[at] = /^(?:ok +\t|coverage: )/.test(next);
+    else if (matchLine(STARTED, line)) {
+      const name = line.trim().split(' ').at(-1) ?? '';
+      const endsTest = (one: string): boolean => one.split(' ').includes(name);
+      gone[at] = next === '' || isPassingLine(next) || endsFailure(next) || endsTest(next);
+      const result = gone[at] ? -1 : lines.slice(at + 1, at + 200).findIndex((one) => saysPassed(one) && endsTest(one));
+      if (result >= 0) gone[at + 1 + result] = false;
+    } else gone[at] = Boolean(matchLine(DOTS, line));
   }
+}
+
+/** A line stays if one that stays is indented under it, or would otherwise seem to belong to a failure above. */
+function keepHeadings(lines: readonly string[], gone: boolean[]): void {
+  let depth = 0;
+  for (let at = lines.length - 1; at >= 0; at--) {
+    const line = lines[at] ?? '';
+    const indent = !gone[at] && isTally(line) ? 0 : indentOf(line);
+    if (indent < depth && line !== '') gone[at] = false;
+    depth = gone[at] ? Math.min(depth, indent) : indent;
+  }
+  const isFailure = (line = ''): boolean => endsFailure(line) || /FAILED|^\s*[✗✘✕×] /.test(line);
+  for (const { start, end } of findRuns(gone, 1, Boolean)) {
+    const next = lines[end] ?? '';
+    const isPrinted = next !== '' && !isFailure(next) && !isPassingLine(next) && !isTally(next);
+    if (isPrinted && isFailure(lines[start - 1]) && saysPassed(lines[end - 1])) gone[end - 1] = false;
+  }
+}
+
+export const dropPassing: Reducer = (lines, { tests, command }) => {
+  if (!tests) return undefined;
+  const gone = lines.map(() => false);
+  const found = findPasses(lines, runs(command, 'tail'));
+  const passes = found.length >= LEAST ? found : [];
+  for (const at of passes) gone.fill(true, at, endOfBlock(lines, at) + 1);
+  dropAnnouncements(lines, gone);
+  if (passes.length === 0 && gone.filter(Boolean).length < 3 * LEAST) return undefined;
   dropEmptyHeadings(lines, gone);
-  return {
-    lines: lines.filter((_, at) => !gone[at]),
-    dropped: passed > 0 ? `${passed} passing lines` : 'test progress',
-  };
+  keepHeadings(lines, gone);
+  const passed = passes.filter((at) => gone[at]).length;
+  const kept = lines.filter((_, at) => !gone[at]);
+  return thinned(lines, kept, passed > 0 ? `${plural(passed, 'line')} of passing tests` : 'test progress');
 };
 
 /** RSpec's documentation format marks only the examples that did not pass. */
-export const dropOutline: Reducer = (lines, { tests }) => {
-  const end = tests ? lines.findIndex((line) => /^(?:Failures:|Pending:|Finished in \d)/.test(line)) : -1;
-  if (end < 0 || !lines.some((line) => /^\d+ examples?, \d+ failures?/.test(line))) return undefined;
+export const dropOutline: Reducer = (lines, { tests, command }) => {
+  const end = tests
+    ? lines.findIndex((line) => /^(?:Failures:|Pending:|Top \d+ slowest|Finished in \d)/.test(line))
+    : -1;
+  const tally = lines.find((line) => /^\d+ examples?, \d+ failures?/.test(line));
+  if (end < 0 || !tally) return undefined;
   const isGroup = (at: number): boolean => indentOf(lines[at + 1] ?? '') > indentOf(lines[at] ?? '');
   const gone = lines.map(
     (line, at) => at < end && /^(?: {2})+\p{L}/u.test(line) && !isGroup(at) && !/\((?:FAILED|PENDING)|:\d/.test(line),
   );
   const passed = gone.filter(Boolean).length;
+  if (passed < LEAST || !agreesWithTally(passed, tally, runs(command, 'tail'))) return undefined;
   dropEmptyHeadings(lines, gone);
-  return passed < LEAST ? undefined : { lines: lines.filter((_, at) => !gone[at]), dropped: `${passed} passing lines` };
+  return { lines: lines.filter((_, at) => !gone[at]), dropped: `${passed} lines of passing tests` };
 };

@@ -49,6 +49,6 @@ export const reducePytest: Reducer = (lines, { tests }) => {
   return thinned(
     lines,
     kept.filter((line, at) => !isEmptySummary(line, at)),
-    'source context',
+    'quoted code',
   );
 };

@@ -1,23 +1,28 @@
 import { isErrorLine, isVerdictLine, isWarningLine } from '../../signals.ts';
-import { groupBy, matchLine, type Reducer, thinned } from '../reducer.ts';
+import { anyOf, groupBy, matchLine, type Reducer, thinned } from '../reducer.ts';
 
 /** A word or a sign for the outcome, a test's name, and how long it took. */
 const TIMED = /^\s*([^\s\d]{1,20}) +\S.* (?:[[(](?:< ?)?[\d.,]+ ?[mµ]?s[\])]|[\d.,]+ ?m?s(?: \(.*\))?)(?: \[L#\d+\])?$/;
-const SKIPPED = /^test \S+ \.\.\. (ignored.*)$|^\S+::.* (SKIPPED(?: \(.*\))?) +\[ *\d+%\]$/;
+/** Skipped tests, and Go's packages, in forms that only a runner prints. */
+const KNOWN = anyOf(
+  /^test \S+ \.\.\. (ignored.*)$|^\S+::.* (SKIPPED(?: \(.*\))?) +\[ *\d+%\]$/,
+  /^(?:ok|\?) +\t.*\[(no tests to run|no test files)\]$|^(ok) +\t\S+\t(?:\(cached\)|[\d.]+s)$/,
+);
 /** The signs by which runners mark a failure without a word. */
 const FAILURE_SIGN = /^\W*[-!xX×✕✖✗✘❯●]\W*$/;
 const TEST_NAME = /[Tt]est|[Ss]pec| \w+\.[A-Z]\w+/;
-const LEAST = 12;
+const LEAST = 8;
 
 function outcomeOf(line: string | undefined): string {
-  const found = matchLine(SKIPPED, line) ?? matchLine(TIMED, line);
+  const found = matchLine(KNOWN, line) ?? matchLine(TIMED, line);
   return found?.slice(1).find(Boolean) ?? '';
 }
 
 /** A program under test may print timed lines too. Results name a test, or add up to a number in the closing tally. */
 function namesTests(lines: readonly string[], members: readonly number[]): boolean {
   const after = lines.slice((members.at(-1) ?? 0) + 1).join(' ');
-  return members.every((at) => TEST_NAME.test(lines[at] ?? '')) || after.split(/\D+/).includes(`${members.length}`);
+  const isTest = (at: number): boolean => TEST_NAME.test(lines[at] ?? '') || KNOWN.test(lines[at] ?? '');
+  return members.every(isTest) || after.split(/\D+/).includes(`${members.length}`);
 }
 
 /**
@@ -33,9 +38,11 @@ export const foldResults: Reducer = (lines, { tests }) => {
   if (members.length < LEAST || FAILURE_SIGN.test(outcome) || isErrorLine(outcome) || isWarningLine(outcome)) {
     return undefined;
   }
-  if (!namesTests(lines, members)) return undefined;
-  const isBare = (at: number): boolean =>
-    (outcomes[at + 1] !== '' || !lines[at + 1]) && !isVerdictLine(lines[at] ?? '');
+  // A tick that is still there did not agree with the tally.
+  if (/[✓✔√]/.test(outcome) || !namesTests(lines, members)) return undefined;
+  const hasDetails = (at: number): boolean =>
+    KNOWN.test(lines[at] ?? '') ? /^\s+\S/.test(lines[at + 1] ?? '') : outcomes[at + 1] === '' && lines[at + 1] !== '';
+  const isBare = (at: number): boolean => !hasDetails(at) && !isVerdictLine(lines[at] ?? '');
   const [first, ...others] = members.filter(isBare);
   const gone = new Set(others);
   const note = ` [+${gone.size} more "${outcome}" in this run]`;
