@@ -51,6 +51,33 @@ test("a failure in the middle of a long run reaches the model, as in the README'
   expect(results[2].text).toContain(`Exit code 1\n${shown}`);
 });
 
+test('reduce --client shows what the model got', async () => {
+  const results = Array.from(
+    { length: 1200 },
+    (_, at) => `# reports error ${at}\nok ${at + 1} should be strictly equal`,
+  );
+  const files = {
+    tap: ['TAP version 13', ...results, '', '1..1200', '# tests 1200', '# pass  1200', '', '# ok'].join('\n'),
+    diff: lockfileDiff(),
+    log: noisyLog(25_000),
+  };
+  const calls = [
+    ['tap', 0],
+    ['diff', 0],
+    ['log', 3],
+  ];
+  const box = prepare(files);
+  const run = await converse(claude, box, { steps: calls.map(([name, status]) => print(name, status)) });
+  const aboveMarker = (text) => text.replace(/^Exit code \d\n/, '').split('\n[tersel: ')[0];
+  for (const [at, [name, status]] of calls.entries()) {
+    const flags = ['--client', 'claude', '--command', `./print ${name}`, '--exit-code', `${status}`];
+    const { stdout } = runInstalled(box, ['reduce', join(box.project, name), ...flags]);
+    // A preview is as long as the paths in its marker allow, so only its start is the same.
+    expect(aboveMarker(stdout).slice(0, 1000)).toBe(aboveMarker(run.results[at].text).slice(0, 1000));
+  }
+  expect(run.results[0].text).toContain('# tests 1200\n# pass  1200');
+});
+
 test('at a terminal the whole of a failure is had, also in the conversation that /clear starts', async () => {
   const box = prepare({ first: noisyLog(25_000), second: noisyLog(25_000, 5000) });
   const terminal = await openTerminal(claude, box);

@@ -111,7 +111,9 @@ describe('budgets', () => {
 
   test('the head and the tail are as long as they are set to be', () => {
     const text = shown('seq 9000', many(9000, (at) => at + 1).join('\n'), {}, { headLines: 2, tailLines: 3 });
-    expect(text).toBe(`1\n2\n[… 8995 lines]\n8998\n8999\n9000\n[tersel: cut 8995 of 9000 lines; original: ${SAVED}]`);
+    expect(text).toBe(
+      `1\n2\n[… 8995 lines]\n8998\n8999\n9000\n[tersel: cut 8995 lines for length; original: ${SAVED}]`,
+    );
   });
 });
 
@@ -195,7 +197,7 @@ describe('repeats', () => {
     const log = noisyLog(9000);
     const next = log.replace('batch 40 in 580', 'batch 40 in 581');
     expect(shown('make', next, {}, { ...after('make', log), lastRun: log })).toMatch(
-      /changed since the last run:\]\n.* batch 40 in 581 ms\n\[tersel/,
+      /changed since the last run:\]\nwas: .* batch 40 in 580 ms\nnow: .* batch 40 in 581 ms\n\[tersel/,
     );
   });
 

@@ -52,10 +52,14 @@ function exclusion(result: ToolResult, command: Command, { tools, bypass }: Opti
   return bypassed ? 'it is on the bypass list' : toolExclusion(result, tools);
 }
 
+function lastLines({ output }: ToolResult): string[] {
+  const lines = stripCodes(output.slice(-END_CHARS)).split(/[\r\n]/);
+  return lines.slice(output.length > END_CHARS ? 1 : 0).filter((line) => line.trim() !== '');
+}
+
 /** A test run's tally, which a pointer repeats. */
-function verdictOf({ output }: ToolResult, command: Command): string[] {
-  const ending = stripCodes(output.slice(-END_CHARS)).split(/[\r\n]/);
-  const lines = ending.slice(output.length > END_CHARS ? 1 : 0);
+function verdictOf(result: ToolResult, command: Command): string[] {
+  const lines = lastLines(result);
   const tallies = isTestRun(command, lines) ? lines.filter(isTally) : [];
   // Many tallies are those of many runs, and the last would be taken for the verdict on all.
   return tallies.length <= MAX_TALLIES ? tallies : [];
@@ -70,16 +74,15 @@ function bestText(subject: Subject): Condensed & { text: string } {
   // A diff shows its own changes, and only its headers are dropped.
   const compares = lastRun && recent?.length && !first.steps.has('diff');
   const changes = compares ? hiddenChanges(subject.result.output, lastRun, first.lines) : [];
-  const lossy = { ...first, text: [...first.lines, ...changes, marker].join(first.newline) };
+  // A result is never the marker alone.
+  const lines = first.lines.some((line) => line.trim() !== '') ? first.lines : lastLines(subject.result).slice(-1);
+  const lossy = { ...first, text: [...lines, ...changes, marker].join(first.newline) };
   const cost = estimateTokens(marker) + MIN_DROP_GAIN;
   // A step that drops also restates, so its gain is only an upper bound on what dropping brought.
-  const gain = [...first.dropped.values()].reduce((sum, one) => sum + one);
-  // A result is never the marker alone.
-  const isEmpty = first.lines.every((line) => line.trim() === '');
-  if (gain > 4 * cost && !isEmpty) return lossy;
+  if ([...first.dropped.values()].reduce((sum, gain) => sum + gain) > 4 * cost) return lossy;
   const safe = condense(subject, true);
   const text = safe.lines.join(safe.newline);
-  return !isEmpty && estimateTokens(lossy.text) + MIN_DROP_GAIN < estimateTokens(text) ? lossy : { ...safe, text };
+  return estimateTokens(lossy.text) + MIN_DROP_GAIN < estimateTokens(text) ? lossy : { ...safe, text };
 }
 
 /** Decides what a model should read in place of one tool result. It touches nothing: the caller saves the original. */

@@ -21,7 +21,7 @@ describe('outputs that are easy to get wrong', () => {
     .map((line) => JSON.parse(line));
 
   test.each(cases)('$id', ({ call, exact, keep = [], words = [], order = [], maxChars = call.output.length }) => {
-    const answer = shown(call.command, call.output, { ...call, kind: kindOfTool(call.toolName) });
+    const answer = shown(call.command ?? '', call.output, { ...call, kind: kindOfTool(call.toolName) });
     if (exact) expect(answer).toBe(call.output);
     for (const fact of [...keep, ...order]) expect(answer).toContain(fact);
     for (const fact of words) expect(answer.replace(/[ \t|]+/g, ' ')).toContain(fact);
@@ -63,7 +63,7 @@ describe('source', () => {
       './show; pytest -v',
       [...source, ...many(40, (at) => `a.py::test_${at} PASSED`), '40 passed'].join('\n'),
     );
-    expect(text).toContain(`${source.join('\n')}\n40 passed\n[tersel: cut 40 passing lines`);
+    expect(text).toContain(`${source.join('\n')}\n40 passed\n[tersel: cut 40 lines of passing tests`);
   });
 
   test('keeps a literal that is valid JSON, and a page that a repository holds', () => {
@@ -255,7 +255,7 @@ describe('headings', () => {
 
   test('keep their log lines', () => {
     const log = (pod, from) => [`== ${pod}`, ...many(60, (at) => `${time(at)} INFO served in ${from + at} ms`)];
-    expect(shown('./pods', [...log('web', 100), ...log('api', 900)].join('\n'))).toMatch(
+    expect(shown('stern logs', [...log('web', 100), ...log('api', 900)].join('\n'))).toMatch(
       /== web\n.*101\.\.158\]\n.*\n== api\n.*901\.\.958\]/,
     );
   });
@@ -274,8 +274,8 @@ describe('a fold', () => {
   test('says what varied, and keeps the extremes of a series', () => {
     const line = (at) =>
       `${time(at)} INFO step ${at} on gpu${at % 2} loss=${(Math.abs(at - 40) / 100 + 0.2).toFixed(2)}`;
-    expect(shown('./train', many(100, line).join('\n')).split('\n').slice(0, -1)).toEqual([
-      `${line(0)} [+97 alike until ${time(98)}: step 1..98, on gpu1|gpu0, loss=0.21..0.78]`,
+    expect(shown('tail train.log', many(100, line).join('\n')).split('\n').slice(0, -1)).toEqual([
+      `${line(0)} [+97 alike, the last at ${time(98)}: step 1..98, on gpu1|gpu0, loss=0.21..0.78]`,
       line(40),
       line(99),
     ]);
@@ -288,22 +288,22 @@ describe('a fold', () => {
     ['0m59s', '12m01s', (at) => `${1 + (at % 8)}m${10 + (at % 50)}s`],
   ])('keeps the extremes %s and %s', (least, greatest, usual) => {
     const values = many(90, usual).with(30, least).with(60, greatest);
-    const text = shown('./job', values.map((value, at) => `${time(at)} INFO took ${value} in all`).join('\n'));
+    const text = shown('tail job.log', values.map((value, at) => `${time(at)} INFO took ${value} in all`).join('\n'));
     for (const value of [least, greatest]) expect(text).toContain(`took ${value} in all\n`);
   });
 
   test('ends at a silence and at a change of state, and leaves the milestones of a log', () => {
     const beats = many(90, (at) => `${time(at < 45 ? at : at + 2000)} INFO beat ${at}`);
-    expect(shown('./job', beats.join('\n'))).toContain(`${beats[44]}\n${beats[45]} [+`);
+    expect(shown('tail job.log', beats.join('\n'))).toContain(`${beats[44]}\n${beats[45]} [+`);
     const states = many(120, (at) => `${time(at)} INFO breaker ${at % 60 < 30 ? 'open' : 'closed'} after ${at}`);
-    expect(shown('./job', states.join('\n')).match(/\w+(?= after \d+ \[)/g)).toEqual([
+    expect(shown('tail job.log', states.join('\n')).match(/\w+(?= after \d+ \[)/g)).toEqual([
       'open',
       'closed',
       'open',
       'closed',
     ]);
     const phases = many(120, (at) => `${time(at)} INFO ${at % 20 ? 'deleted' : 'tenant'} ${at}`);
-    expect(shown('./job', phases.join('\n')).match(/tenant \d+$/gm)).toHaveLength(6);
+    expect(shown('tail job.log', phases.join('\n')).match(/tenant \d+$/gm)).toHaveLength(6);
   });
 
   test('of a very large log keeps its extremes too', () => {
@@ -315,7 +315,7 @@ describe('a fold', () => {
     const lines = (count) => many(count, (at) => `shard ${at} holds ${at * 3} keys`).join('\n');
     expect(run('./shards', lines(500)).action).toBe('keep');
     expect(shown('./shards', lines(900))).toMatch(
-      /^shard 0 holds 0 keys \[\+898 alike: shard 1\.\.898, holds 3\.\.2694\]\n/,
+      /^shard 0 holds 0 keys \[\+898 alike: shard 1\.\.898, holds \(898 values\)\]\n/,
     );
   });
 

@@ -25,7 +25,7 @@ const MENTION = /^\s*(?:extern |static )?(?:struct|union|enum|class) [^({:]*(?:;
 const HEAD =
   /^\s*((?:(?:[\w$:<>[\],.*&?@]+|\(\w+ ?\*?\)) +){0,10})[*&]*([\w$:~#]+|\[[\w.]+\]|[\w:]*operator ?[^\w\s(]+)\??(?:<.*?>)? *\(/;
 const STATEMENT =
-  /^\s*(?:if|else|elif|elseif|synchronized|for|foreach|while|switch|catch|return|throw|new|await|yield|do|try|with|using|lock|case|match|defer|go|assert|raise|print|import|#\w+)(?![\w$]|\(\w*\??:)|^\s*[*#:?&]+ /;
+  /^\s*(?:if|else|elif|elseif|synchronized|for|foreach|while|switch|catch|return|throw|new|await|yield|do|try|with|using|lock|case|match|defer|go|assert|raise|print|import|#(?:if|elif|define))(?![\w$]|\(\w*\??:)|^\s*[*#:?&]+ /;
 const MAX_SIGNATURE_LINES = 20;
 
 /** The index after the bracket that closes the first one, or 0 if none does. */

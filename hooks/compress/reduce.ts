@@ -33,7 +33,7 @@ export interface Reduced {
 
 const EXACT_KINDS: Kind[] = ['source', 'compared'];
 /** Short of a budget, the steps of these kinds keep every value and change only the layout. */
-const RESTATED_KINDS: Kind[] = ['diff', 'blame', 'cut-json', 'hits', 'paths', 'listing', 'tree'];
+const RESTATED_KINDS: Kind[] = ['blame', 'cut-json', 'hits', 'paths', 'listing', 'tree'];
 
 function filterSteps({ kind, lines }: Part, { origin }: Work): Step[] {
   if (kind !== 'report' && kind !== 'prefixed' && kind !== 'log') return [];

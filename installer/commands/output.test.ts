@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { basename, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { BURIED_ERROR, noisyLog, savedPath } from '../../scripts/testing/rig/samples.ts';
+import { BURIED_ERROR, noisyLog, savedPath, sourceFile } from '../../scripts/testing/rig/samples.ts';
 import { ENTRY, makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 
 const LOG = noisyLog(20_000);
@@ -44,8 +44,8 @@ describe('wrap', () => {
 
   test('it shrinks both streams, passes standard input on, and leaves redirects and pipes alone', () => {
     const box = makeSandbox();
-    const { stdout } = wrap(box, 'tee copy | grep -c INFO > count; grep . copy >&2', [], { input: LOG });
-    expect([box.read('app/copy'), box.read('app/count')]).toEqual([LOG, `${LOG.split('\n').length - 1}\n`]);
+    const { stdout } = wrap(box, 'tee copy.log | grep -c INFO > count; cat copy.log >&2', [], { input: LOG });
+    expect([box.read('app/copy.log'), box.read('app/count')]).toEqual([LOG, `${LOG.split('\n').length - 1}\n`]);
     expect([stdout.includes(BURIED_ERROR), stdout.length < 1000]).toEqual([true, true]);
   });
 
@@ -62,6 +62,33 @@ describe('wrap', () => {
     const box = makeSandbox();
     const { stdout, stderr } = wrap(box, 'grep .', ['--raw', '--store'], { input: LOG });
     expect([stdout, box.read(/saved as (.*)/.exec(stderr)[1])]).toEqual([`${LOG}\n`, `${LOG}\n`]);
+  });
+});
+
+describe('reduce --client', () => {
+  const SOURCE = sourceFile(60_000);
+  const reduce = (client, input, ...flags) => makeSandbox().tersel(['reduce', '--client', client, ...flags], { input });
+
+  test("prints the client's own cut of what tersel leaves alone", () => {
+    const shown = (client, ...flags) => reduce(client, SOURCE, '--command', 'cat a.ts', ...flags).stdout;
+    expect(shown('claude')).toMatch(/^<persisted-output>\nOutput too large/);
+    expect(shown('claude', '--exit-code', '1').slice(-5000)).toBe(SOURCE.slice(25_000, 30_000));
+    expect(shown('pi')).toBe(SOURCE.split('\n').slice(-2001).join('\n'));
+    expect(shown('cline').length).toBeLessThanOrEqual(8000);
+  });
+
+  test("cuts to the client's limit, and makes no replacement that the client would decline", () => {
+    const rows = Array.from({ length: 900 }, (_, at) => `row-${at}\t${at * 7}\tshipped`).join('\n');
+    expect([reduce('claude', rows).stdout, reduce('cline', rows).stdout.includes('[tersel: cut')]).toEqual([
+      rows,
+      true,
+    ]);
+    const short = 'same line\n'.repeat(100);
+    expect([reduce('gemini', short).stdout, reduce('pi', short).stdout.length < 300]).toEqual([short, true]);
+  });
+
+  test('names the clients whose cut it knows', () => {
+    expect(reduce('cursor', LOG)).toMatchObject({ status: 1, stderr: expect.stringContaining('claude, cline') });
   });
 });
 
@@ -162,6 +189,15 @@ describe('filters', () => {
     expect(box.tersel(['verify'])).toMatchObject({
       status: 1,
       stdout: expect.stringContaining(`${path}: example "e"`),
+    });
+  });
+
+  test('doctor names a filter that cannot be used, before any hook has met it', () => {
+    const box = makeSandbox();
+    const path = box.write('.config/tersel/filters/deploy.json', filter('^(warming'));
+    expect(box.tersel(['doctor'])).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining(`a filter is not in use: ${path}`),
     });
   });
 

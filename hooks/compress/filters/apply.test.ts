@@ -95,13 +95,11 @@ describe('selectFilters', () => {
 
   test.each([
     ['cd a && sudo x -q get b | tail', 'a', true],
-    ['x get | grep -v b', 'a', true],
     ['x list', 'a', false],
     ['echo x get', 'a', false],
     ['make', 'X v1', true],
     ['', 'X v1', true],
     ['x get --all', 'X v1', false],
-    ['x get | grep X', 'X v1', false],
   ])('%j that prints %j: %s', (command, line, expected) => {
     expect(selects(command, [line])).toBe(expected);
   });

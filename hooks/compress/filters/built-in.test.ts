@@ -82,7 +82,7 @@ test.each([
   ['kubectl get pods -o name', 'pod/cart|pod/stock'],
   ['make -n', 'cc -c -o a.o a.c|cc -c -o b.o b.c'],
   ['gradle build --dry-run', '> Task :a SKIPPED|> Task :b SKIPPED'],
-  ['cargo build 2>&1 | grep Compiling', '   Compiling a v1.0.0|   Compiling b v1.0.0'],
+  ['aws s3 cp a s3://b', 'Completed 1.0 MiB/9.0 MiB (2.0 MiB/s) with 1 file(s) remaining|Killed'],
   ['npm test --workspaces', '> cart@1.0.0 test|> vitest run'],
   ['terraform state show a.b', '# a.b:|resource "a" "b" {|    id = "1"|}'],
   ['pip install pg', 'Collecting pg|  Downloading pg-1.0.tar.gz (3 kB)|  Preparing metadata (setup.py) ... error'],

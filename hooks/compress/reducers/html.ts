@@ -86,7 +86,9 @@ function toText(html: string): string {
     }
     const states = open.get(name) ?? [];
     open.set(name, states);
-    const stays = closing ? states.pop() : MEANINGFUL.has(name) || (!UNSEEN.has(name) && STATE.test(tag));
+    // Lines alone do not show an item's number, or which list is inside which.
+    const isListed = (name === 'li' && depthOf('ol') > 0) || (name === 'ul' && depthOf('ul') + depthOf('ol') > 0);
+    const stays = closing ? states.pop() : isListed || MEANINGFUL.has(name) || (!UNSEEN.has(name) && STATE.test(tag));
     if (!closing) states.push(stays === true);
     const said = tagText(name, tag, closing === '/');
     // A line break in a cell would take the rest of the row from under its headings.

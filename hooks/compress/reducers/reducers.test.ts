@@ -40,10 +40,10 @@ describe('tests', () => {
     expect(reduce(dropPassing, [...Array(9).fill(line), ...rest], { tests: true })).toEqual(rest);
   });
 
-  test('ticks outside a test run stay, and so does the test that never ended', () => {
+  test('ticks outside a test run stay, and so does a run without a tally', () => {
     expect(reduce(dropPassing, Array(9).fill('✓ Created table'))).toBeUndefined();
     const lines = [...many(9, (at) => `--- PASS: Test${at} (0.00s)`), '=== RUN   TestHangs', 'signal: killed'];
-    expect(reduce(dropPassing, lines, { tests: true })).toEqual(lines.slice(-3));
+    expect(reduce(dropPassing, lines, { tests: true })).toBeUndefined();
   });
 
   test('failures share a report only when they say exactly the same', () => {
@@ -188,7 +188,7 @@ describe('logs', () => {
       .with(40, request(40, 200, 9000))
       .toSpliced(61, 0, error);
     expect(reduce(foldLog, lines)).toEqual([
-      `${request(0)} [+84 alike until 10:00:48: request 7001..7088, in 20..28]`,
+      `${request(0)} [+84 alike, the last at 10:00:48: request (84 values), in 20..28]`,
       request(10),
       lines[30],
       lines[40],

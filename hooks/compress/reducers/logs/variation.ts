@@ -2,7 +2,8 @@ import { TIME } from './templates.ts';
 
 /** A date, a duration such as `00:59:10` or `8m20`, or a number with its commas. */
 const NUMBER = /(\d{4}-\d\d-\d\d|(?:(?<![\w.])-)?\d+(?:[,:hm]\d+){0,4}(?:\.\d+)?(?:e[-+]?\d+)?)/;
-const UNIT = /(?<![a-z])(?:[mµun]?s|sec(?:onds)?|[kmg]i?b|bytes|took|latency|duration|elapsed|size|count)\b|%/i;
+const UNIT =
+  /(?<![a-z])(?:[mµun]?s|sec(?:onds)?|[kmg]i?b|bytes|took|latency|duration|elapsed|size|count|step|epoch)\b|%/i;
 const VERSION = /version|release|upgrad|\bv\d/i;
 const NAME = /^[\w"]*[A-Za-z"]:?$/;
 const FEW_VALUES = 4;
