@@ -16,10 +16,10 @@ export const PROTOCOL = `tersel shortens tool output. It invents nothing. Source
   These lines, or the rest of this long line or string, are the same as in that output above.
 [×12]
   The line occurred twelve times in a row.
-[+12 alike until 10:05:00: status=200|404, took 3..41]
-  Twelve more log lines had this form. Their other fields took the values between the bars, or lay in the range.
+[+12 alike, the last at 10:05:00: status=200|404, took 3..41, id=(12 values)]
+  Twelve more log lines had this form. Their fields took the values between the bars, lay in the range, or took that many.
 [+59 more "Bestanden" in this run]
-  That many more tests had a result line that starts with this word.
+  That many more tests or packages had a result line with these words.
 same message at: a.ts:3 b.ts:9 and same line at: a.ts:3
   The message or the search hit above is also at these places. After "with other words for", each place gives its own.
 a.ts:3:text or a.ts alone, then 9:text

@@ -109,6 +109,21 @@ describe('lines that depend on each other', () => {
     expect(shown('cargo test', lines)).toContain('test t39 ... ok\nopening the replica');
   });
 
+  test("a line of go test -json stays under its own test's name", () => {
+    const event = (Test, Output) => JSON.stringify({ Action: 'output', Package: 'a', Test, Output: `${Output}\n` });
+    const lines = [
+      ...many(20, (at) => event(`Test${at}`, `=== CONT  Test${at}`)),
+      event('Test3', '    a_test.go:4: no radio'),
+    ];
+    expect(shown('go test -json', lines)).toContain('=== NAME  Test3\n    a_test.go:4: no radio');
+  });
+
+  test("unittest's name of a test goes with the result under it", () => {
+    const results = many(20, (at) => [`test_${word(at)} (a.B)`, `Checks it ... ${at === 7 ? 'FAIL' : 'ok'}`]).flat();
+    const text = shown('python -m unittest -v', [...results, '', 'Ran 20 tests in 0.1s', '', 'FAILED (failures=1)']);
+    expect(text.match(/^test_.*\n.*/gm)).toEqual([`test_${word(7)} (a.B)\nChecks it ... FAIL`]);
+  });
+
   test("a budget keeps a panic's one frame in the project, with its function", () => {
     const frames = many(30, (at) => [`runtime.${word(at)}()`, `\t/usr/local/go/src/runtime/a.go:${at} +0x1`]).flat();
     const own = ['shop.Total()', '\t/app/shop/total.go:7 +0x1d'];

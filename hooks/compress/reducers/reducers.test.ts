@@ -68,20 +68,22 @@ describe('tests', () => {
             name: 'a.js',
             assertionResults: [
               { status: 'passed', fullName: 'fine' },
+              { status: 'todo', fullName: 'later' },
               { status: 'failed', fullName: 'adds', failureMessages: ['want 3'] },
             ],
           },
         ],
       },
-      ['FAIL  a.js > adds', 'want 3', 'numTotalTests: 2, numFailedTests: 1'],
+      ['todo: later', 'FAIL  a.js > adds', 'want 3', 'numTotalTests: 2, numFailedTests: 1'],
     ],
     [
       {
         stats: { passes: 1, failures: 1 },
         passes: [],
+        pending: [{ fullTitle: 'later' }],
         failures: [{ file: 'a.js', fullTitle: 'adds', err: { message: 'no', expected: '3', actual: '4' } }],
       },
-      ['FAIL  a.js > adds', 'no', 'expected: 3, actual: 4', 'passes: 1, failures: 1'],
+      ['pending: later', 'FAIL  a.js > adds', 'no', 'expected: 3, actual: 4', 'passes: 1, failures: 1'],
     ],
     [
       {
@@ -90,6 +92,7 @@ describe('tests', () => {
         suites: [
           {
             specs: [
+              { ok: true, title: 'pays', tests: [{ status: 'flaky' }] },
               {
                 ok: false,
                 file: 'a.ts',
@@ -101,11 +104,15 @@ describe('tests', () => {
           },
         ],
       },
-      ['FAIL  a.ts:3 > adds', 'no', 'unexpected: 1'],
+      ['flaky: pays', 'FAIL  a.ts:3 > adds', 'no', 'unexpected: 1'],
     ],
     [
       [{ filename: 'a.py', code: 'F401', message: 'unused', location: { row: 1, column: 8 } }],
       ['a.py:1:8: F401 unused', '1 finding'],
+    ],
+    [
+      { summary_line: '1 example', examples: [{ status: 'pending', full_description: 'later' }] },
+      ['pending: later', '1 example'],
     ],
     [[{ severity: 'high', message: 'an alert, not a lint finding' }], undefined],
   ])('a JSON report becomes text %#', (report, lines) => {

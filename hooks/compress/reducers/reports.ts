@@ -34,6 +34,13 @@ function findings(diagnostics: Diagnostic[]): string[] | undefined {
   return diagnostics.length > 0 ? [...describeAll(diagnostics), plural(diagnostics.length, 'finding')] : undefined;
 }
 
+/** Tests run side by side, and only a field of the event says whose line it is. */
+function withTestName({ Test, Output = '' }: Json, at: number, events: Json[]): string {
+  const previous = events[at - 1];
+  const isNamed = !Test || /^(?:===|\s*--- [A-Z]+:|$)/.test(Output) || (previous?.Test === Test && previous.Output);
+  return isNamed ? Output : `=== NAME  ${Test}\n${Output}`;
+}
+
 /** `go test -json` and `cargo --message-format=json` wrap the text that they would have printed. */
 function events(documents: Json): string[] | undefined {
   if (all(documents, (event) => isText(event.Action) && isText(event.Package ?? event.ImportPath))) {
@@ -41,7 +48,7 @@ function events(documents: Json): string[] | undefined {
     const textOf = (name: unknown): string =>
       documents
         .filter((event) => event.Package === name)
-        .map((event) => event.Output ?? '')
+        .map(withTestName)
         .join('');
     return packages.length <= 500 ? packages.map(textOf).join('').split('\n') : undefined;
   }
@@ -61,20 +68,34 @@ function suites(report: Json): string[] | undefined {
     return undefined;
   const failures = report.testResults.flatMap((suite: Json) => {
     const failed = suite.assertionResults.filter((test: Json) => test.status === 'failed');
-    if (failed.length === 0) return suite.status === 'failed' ? [`FAIL  ${suite.name}`, suite.message] : [];
+    if (failed.length === 0 && suite.status === 'failed') return [`FAIL  ${suite.name}`, suite.message];
     return failed.flatMap((test: Json) => [`FAIL  ${suite.name} > ${test.fullName}`, ...test.failureMessages]);
   });
-  return [...failures, tally(report, /^num|^success$/)].join('\n').split('\n');
+  const tests = report.testResults.flatMap((suite: Json) => suite.assertionResults);
+  const others = tests.filter((test: Json) => !/^(?:passed|failed)$/.test(test.status));
+  return [
+    ...others.map((test: Json) => `${test.status}: ${test.fullName}`),
+    ...failures,
+    tally(report, /^num|^success$/),
+  ]
+    .join('\n')
+    .split('\n');
 }
 
-function mocha({ stats, failures, passes }: Json): string[] | undefined {
+function mocha({ stats, failures, passes, pending = [] }: Json): string[] | undefined {
   if (typeof stats?.passes !== 'number' || !Array.isArray(failures) || !Array.isArray(passes)) return undefined;
   const describe = ({ fullTitle, file, err }: Json): string[] => [
     `FAIL  ${file} > ${fullTitle}`,
     err.stack ?? err.message,
     tally(err, /^(?:expected|actual)$/),
   ];
-  return [...failures.flatMap(describe), tally(stats, /^(?:tests|passes|pending|failures)$/)].join('\n').split('\n');
+  return [
+    ...pending.map((test: Json) => `pending: ${test.fullTitle}`),
+    ...failures.flatMap(describe),
+    tally(stats, /^(?:tests|passes|pending|failures)$/),
+  ]
+    .join('\n')
+    .split('\n');
 }
 
 function playwright({ config, suites: roots, stats, errors = [] }: Json): string[] | undefined {
@@ -84,8 +105,12 @@ function playwright({ config, suites: roots, stats, errors = [] }: Json): string
     `FAIL  ${file}:${line} > ${title}`,
     ...tests.flatMap((test: Json) => test.results.at(-1)?.errors.map((error: Json) => error.message) ?? []),
   ];
-  const failed = roots.flatMap(specsOf).filter((spec) => !spec.ok);
+  const specs = roots.flatMap(specsOf);
+  const failed = specs.filter((spec) => !spec.ok);
+  const doubtsOf = ({ title, tests }: Json): string[] =>
+    tests.flatMap(({ status }: Json) => (/^(?:skipped|flaky)$/.test(status) ? `${status}: ${title}` : []));
   return [
+    ...specs.flatMap(doubtsOf),
     ...errors.map((error: Json) => error.message),
     ...failed.flatMap(describe),
     tally(stats, /expected$|skipped|flaky/),
@@ -101,7 +126,8 @@ function rspec({ examples, summary_line, messages = [] }: Json): string[] | unde
     `${exception.class}: ${exception.message}`,
     ...(exception.backtrace ?? []).map((frame: string) => `  # ${frame}`),
   ];
-  return [...messages, ...examples.filter((one) => one.status === 'failed').flatMap(describe), summary_line]
+  const pending = examples.filter((one) => one.status === 'pending').map((one) => `pending: ${one.full_description}`);
+  return [...messages, ...pending, ...examples.filter((one) => one.status === 'failed').flatMap(describe), summary_line]
     .join('\n')
     .split('\n');
 }

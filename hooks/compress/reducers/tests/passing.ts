@@ -25,7 +25,7 @@ const TALLY = /^\W*\d+ (?:tests? )?(?:passed|completed)|\bwith \d+ tests?\b|\bco
 const STARTED = anyOf(
   /^\s*(?:=== (?:RUN|PAUSE|CONT|NAME) |\[ RUN +\]|\[-{10}\]|# Subtest: |▶ |Start +\d+: |\[\d+\/\d+\] .* › )/,
   /^(?:\[INFO\] | *\[junit\] )?Running [\w$]+(?:\.[\w$]+)+$|^Test [cC]ase '.*' started|^running \d+ tests? from |^◇ (?:Test|Suite) .* started\.$/,
-  /^\d\d:\d\d \+\d+(?: [~-]\d+){0,2}: (?!.*\[E\]$|All tests passed|Some tests failed)/,
+  /^\d\d:\d\d \+\d+(?: [~-]\d+){0,2}: (?!.*\[E\]$|All tests passed|Some tests failed)|^test\w* \([\w.]+\)$/,
 );
 const DOTS = /^\s*(?:\S+\.py )?[.sxX]+ +\[ *\d+%\]$|^\.{4,}(?: +\d+ \/ \d+ \( *\d+%\))?$|^\s+1\.\.\d+$/;
 /** Go has no tally but a line for each package. */

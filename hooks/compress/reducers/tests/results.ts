@@ -42,7 +42,9 @@ export const foldResults: Reducer = (lines, { tests }) => {
   if (/[✓✔√]/.test(outcome) || !namesTests(lines, members)) return undefined;
   const hasDetails = (at: number): boolean =>
     KNOWN.test(lines[at] ?? '') ? /^\s+\S/.test(lines[at + 1] ?? '') : outcomes[at + 1] === '' && lines[at + 1] !== '';
-  const isBare = (at: number): boolean => !hasDetails(at) && !isVerdictLine(lines[at] ?? '');
+  // Under -v, a package's line is all that says whose the lines above it are.
+  const isBare = (at: number): boolean =>
+    !hasDetails(at) && lines[at - 1] !== 'PASS' && !isVerdictLine(lines[at] ?? '');
   const [first, ...others] = members.filter(isBare);
   const gone = new Set(others);
   const note = ` [+${gone.size} more "${outcome}" in this run]`;
