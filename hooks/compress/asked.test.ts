@@ -34,6 +34,14 @@ describe('what a call asked for', () => {
     expect(run(command, log(400)).steps).toEqual(['log']);
   });
 
+  test('has a wide budget with an error too, unless it is a log that an MCP tool passes on', () => {
+    const lines = [...log(200), '2026-05-03 09:00:01,000 ERROR no disk'];
+    expect([run('grep 2026 app.log', lines).action, run('', lines, { kind: 'mcp' }).action]).toEqual([
+      'keep',
+      'replace',
+    ]);
+  });
+
   test('may show only in the text', () => {
     const lines = log(400).map((line) => line.replace('charge', 'would charge'));
     expect(run('./billing', lines).action).toBe('keep');

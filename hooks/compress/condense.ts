@@ -63,13 +63,15 @@ export function holdsSource(subject: Subject): boolean {
   return origin.searches || output.includes('\n@@ -') || isSource(output.slice(0, 50_000).split('\n'), origin);
 }
 
-function contentOf({ kind, lines, asked }: Part, { origin, job }: Work): Content {
+function contentOf({ kind, lines, asked, spans }: Part, { origin, job }: Work): Content {
   const half = sizeOf(lines) / 2;
   // JSON that does not parse, because something cut it or wrote into it, is data all the same.
   if (kind === 'json' || kind === 'data' || lines.some((line) => line.length > half && /^\[?\{"/.test(line)))
     return 'data';
   if (kind === 'hits' || kind === 'cut-json') return 'quiet';
-  if (lines.some(origin.failed ? isErrorLine : isLoudError)) return asked ? 'quiet' : 'failing';
+  // A log that an MCP tool passes on is read for its errors, as any other is.
+  const relaysLog = origin.tool === 'mcp' && spans?.some((span) => span.kind === 'log');
+  if (lines.some(origin.failed ? isErrorLine : isLoudError)) return asked && !relaysLog ? 'quiet' : 'failing';
   if (asked) return 'data';
   return kind === 'report' && !job.tests && looksLikeData(lines) ? 'data' : 'quiet';
 }

@@ -145,6 +145,11 @@ test("a lockfile's summary names every package that changed, with its new versio
   });
 });
 
+test("a lockfile's summary gives a version to its own package, where the diff interleaves two", () => {
+  const hunks = [' name = "mast"', '-version = "1.0.0"', '-name = "oar"', '-version = "1.0.0"', '+version = "2.0.0"'];
+  expect(summariseLockfile(hunks)).toBe('[generated file: +1 -3 lines, mast 1.0.0 -> 2.0.0, -oar@1.0.0]');
+});
+
 test('a list of changes turns the last run into this one', () => {
   const before = many(80, (at) => `order ${at % 70} shipped`);
   holds(

@@ -13,17 +13,20 @@ const BOTH = /^(?:(\S+) v(\d[^\s/]*) h1:| {4}([\w.-]+) \((\d[^)]*)\)$| {2}'?\/?(
 const SOURCE =
   /\b(?:resol\w+|source|remote|tarball|registry|url(?= =|.*\.git"))\b.*?(git[+@][^\s"#]+|https?:\/\/(?:(?:\w+\.)?git\w+\.com\/[^/]+\/[^\s/"#]+|[^\s/"]+)|(?:file|link):[^\s"]+)/;
 const MAX_PACKAGES = 40;
+/** A hunk may start below the name of its package. */
+const UNNAMED = '(unnamed)';
 
-/** What the added or the removed lines say of one package. */
 interface Side {
   versions: Set<string>;
   sources: Set<string>;
+  changed?: boolean;
 }
 
+const emptySide = (): Side => ({ versions: new Set(), sources: new Set() });
 const onlyIn = (one: Set<string>, other: Set<string>): string[] => [...one].filter((item) => !other.has(item));
 
 /** A change of source goes first, and one more indirect dependency is the least likely to be the news. */
-function describeChange(name: string, [old, next]: [Side, Side], known: Set<string>): [rank: number, text: string] {
+function describeChange(name: string, old: Side, next: Side, known: Set<string>): [rank: number, text: string] {
   const went = onlyIn(old.versions, next.versions).join('|');
   const came = onlyIn(next.versions, old.versions).join('|');
   const sources = onlyIn(next.sources, old.sources.size > 0 ? old.sources : known);
@@ -34,32 +37,38 @@ function describeChange(name: string, [old, next]: [Side, Side], known: Set<stri
   return from ? [0, `${name} now${from}`] : [2, `${name} changed`];
 }
 
-/** Says how many lines changed, and names each package that they are of, with its new version and source. */
-export function summariseLockfile(hunks: readonly string[]): string {
-  const packages = new Map<string, [old: Side, next: Side]>();
-  const known = new Set<string>();
-  const counts = { '+': 0, '-': 0 };
-  const emptySide = (): Side => ({ versions: new Set(), sources: new Set() });
-  let current: string | undefined;
-  for (const line of hunks) {
-    const sign = line[0];
+/** What the old or the new file says of each package. The two are read apart, since a diff may interleave packages. */
+function readSide(hunks: readonly string[], otherSign: string): Map<string, Side> {
+  const packages = new Map<string, Side>();
+  let current = UNNAMED;
+  for (const line of hunks.filter((one) => one[0] !== otherSign)) {
     const text = line.slice(1, 300);
-    current = sign === '@' ? undefined : (NAME.exec(text)?.slice(1).find(Boolean) ?? current);
-    const [name, version] = BOTH.exec(text)?.slice(1).filter(Boolean) ?? [current, VERSION.exec(text)?.[1]];
+    current = line[0] === '@' ? UNNAMED : (NAME.exec(text)?.slice(1).find(Boolean) ?? current);
+    const [name = current, version] = BOTH.exec(text)?.slice(1).filter(Boolean) ?? [current, VERSION.exec(text)?.[1]];
     const source = SOURCE.exec(text)?.[1];
-    if (source && sign !== '+') known.add(source);
-    if (sign !== '+' && sign !== '-') continue;
-    counts[sign]++;
-    // Brackets and blank lines at the edge of a change may be those of the neighbour.
-    if (!source && (!name || !/\w.*[ :=]/.test(text))) continue;
-    const sides = packages.get(name ?? 'a package') ?? [emptySide(), emptySide()];
-    packages.set(name ?? 'a package', sides);
-    const side = sides[sign === '+' ? 1 : 0];
+    const side = packages.get(name) ?? emptySide();
+    packages.set(name, side);
     if (version) side.versions.add(version);
     if (source) side.sources.add(source);
+    // A bracket at the edge of a change may be the neighbour's.
+    side.changed ||= /^[+-].*\w/.test(line.slice(0, 300)) && (name !== UNNAMED || Boolean(version ?? source));
   }
-  const changes = [...packages].map(([name, sides]) => describeChange(name, sides, known));
+  return packages;
+}
+
+/** Says how many lines changed, and names each package that they are of, with its new version and source. */
+export function summariseLockfile(hunks: readonly string[]): string {
+  const old = readSide(hunks, '+');
+  const next = readSide(hunks, '-');
+  const known = new Set([...old.values()].flatMap(({ sources }) => [...sources]));
+  const names = [...new Set([...old.keys(), ...next.keys()])].filter(
+    (name) => old.get(name)?.changed || next.get(name)?.changed,
+  );
+  const changes = names.map((name) =>
+    describeChange(name, old.get(name) ?? emptySide(), next.get(name) ?? emptySide(), known),
+  );
   const entries = changes.sort(([a], [b]) => a - b).map(([, text]) => text);
   const more = entries.length > MAX_PACKAGES ? [`${entries.length - MAX_PACKAGES} more`] : [];
-  return `[generated file: ${[`+${counts['+']} -${counts['-']} lines`, ...entries.slice(0, MAX_PACKAGES), ...more].join(', ')}]`;
+  const counts = ['+', '-'].map((sign) => sign + hunks.filter((line) => line[0] === sign).length);
+  return `[generated file: ${[`${counts.join(' ')} lines`, ...entries.slice(0, MAX_PACKAGES), ...more].join(', ')}]`;
 }
