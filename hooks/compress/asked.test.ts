@@ -20,6 +20,13 @@ describe('what a call asked for', () => {
     ['docker logs web | rg charge'],
     ["awk '$4 == 1' app.log"],
     ['sed -n 100,500p app.log'],
+    ["sed -ne '/charge/p' app.log"],
+    ["perl -ne 'print if /charge/' app.log"],
+    ['zgrep charge app.log.gz'],
+    ['echo "$(grep charge app.log)"'],
+    ['docker logs web | sort -k8 | head -400'],
+    ["python - <<'END'\nprint(slowest())\nEND"],
+    ['make -Bn'],
     ['jq -r .line events.json'],
     ['./billing list'],
     ['./purge --dry-run'],
@@ -30,9 +37,12 @@ describe('what a call asked for', () => {
     expect(run(command, log(2000), more).steps).toEqual(['log']);
   });
 
-  test.each(['./billing', 'grep -v health app.log', 'docker logs web | tail -400'])('is not all of %s', (command) => {
-    expect(run(command, log(400)).steps).toEqual(['log']);
-  });
+  test.each(['./billing', 'grep -v health app.log', 'docker logs web | tail -400', './billing | tee app.log'])(
+    'is not all of %s',
+    (command) => {
+      expect(run(command, log(400)).steps).toEqual(['log']);
+    },
+  );
 
   test('has a wide budget with an error too, unless it is a log that an MCP tool passes on', () => {
     const lines = [...log(200), '2026-05-03 09:00:01,000 ERROR no disk'];
@@ -57,14 +67,19 @@ describe('what a call asked for', () => {
     expect(shown('go test -json | grep pass', events)).toContain(word(39));
   });
 
-  test('is the markup of a page only if the server is on this machine', () => {
+  test.each([
+    ['http://app.localhost/', 'keep'],
+    ['http://[::1]:80/', 'keep'],
+    ['http://192.168.1.4/', 'keep'],
+    ['http://web/', 'keep'],
+    ['https://shop.test/', 'keep'],
+    ['https://dev.shop.example:3000/', 'keep'],
+    ['$BASE/cart', 'keep'],
+    ['https://shop.example/', 'replace'],
+  ])('is the markup of a page unless a public site sent it: %s', (url, action) => {
     const page = ['<html>', ...many(60, (at) => `<p class="row">${word(at)}</p>`), '</html>'];
-    const fetched = (url) => run(JSON.stringify({ url }), page, { kind: 'web' }).action;
-    expect(['http://app.localhost/', 'http://[::1]:80/', 'https://shop.example/'].map(fetched)).toEqual([
-      'keep',
-      'keep',
-      'replace',
-    ]);
+    expect(run(JSON.stringify({ url }), page, { kind: 'web' }).action).toBe(action);
+    expect(run(`curl -s "${url}"`, page).action).toBe(action);
   });
 
   test('may be what a program logs in a short run without trouble', () => {
@@ -93,6 +108,12 @@ describe('ticks', () => {
     expect(shown('npm test', [...SEEDED, ...ticks(20, ''), '..........', '', '90 passing'])).toContain(
       SEEDED.join('\n'),
     );
+  });
+
+  test('stay where the run was narrowed to a few, however many suites pass', () => {
+    const suite = (at) => [`▶ ${word(at)}`, `  ${at ? '﹣' : '✔'} rounds ${at} (1ms)`, `✔ ${word(at)} (2ms)`];
+    const lines = [...many(20, suite).flat(), 'ℹ tests 20', 'ℹ suites 20', 'ℹ pass 1', 'ℹ fail 0', 'ℹ skipped 19'];
+    expect(shown('node --test', lines)).toContain('✔ rounds 0');
   });
 
   test('may be fewer than the tally behind tail', () => {
@@ -161,6 +182,17 @@ describe('lines that depend on each other', () => {
       ...notes,
     ];
     expect(shown('gcc main.c', lines, { exitCode: 1 })).toMatch(/^ +from main\.c:4:\n.*error: no type\n\[tersel/);
+  });
+
+  test("tsc's errors are grouped past a short underline and a related place", () => {
+    const report = (at) => [
+      `src/a${at}.ts:1:5 - error TS2322: Type 'string' is not assignable to type 'number'.`,
+      ...['', '1 let t: number = name;', '      ~', ''],
+      "  src/b.ts:2:1 - 'name' is declared here.",
+      ...['    2 name = "";', '      ~~~~', ''],
+    ];
+    const text = shown('tsc --pretty', many(12, report).flat(), { exitCode: 2 });
+    expect([text.match(/is declared here/g).length, text.includes('a11.ts:1:5')]).toEqual([1, true]);
   });
 
   test('the last frame of a bar stays when other text is drawn over it', () => {

@@ -75,7 +75,7 @@ describe('source', () => {
     expect(run('./show', `import os\nimport sys\n\nROWS = \\\n${literal}\n`).action).toBe('keep');
     const page = `<!DOCTYPE html>\n<html>\n${many(60, (at) => `  <p class="row">${word(at)}</p>`).join('\n')}\n</html>`;
     expect(run('curl https://raw.example.test/o/r/main/index.html', page).action).toBe('keep');
-    expect(run('curl https://shop.example.test/', page).steps).toEqual(['html']);
+    expect(run('curl https://shop.example/', page).steps).toEqual(['html']);
   });
 
   test('is not cut at any size, and asking for it again brings the text', () => {

@@ -150,6 +150,28 @@ test("a lockfile's summary gives a version to its own package, where the diff in
   expect(summariseLockfile(hunks)).toBe('[generated file: +1 -3 lines, mast 1.0.0 -> 2.0.0, -oar@1.0.0]');
 });
 
+test.each([
+  [
+    ['@@ -3 +3 @@', '-version = "1.0.0"', '+version = "1.1.0"', '@@ -9 +9 @@', '+source = "git+https://b.example/oar"'],
+    '(package at line 9) now from git+https://b.example/oar, (package at line 3) 1.0.0 -> 1.1.0]',
+  ],
+  [
+    [' "node_modules/oar": {', '-"version": "1.0.0",', '+"version": "1.1.0",', '+"hasInstallScript": true,'],
+    'oar 1.0.0 -> 1.1.0 with an install script]',
+  ],
+  [
+    [' name = "oar"', ' version = "1.0.0"', '-checksum = "0123456789"', '+checksum = "abcdef0123"'],
+    'oar has another checksum]',
+  ],
+])("a lockfile's summary ties a new source, install script or checksum to its own package", (hunks, ending) => {
+  expect(summariseLockfile(hunks).split(' lines, ')[1]).toBe(ending);
+});
+
+test("make's output names every file that was compiled", () => {
+  const lines = many(30, (at) => `cc -O2 -Wall -Iinclude   -c -o f${at}.o f${at}.c`);
+  expect(shown('make', lines).match(/f\d+\.c/g)).toHaveLength(30);
+});
+
 test('a list of changes turns the last run into this one', () => {
   const before = many(80, (at) => `order ${at % 70} shipped`);
   holds(

@@ -7,6 +7,7 @@ test.each([
     'export class A {\n  async load(\n    id: string,\n  ): Promise<void> {\n    if (id) {\n      run(id);\n    }\n  }\n}\n/*\nfunction no() {}\n*/\nconst f = (a) => {',
     ['1 export class A', '2   async load(id: string): Promise<void>', '13 const f = (a)'],
   ],
+  ['a.ts', 'type $Id = string;\nclass A {\n\tfire = () => {', ['1 type $Id = string;', '2 class A', '3 \tfire = ()']],
   [
     'a.py',
     'class A:\n    def f(self):\n        """\n        def no():\n        """\n        return g(1)',

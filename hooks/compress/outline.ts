@@ -13,11 +13,11 @@ const KEYWORDS =
 
 const DECLARATION = anyOf(
   new RegExp(`^\\s*${MODIFIERS}(?:${KEYWORDS})(?:[ <]\\s*[\\w$(<'":*]|\\* ?\\w)|^\\s*def \\S`),
-  new RegExp(`^\\s*${MODIFIERS}type \\w+(?:<|\\[| =| \\S+(?: \\{)?$| func| struct| interface)`),
+  new RegExp(`^\\s*${MODIFIERS}type [\\w$]+(?:<|\\[| =| \\S+(?: \\{)?$| func| struct| interface)`),
   /^(?:const|let|var) [\w$]+.*= (?:async )?(?:function|class|<|\(.*=>|\((?:\{|\w+,)?$|[\w$]+ =>)/,
   /^\s*export (?:declare )?(?:const|let|var|default|type \{|[={*])|^\s*(?:local )?[\w$.]+ ?[=:] +(?:async )?function\b|^\w+\.prototype\.\w+ =$/,
   /^\s*(?:module\.)?exports\b\S* = (?!.*void 0;$)|^Object\.defineProperty\(exports, .(?!__esModule)/,
-  /^(?:\w+\.[\w.]+| {2,4}(?:(?:private|public|static|readonly) )*#?\w+) = (?:async )?\(.*=>/,
+  /^(?:\w+\.[\w.]+|(?: {2,4}|\t)(?:(?:private|public|static|readonly) )*#?\w+) = (?:async )?\(.*=>/,
 );
 /** A variable of a struct's type, or a name that is declared ahead, is no definition. */
 const MENTION = /^\s*(?:extern |static )?(?:struct|union|enum|class) [^({:]*(?:;$|\w \**\w+ = )/;

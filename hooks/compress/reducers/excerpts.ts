@@ -3,7 +3,7 @@ import { matchLine, type Reducer, thinned } from './reducer.ts';
 /** A numbered line of a source excerpt, a line of a suggested change, or the gutter without a number. */
 const GUTTER = /^ {0,12}(?:(>) {0,8})?(\d+(?: {1,6}\d+)?)? {0,6}([|│┃·]|(?<=\d )[+~-](?= |$)|(?<=^ +)-(?= ))(.*)$/;
 const UNDERLINE = /^[\s|│/\\_]*(?:[\^~]+|-+(?=\s|$|\^)|\++(?=\s|$)|[─┬╰╭▲]+)[\s^~+|│─┬╰╭_-]*/;
-const BARE_UNDERLINE = /^\s+[~-]*\^[\^~-]*$|^\^[\^~]*$|^\s+~{3,}$/;
+const BARE_UNDERLINE = /^\s+[~-]*\^[\^~-]*$|^\^[\^~]*$|^\s+~+$/;
 const BORDER = /^\s*(?:─*╯|╰─+|`-+)$/;
 
 interface Row {

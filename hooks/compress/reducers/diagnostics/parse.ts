@@ -46,7 +46,8 @@ function readDetails(
 ): Found {
   const isSource = (at: number): boolean =>
     isExcerptLine(lines[at] ?? '') || (Boolean(lines[at]) && isUnderline(lines[at + 1]));
-  const goesOn = (at: number): boolean => isSource(at) || /^ {2}(?:[!×i⚠] |\S+:\d+:\d+$)/.test(lines[at] ?? '');
+  const goesOn = (at: number): boolean =>
+    isSource(at) || /^ {2}(?:[!×i⚠] |\S+:\d+:\d+(?:$| - (?!error|warning|information)))/.test(lines[at] ?? '');
   let end = from;
   for (; end < lines.length; end++) {
     const line = lines[end] ?? '';

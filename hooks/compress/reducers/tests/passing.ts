@@ -5,7 +5,7 @@ import { isErrorLine, isVerdictLine, isWarningLine } from '../../signals.ts';
 import { isStandIn } from '../../stand-ins.ts';
 import { anyOf, indentOf, matchLine, type Reducer, thinned } from '../reducer.ts';
 import { endsFailure } from './causes.ts';
-import { agreesWithTally, confirmPasses } from './tally.ts';
+import { agreesWithTally, confirmPasses, countGroups } from './tally.ts';
 
 /** A line that says no more than that one test or suite passed. Its name may well hold the word "error". */
 const PASSED = anyOf(
@@ -132,7 +132,8 @@ export const dropPassing: Reducer = (lines, { tests, command }) => {
   if (!tests) return undefined;
   const gone = lines.map(() => false);
   const found = findPasses(lines, runs(command, 'tail'));
-  const passes = found.length >= LEAST ? found : [];
+  const suites = countGroups(lines.slice(-TALLY_LINES).join('\n'));
+  const passes = found.length - suites >= LEAST ? found : [];
   for (const at of passes) gone.fill(true, at, endOfBlock(lines, at) + 1);
   dropAnnouncements(lines, gone);
   if (passes.length === 0 && gone.filter(Boolean).length < 3 * LEAST) return undefined;

@@ -7,21 +7,25 @@ const NAMES_TEST =
 /** Vitest lists some of a file's tests under it. */
 const TEST_FILE = / \(\d+ tests?\b/;
 
-const PASSES = /(\d+) (?:tests? |specs? )?(?:passed|passing|pass|successful)\b|\b[Pp]ass(?:ed)?:? +(\d+)/g;
-const TOTALS = /(\d+) (?:tests?|specs?|examples?)\b|Tests(?: run)?: +(\d+),|[Tt]otal(?: tests)?: (\d+)/g;
-const OTHERS = /(\d+) (?:fail|error|skip|pending)|(?:failures|errors|skipped|incomplete|risky)[:=] ?(\d+)/gi;
+const PASSES = /\b(\d+) (?:tests? |specs? )?(?:passed|passing|pass|successful)\b|\b[Pp]ass(?:ed)?:? +(\d+)/g;
+const TOTALS = /\b(\d+) (?:tests?|specs?|examples?)\b|Tests(?: run)?: +(\d+),|[Tt]otal(?: tests)?: (\d+)/g;
+const OTHERS = /\b(\d+) (?:fail|error|skip|pending)|(?:failures|errors|skipped|incomplete|risky)[:=] ?(\d+)/gi;
 /** Suites and steps may have a line of their own, and are counted apart. */
-const GROUPS = /suites (\d+)|(\d+) steps/g;
+const GROUPS = /suites (\d+)|\b(\d+) steps/g;
 
 const numbersIn = (text: string, pattern: RegExp): number[] =>
   [...text.matchAll(pattern)].map((found) => Number(found.slice(1).find(Boolean)));
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
+export function countGroups(tally: string): number {
+  return sum(numbersIn(tally, GROUPS));
+}
+
 /** Whether the text after a run says that this many tests passed. With its start cut off, the run may show fewer. */
 export function agreesWithTally(count: number, after: string, isCut: boolean): boolean {
   const others = sum(numbersIn(after, OTHERS));
-  const groups = sum(numbersIn(after, GROUPS));
+  const groups = countGroups(after);
   const stated = numbersIn(after, PASSES);
   const passes = stated.length > 0 ? stated : numbersIn(after, TOTALS).map((total) => total - others);
   return passes.some((passed) => count <= passed + groups && (isCut || count >= passed));
