@@ -40,10 +40,10 @@ describe('tests', () => {
     expect(reduce(dropPassing, [...Array(9).fill(line), ...rest], { tests: true })).toEqual(rest);
   });
 
-  test('ticks outside a test run stay, and so does the test that never ended', () => {
+  test('ticks outside a test run stay, and so does a run without a tally', () => {
     expect(reduce(dropPassing, Array(9).fill('✓ Created table'))).toBeUndefined();
     const lines = [...many(9, (at) => `--- PASS: Test${at} (0.00s)`), '=== RUN   TestHangs', 'signal: killed'];
-    expect(reduce(dropPassing, lines, { tests: true })).toEqual(lines.slice(-3));
+    expect(reduce(dropPassing, lines, { tests: true })).toBeUndefined();
   });
 
   test('failures share a report only when they say exactly the same', () => {
@@ -68,20 +68,22 @@ describe('tests', () => {
             name: 'a.js',
             assertionResults: [
               { status: 'passed', fullName: 'fine' },
+              { status: 'todo', fullName: 'later' },
               { status: 'failed', fullName: 'adds', failureMessages: ['want 3'] },
             ],
           },
         ],
       },
-      ['FAIL  a.js > adds', 'want 3', 'numTotalTests: 2, numFailedTests: 1'],
+      ['todo: later', 'FAIL  a.js > adds', 'want 3', 'numTotalTests: 2, numFailedTests: 1'],
     ],
     [
       {
         stats: { passes: 1, failures: 1 },
         passes: [],
+        pending: [{ fullTitle: 'later' }],
         failures: [{ file: 'a.js', fullTitle: 'adds', err: { message: 'no', expected: '3', actual: '4' } }],
       },
-      ['FAIL  a.js > adds', 'no', 'expected: 3, actual: 4', 'passes: 1, failures: 1'],
+      ['pending: later', 'FAIL  a.js > adds', 'no', 'expected: 3, actual: 4', 'passes: 1, failures: 1'],
     ],
     [
       {
@@ -90,6 +92,7 @@ describe('tests', () => {
         suites: [
           {
             specs: [
+              { ok: true, title: 'pays', tests: [{ status: 'flaky' }] },
               {
                 ok: false,
                 file: 'a.ts',
@@ -101,11 +104,15 @@ describe('tests', () => {
           },
         ],
       },
-      ['FAIL  a.ts:3 > adds', 'no', 'unexpected: 1'],
+      ['flaky: pays', 'FAIL  a.ts:3 > adds', 'no', 'unexpected: 1'],
     ],
     [
       [{ filename: 'a.py', code: 'F401', message: 'unused', location: { row: 1, column: 8 } }],
       ['a.py:1:8: F401 unused', '1 finding'],
+    ],
+    [
+      { summary_line: '1 example', examples: [{ status: 'pending', full_description: 'later' }] },
+      ['pending: later', '1 example'],
     ],
     [[{ severity: 'high', message: 'an alert, not a lint finding' }], undefined],
   ])('a JSON report becomes text %#', (report, lines) => {
@@ -188,7 +195,7 @@ describe('logs', () => {
       .with(40, request(40, 200, 9000))
       .toSpliced(61, 0, error);
     expect(reduce(foldLog, lines)).toEqual([
-      `${request(0)} [+84 alike until 10:00:48: request 7001..7088, in 20..28]`,
+      `${request(0)} [+84 alike, the last at 10:00:48: request (84 values), in 20..28]`,
       request(10),
       lines[30],
       lines[40],
