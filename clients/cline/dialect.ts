@@ -15,6 +15,8 @@ export const dialect = pluginDialect({
     stopsPrompts: false,
     // A compaction is noticed only after the next request.
     allowsRepeatPointers: false,
+    // The plugin reports no rewind.
+    announcesRewinds: false,
     carry: 'none',
     listsTools: false,
     badge: 'none',

@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
 import type { Effect } from '../../hooks/events/effects.ts';
 import type { PromptEvent, ToolResultEvent } from '../../hooks/events/types.ts';
+import { asFields } from '../../hooks/history/model.ts';
+import { readFirstRow } from '../../hooks/platform/json-lines.ts';
 import { COMMANDS } from '../../rules/commands.ts';
 import {
   answering,
@@ -19,6 +21,12 @@ import { envelopeOf } from './results.ts';
 import { TOOLS } from './tools.ts';
 
 const USAGE = { marker: '"last_token_usage":{', tokens: ['input_tokens'], window: 'model_context_window' };
+
+/** The terminal's source is `cli`, and that of the editor and the desktop app is `vscode`. `codex exec` has its own. */
+function isAttended(transcript: string | undefined): boolean {
+  const { source, thread_source: startedBy = 'user' } = asFields(readFirstRow(transcript)?.payload);
+  return (source === 'cli' || source === 'vscode') && startedBy === 'user';
+}
 
 /** Codex has no custom slash commands, so they are skills, which are called with a dollar sign. */
 function decodeDollarPrompt(hook: Hook): PromptEvent | undefined {
@@ -49,6 +57,7 @@ export const dialect = claudeStyleDialect({
     const folders = [codexHome(machine), join(machine.home, '.agents'), join(machine.cwd, '.agents')];
     return folders.map((folder) => join(folder, 'skills', name, 'SKILL.md'));
   },
+  adjust: (conversation) => ({ ...conversation, isAttended: () => isAttended(conversation.transcript) }),
   events: {
     UserPromptSubmit: {
       decode: decodeDollarPrompt,

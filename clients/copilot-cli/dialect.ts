@@ -4,6 +4,7 @@ import { fileName, type LiveConversation } from '../../hooks/conversation/conver
 import { readState } from '../../hooks/conversation/state.ts';
 import { type Effects, effectText } from '../../hooks/events/effects.ts';
 import type { Event, ToolResultEvent } from '../../hooks/events/types.ts';
+import { readText } from '../../hooks/platform/encoding.ts';
 import { readLastRecords } from '../../hooks/platform/files.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { UNANSWERED } from '../../rules/commands.ts';
@@ -22,6 +23,11 @@ function sessionFolder(machine: Machine, id: string): string {
   return join(copilotHome(machine), 'session-state', fileName(id));
 }
 
+/** Only the terminal interface lists its conversations in this file. */
+function isOpenInTerminal(machine: Machine, id: string): boolean {
+  return readText(join(copilotHome(machine), 'open-sessions-state.json'))?.includes(JSON.stringify(id)) === true;
+}
+
 /** A subagent's events carry its own id as the session's. Its parent was noted when it started. */
 function conversationOf({ payload, base }: HookInput, sessionId: string): LiveConversation {
   const { machine } = base;
@@ -32,6 +38,7 @@ function conversationOf({ payload, base }: HookInput, sessionId: string): LiveCo
     id,
     agent: stringOf(payload.agentId) ?? (parent && sessionId),
     transcript: join(sessionFolder(machine, id), 'events.jsonl'),
+    isAttended: () => isOpenInTerminal(machine, id),
     // In the one folder outside the project that the model reads without asking.
     readableFolder: () => join(sessionFolder(machine, id), 'files', 'tersel'),
     ruleFiles: () => [join(copilotHome(machine), INSTRUCTIONS)],
@@ -120,6 +127,10 @@ export const dialect: Dialect = {
     const event = decodeEvent(input, conversation);
     return event && { conversation, event };
   },
-  encode: (effects, { event }) =>
-    event.type === 'history-replaced' || event.type === 'end' ? undefined : encode(effects),
+  encode: (effects, { event }) => {
+    if (event.type === 'history-replaced' || event.type === 'end') return undefined;
+    // No field of an answer is shown to the user, but a line of progress before it stays on the screen.
+    const message = event.type === 'prompt' && effectText(effects, 'notice');
+    return message ? [{ type: 'progress', message }, encode(effects)] : encode(effects);
+  },
 };

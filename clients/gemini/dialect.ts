@@ -1,8 +1,11 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
 import type { Effects } from '../../hooks/events/effects.ts';
 import type { PromptEvent, ToolResultEvent } from '../../hooks/events/types.ts';
+import { asRows, asText } from '../../hooks/history/model.ts';
+import { readText } from '../../hooks/platform/encoding.ts';
 import { readLastRecords } from '../../hooks/platform/files.ts';
+import { readFirstRow } from '../../hooks/platform/json-lines.ts';
 import { valueAt } from '../../hooks/platform/jsonc/parse.ts';
 import {
   answering,
@@ -13,6 +16,7 @@ import {
   toolResultEvent,
 } from '../shared/claude-style.ts';
 import { stringOf } from '../shared/dialect.ts';
+import { parsedIfJson } from '../shared/transcripts/reader.ts';
 import { EXTENSION, geminiHome, INSTALLED_RULES, NATIVE_RULES } from './home.ts';
 import { envelopeOf } from './results.ts';
 import { forTailCall, ownFolder, removeTailFile, requestTailCall } from './tail-call.ts';
@@ -24,6 +28,20 @@ const MAX_SCAN_BYTES = 8 * 2 ** 20;
 function compactedWithin(transcript: string, bytes: number): boolean {
   const records = readLastRecords<{ $patch?: { removeIds?: unknown } }>(transcript, Math.min(bytes, MAX_SCAN_BYTES));
   return records.some(({ $patch }) => $patch?.removeIds !== undefined);
+}
+
+/**
+ * A hook gets the same input with and without a terminal, but only the terminal logs each prompt for its input history.
+ * After /clear it logs them under the old conversation's id, so a prompt is known by its time and its words.
+ */
+function wasTyped(transcript: string, prompt: string): boolean {
+  const started = Date.parse(asText(readFirstRow(transcript)?.startTime));
+  const logged = asRows(parsedIfJson(readText(join(dirname(transcript), '..', 'logs.json'))));
+  return logged.some(({ timestamp, message }) => {
+    // The hook sees a command and the name of a file only after the client has expanded them.
+    const [unexpanded = ''] = asText(message).split(/^\/|@/);
+    return Date.parse(asText(timestamp)) >= started && prompt.includes(unexpanded.trim());
+  });
 }
 
 /** Without a terminal, other tools' start-up context is glued in front of the prompt. */
@@ -71,8 +89,9 @@ export const dialect = claudeStyleDialect({
   ruleFiles: (machine) => [INSTALLED_RULES, NATIVE_RULES].map((name) => join(geminiHome(machine), EXTENSION, name)),
   commandFiles: (machine, name) =>
     [join(machine.cwd, '.gemini'), geminiHome(machine)].map((folder) => join(folder, 'commands', `${name}.toml`)),
-  adjust: (conversation) => ({
+  adjust: (conversation, { prompt }) => ({
     ...conversation,
+    isAttended: () => wasTyped(conversation.transcript ?? '', asText(prompt)),
     readableFolder: () => ownFolder(conversation),
     compactedWithin: (bytes) => compactedWithin(conversation.transcript ?? '', bytes),
   }),

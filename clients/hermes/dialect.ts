@@ -46,6 +46,11 @@ function capabilitiesOf(payload: Payload): Capabilities {
   return platform && !SINGLE_USER_PLATFORMS.includes(platform) ? { ...CAPABILITIES, carry: 'none' } : CAPABILITIES;
 }
 
+/** `hermes -z` and `hermes chat -q` have the terminal's platform too, and mark themselves in the environment. */
+function isAttended({ platform }: Payload, { env }: Machine): boolean {
+  return SINGLE_USER_PLATFORMS.includes(stringOf(platform) ?? '') && env.HERMES_SINGLE_QUERY_SESSION !== '1';
+}
+
 function parseCall({ tool, result }: Payload): { name: string; fields: Payload; textField: string } {
   const name = stringOf(tool) ?? '';
   const fields = parseRecord<Payload>(stringOf(result)) ?? {};
@@ -78,7 +83,9 @@ function decodeEvent(payload: Payload, machine: Machine): Event | undefined {
     case 'start':
       return { type: 'start', source: payload.source === 'resumed' ? 'resumed' : 'new' };
     case 'history-replaced':
-      return { type: 'history-replaced', by: payload.by === 'summary' ? 'summary' : 'branch' };
+      if (payload.by === 'summary') return { type: 'history-replaced', by: 'summary' };
+      // The turns that were undone may have held any of tersel's notices.
+      return { type: 'history-replaced', by: 'branch', found: 'nothing' };
     case 'end':
       return { type: 'end' };
     case 'prompt': {
@@ -103,6 +110,7 @@ function decode({ payload, base }: HookInput): Decoded | undefined {
     id,
     agent: stringOf(payload.agent),
     capabilities: capabilitiesOf(payload),
+    isAttended: () => isAttended(payload, base.machine),
     ruleFiles: () => repositoryRuleFiles(base.machine, (root) => [firstPresent(root, PROJECT_FILES)]),
   };
   const event = decodeEvent(payload, base.machine);
@@ -113,7 +121,8 @@ function encode(effects: Effects, { payload, event }: HookInput & Decoded): obje
   if (event.type === 'start') return { rules: effectText(effects, 'system-prompt') };
   if (event.type === 'command') return { reply: effectText(effects, 'reply'), mode: findEffect(effects, 'mode')?.mode };
   const replacement = effectText(effects, 'replace-result');
-  if (replacement === undefined) return { context: effectText(effects, 'context') };
+  if (replacement === undefined)
+    return { context: effectText(effects, 'context'), notice: effectText(effects, 'notice') };
   const { fields, textField } = parseCall(payload.call as Payload);
   // Hermes's note says that the start and the end are shown, which is no longer so.
   return { text: JSON.stringify({ ...fields, [textField]: replacement, truncation_note: undefined }) };

@@ -29,10 +29,8 @@ function open() {
     join(import.meta.dirname, 'fixtures/stand_in.py'),
     join(box.home, '.hermes/plugins/tersel/__init__.py'),
   ];
-  return {
-    box,
-    play: (steps, ...flags) => JSON.parse(box.run([...argv, ...flags], { input: JSON.stringify(steps) }).stdout),
-  };
+  const run = (steps, env, ...flags) => box.run([...argv, ...flags], { input: JSON.stringify(steps), env });
+  return { box, run, play: (steps, ...flags) => JSON.parse(run(steps, {}, ...flags).stdout) };
 }
 
 /** Saves a conversation "s" as Hermes would. */
@@ -123,6 +121,19 @@ describe.runIf(PYTHON)('the shim', () => {
     expect(first).toContain(`map of pack ${id}`);
   });
 
+  test('keeps a carry from a single query and from a program, and says when a conversation takes it', () => {
+    const { box, play, run } = open();
+    saveConversation(box);
+    play([turn, ['/carry', { args: '' }]]);
+    const runs = [
+      run([turnWith({ session_id: 'query' })], { HERMES_SINGLE_QUERY_SESSION: '1' }),
+      run([turnWith({ session_id: 'library', platform: '' })]),
+      run([turnWith({ session_id: 'next' })]),
+    ];
+    expect(runs.map(({ stdout }) => stdout.includes('Fix the cart'))).toEqual([false, false, true]);
+    expect(runs.map(({ stderr }) => stderr.includes('starts from the carry'))).toEqual([false, false, true]);
+  });
+
   test('leaves a memory when a conversation ends, but not for a chat service, where the next may be a stranger', () => {
     const { box, play } = open();
     saveConversation(box);
@@ -135,7 +146,8 @@ describe.runIf(PYTHON)('the shim', () => {
     ]);
     expect(stranger).toBe(REMINDER);
     expect(refusal).toContain('cannot carry');
-    expect(own).toMatch(/last conversation here.*It is fixed/);
+    expect(own).toMatch(/last conversation here.* map \w+\]/);
+    expect(own).not.toContain('It is fixed');
   });
 
   test('sends the text of a prompt command to the model', () => {

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 
 # The installer fills these in.
 HOOK_COMMAND = []
@@ -94,6 +95,9 @@ class Plugin:
         message = turn.get("user_message")
         text = message if isinstance(message, str) else ""
         answer = self.ask(session_id, "prompt", text=text, chosen=self.chosen_mode, continues=parent_session_id)
+        if answer.get("notice"):
+            # A hook's answer goes only to the model.
+            print(answer["notice"], file=sys.stderr)
         self.current = session_id
         self.chosen_mode = None
         self.queued_carries = []

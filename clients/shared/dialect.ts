@@ -27,7 +27,7 @@ export interface Dialect {
   tools: ToolTable;
   /** `undefined` for an input that tersel has no use for. */
   decode(input: HookInput): Decoded | undefined;
-  /** `undefined` lets the client carry on as if there were no hook. */
+  /** `undefined` lets the client carry on as if there were no hook. A list is written as one line for each item. */
   encode(effects: Effects, input: HookInput & Decoded): object | undefined;
 }
 

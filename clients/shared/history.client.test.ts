@@ -11,6 +11,7 @@ const FACT = 'the staging port is 40417';
 const MAP = '[tersel: map of pack';
 const MEMORY = '[tersel: last conversation here';
 const IN_PLACE = ['claude', 'pi', 'opencode'];
+const TAKE_HANDOVER = { TERSEL_TAKE_HANDOVER: '1' };
 const named = (id) => AS_THEY_COME.find((one) => one.id === id);
 const noErrors = (box) => expect(Object.keys(box.snapshot('.local/state/tersel'))).not.toContain('errors.jsonl');
 
@@ -36,7 +37,7 @@ describe.each(AS_THEY_COME.filter(({ slow }) => !slow))('$name', (subject) => {
         return driver.own('history', { action: 'range', pack, query });
       },
     ];
-    const run = await (inPlace ? goOn : begin)({ steps });
+    const run = await (inPlace ? goOn : begin)({ steps, env: TAKE_HANDOVER });
     const { text, body } = run.requests.find(({ main }) => main);
     if (id === 'opencode') expect(JSON.stringify(body.tools)).toContain('"required":["action"]');
     expect([MAP, RULES_TITLE, FACT, MEMORY].map((one) => occurrences(text, one))).toEqual([1, 1, 0, 0]);
@@ -62,7 +63,7 @@ describe.each(AS_THEY_COME.filter(({ slow }) => !slow))('$name', (subject) => {
     if (['codex', 'gemini'].includes(id)) expect(advised).toBe(true);
     expect(run.context + later.context).not.toMatch(/last conversation here|each request now pays/);
     const { context } = await begin();
-    expect([occurrences(context, MEMORY), context.includes('Done: All mended.')]).toEqual([1, true]);
+    expect([occurrences(context, MEMORY), context.includes('All mended.')]).toEqual([1, false]);
     expect(box.read('.local/state/tersel/ledger.jsonl').match(/"event":"memory"/g)).toHaveLength(2);
     noErrors(box);
   });
@@ -83,7 +84,7 @@ test.each(['codex', 'gemini', 'copilot-cli'])('%s starts its next conversation w
   };
   const model = await startModel(driver.protocol, [lookUp]);
   const { argv, env } = driver.launch(box, model.url, {});
-  await box.start(argv, { env }).finally(model.close);
+  await box.start(argv, { env: { ...env, ...TAKE_HANDOVER } }).finally(model.close);
   const [first, second] = model.requests.filter(({ main }) => main);
   expect([CARRY_OPENING, RULES_TITLE, MEMORY].map((one) => occurrences(first.text, one))).toEqual([1, 1, 0]);
   expect(first.text).toMatch(/Choose the index[\s\S]*The index is chosen.\n§ end of the carried history/);

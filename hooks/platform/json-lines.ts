@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { decodeText, readText } from './encoding.ts';
 import { parseRecord } from './files.ts';
 import { parseJsonc } from './jsonc/parse.ts';
@@ -73,4 +73,9 @@ export function* readJsonLines(
     if (row) yield [row, line];
     else if (line) skipped.push(number);
   }
+}
+
+export function readFirstRow(path: string | undefined): Row | undefined {
+  const [first] = path && existsSync(path) ? readJsonLines(path) : [];
+  return first?.[0];
 }

@@ -31,8 +31,9 @@ async function answerTo(dialect: Dialect, readPayload: () => string, args: strin
 /** The whole life of a hook process. */
 async function runHook(dialect: Dialect): Promise<void> {
   const output = await answerTo(dialect, readInput, process.argv.slice(2));
-  if (output)
-    attempt({ machine: currentMachine('.'), client: dialect.client }, () => writeOutput(JSON.stringify(output)));
+  if (!output) return;
+  const lines = [output].flat().map((item) => JSON.stringify(item));
+  attempt({ machine: currentMachine('.'), client: dialect.client }, () => writeOutput(lines.join('\n')));
 }
 
 /**

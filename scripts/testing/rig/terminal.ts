@@ -26,6 +26,12 @@ export interface Interactive {
   edit(path: string, before: string, after: string): Call;
 }
 
+/** Enough to hold a conversation in a terminal. */
+export interface TerminalDriver {
+  protocol: Protocol;
+  interactive?: Pick<Interactive, 'launch' | 'isReady' | 'exit'>;
+}
+
 /** A real client under tmux, with a model that reports each request at about its real size. */
 export interface Terminal {
   model: Model;
@@ -48,7 +54,7 @@ let opened = 0;
 
 /** Call it inside a test: the client is ended with that test. */
 export async function openTerminal(
-  { protocol, interactive }: { protocol: Protocol; interactive?: Interactive },
+  { protocol, interactive }: TerminalDriver,
   sandbox: Sandbox,
   opening: Opening = {},
 ): Promise<Terminal> {

@@ -1,6 +1,7 @@
 import { clientProgram, type Driver, MCP_COMMAND } from '../driver.ts';
 import type { Call } from '../model.ts';
 import { responses } from '../protocols/responses.ts';
+import type { TerminalDriver } from '../terminal.ts';
 
 const QUIET = [
   'check_for_update_on_startup=false',
@@ -52,3 +53,18 @@ export const codexScriptDriver = driverFor((tool, input) => ({
   input: `const result = await tools.${tool.replace('.', '__')}(${JSON.stringify(input)});
 text(result.content?.[0].text ?? result.output + "\\nexit code " + result.exit_code);`,
 }));
+
+export const codexTerminal: TerminalDriver = {
+  protocol: responses,
+  interactive: {
+    launch: (sandbox, url) => {
+      const trust = `projects={${JSON.stringify(sandbox.project)}={trust_level="trusted"}}`;
+      return {
+        argv: [clientProgram('codex'), ...codexSettings(url), '-c', trust, '--dangerously-bypass-hook-trust'],
+        env: {},
+      };
+    },
+    isReady: (screen) => /Ask Codex to do anything[\s\S]*GPT-/.test(screen) && !screen.includes('esc to interrupt'),
+    exit: '/quit',
+  },
+};

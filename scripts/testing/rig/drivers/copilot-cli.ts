@@ -1,18 +1,34 @@
 import { clientProgram, type Driver, MCP_COMMAND } from '../driver.ts';
 import { chat } from '../protocols/chat.ts';
+import type { Interactive, TerminalDriver } from '../terminal.ts';
+
+const launch: Interactive['launch'] = (_sandbox, url, { resume, args = [] }) => ({
+  argv: [clientProgram('copilot'), ...(resume ? ['--continue'] : []), ...args],
+  env: {
+    COPILOT_OFFLINE: 'true',
+    COPILOT_AUTO_UPDATE: 'false',
+    COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+    COPILOT_MODEL: 'rig',
+  },
+});
+
+export const copilotTerminal: TerminalDriver = {
+  protocol: chat,
+  interactive: {
+    launch: (sandbox, url, opening) => {
+      sandbox.write('.copilot/config.json', JSON.stringify({ trustedFolders: [sandbox.project] }));
+      return launch(sandbox, url, opening);
+    },
+    isReady: (screen) => screen.includes('/ commands'),
+    exit: '/exit',
+  },
+};
 
 export const copilotDriver: Driver = {
   protocol: chat,
   // Tools are allowed, but paths outside the project are not: without a terminal, reading one is refused.
-  launch: (_sandbox, url, { prompt = 'go', resume, args = [] }) => ({
-    argv: [clientProgram('copilot'), '--allow-all-tools', ...(resume ? ['--continue'] : []), ...args, '-p', prompt],
-    env: {
-      COPILOT_OFFLINE: 'true',
-      COPILOT_AUTO_UPDATE: 'false',
-      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
-      COPILOT_MODEL: 'rig',
-    },
-  }),
+  launch: (sandbox, url, { prompt = 'go', resume, args = [] }) =>
+    launch(sandbox, url, { resume, args: ['--allow-all-tools', ...args, '-p', prompt] }),
   shell: (command) => ({ tool: 'bash', input: { command, description: 'step' } }),
   read: (path) => ({ tool: 'view', input: { path } }),
   own: (name, input) => ({ tool: `tersel-${name}`, input }),
