@@ -1,11 +1,15 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { dialect as codex } from '../clients/codex/dialect.ts';
 import { findTranscripts } from '../clients/shared/transcripts/find.ts';
 import { openTranscript } from '../clients/shared/transcripts/open.ts';
+import { handoverLimit } from '../hooks/conversation/carry.ts';
 import { findObjection } from '../hooks/history/carry/policy.ts';
 import { renderConversation } from '../hooks/history/carry/text.ts';
-import { asFields, asRows, asText } from '../hooks/history/model.ts';
+import { digestOf } from '../hooks/history/digest.ts';
+import { renderCarry } from '../hooks/history/map.ts';
+import { asFields, asRows, asText, type Entry, numbered } from '../hooks/history/model.ts';
 import { parseRecord } from '../hooks/platform/files.ts';
 import type { Row } from '../hooks/platform/json-lines.ts';
 import type { Machine } from '../hooks/platform/machine.ts';
@@ -21,6 +25,7 @@ interface Given {
   text: string;
 }
 
+const NAMED = { id: 'bench', project: '', historyFile: '/history.txt' };
 const CLIENTS_OWN = /^\s*(?:<[a-z_-]+[ >]|\[Request interrupted|\/[a-z-]+$)/;
 
 function typedIn(content: unknown): Given[] {
@@ -70,11 +75,16 @@ function givenToClaude(rows: readonly Row[]): Given[] {
 
 function givenToCodex(rows: readonly Row[]): Given[] {
   const given: Given[] = [];
+  let isReviewing = false;
   for (const row of rows) {
-    const { type, message, num_turns } = asFields(row.payload);
+    const { type, message, num_turns, target, user_facing_hint } = asFields(row.payload);
+    // The user gives a review its target or its instructions. Until it ends, a message is the client's to the reviewer.
+    if (type === 'entered_review_mode')
+      given.push({ kind: 'messages', text: asText(asFields(target).instructions ?? user_facing_hint) });
+    if (type === 'entered_review_mode' || type === 'exited_review_mode') isReviewing = type === 'entered_review_mode';
     if (row.type === 'compacted') given.length = 0;
     if (type === 'thread_rolled_back') given.splice(-Number(num_turns));
-    if (type === 'user_message')
+    if (type === 'user_message' && !isReviewing)
       given.push({
         kind: 'messages',
         text:
@@ -91,6 +101,15 @@ function startsTurn(row: Row): boolean {
   const isResult = asRows(content).some(({ type }) => type === 'tool_result');
   const isPrompt = row.type === 'user' && !row.isSidechain && !isResult && givenInClaudeRow(row).length > 0;
   return isPrompt || asFields(row.payload).type === 'task_started';
+}
+
+/** Codex lets a hook add only so much, so its handover is a smaller text than the carry. */
+function judgeHandover(entries: readonly Entry[]): string {
+  const maxChars = handoverLimit(codex.capabilities);
+  const { text, missing } = renderConversation(entries, { ...NAMED, maxChars });
+  if (!missing && Buffer.byteLength(text) <= maxChars) return 'handovers made';
+  const map = renderCarry({ ...NAMED, trimmed: 0 }, digestOf(numbered(entries)), (index) => entries[index]);
+  return `handovers declined, ${Buffer.byteLength(map) <= maxChars ? 'and the map fits' : 'and the map is too long'}`;
 }
 
 runMain(([home]) => {
@@ -110,8 +129,9 @@ runMain(([home]) => {
       if (given.length === 0) continue;
       writeFileSync(file, lines.slice(0, cut).join('\n'));
       const entries = [...openTranscript(machine, file).records];
-      const carry = renderConversation(entries, { id: 'bench', project: '', historyFile: '/history.txt' });
+      const carry = renderConversation(entries, NAMED);
       count('cuts');
+      if (client === 'codex') count(judgeHandover(entries));
       if (findObjection(carry)) count(carry.missing ? 'declined: lacks something' : 'declined: not clearly smaller');
       if (carry.tokensBefore > 50_000) count(findObjection(carry) ? 'over 50k, declined' : 'over 50k, made');
       for (const { kind, text } of given) {

@@ -3,7 +3,7 @@ import { parseRecord, readBytes } from '../../hooks/platform/files.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
-import { attached, readPrompt, said, withSkillNote } from '../shared/transcripts/messages.ts';
+import { answered, attached, pasted, readTypedPrompt, said, withSkillNote } from '../shared/transcripts/messages.ts';
 import {
   contentText,
   type Found,
@@ -51,7 +51,9 @@ function readResult(call: Entry, { content, is_error }: Row): Entry[] {
   const items = [value].flat();
   if (items.length === 0 || !items.every(isItem)) {
     const isError = is_error === true || asFields(value).isError === true;
-    return withSkillNote(finishCall(call, { output: sent(textOf(content)), isError }));
+    const finished = finishCall(call, { output: sent(textOf(content)), isError });
+    if (call.tool !== 'ask_question' || isError) return withSkillNote(finished);
+    return [finished, ...answered(asText(asFields(call.input).question), contentText(content))];
   }
   return items.map((item) => {
     const query = queryOf(item, call.input);
@@ -66,12 +68,13 @@ function readResult(call: Entry, { content, is_error }: Row): Entry[] {
 function readUserBlock(block: Row, pending: Pending): Entry[] {
   if (block.name === FINISH) return [];
   if (block.type === 'tool_result') return readResult(takeCall(TOOLS, pending, block.tool_use_id, block.name), block);
+  if (block.type === 'image') return pasted(block.mediaType, block.data);
   if (block.type === 'file') return attached(asText(block.path) || 'file', asText(block.content));
   const typed = typedIn(asText(block.text));
   if (typed === undefined) return [];
   // A workflow or a skill is filled in where its command was typed.
   const [, name, body = ''] = /^<user_command slash="([^"]*)">([\s\S]*)<\/user_command>/.exec(typed) ?? [];
-  const words = name === undefined ? readPrompt(typed) : [...said('user', `/${name}`), ...attached('skill', body)];
+  const words = name === undefined ? readTypedPrompt(typed) : [...said('user', `/${name}`), ...attached('skill', body)];
   return [...abandonCalls(pending), ...words];
 }
 

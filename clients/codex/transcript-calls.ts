@@ -1,6 +1,7 @@
-import { asFields, asText, type Entry } from '../../hooks/history/model.ts';
+import { asFields, asText, type Entry, type Task } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { commandIn, finishCall } from '../shared/transcripts/calls.ts';
+import { taskRecord } from '../shared/transcripts/given.ts';
 import { contentText, parsedIfJson } from '../shared/transcripts/reader.ts';
 
 /** Works out what a call ran. A script hides its commands, and a slow command ends in a later call that polls it. */
@@ -10,6 +11,7 @@ export type Running = Map<string, string>;
 
 const SCRIPT_COMMAND = /\bcmd["']?\s{0,9}:\s{0,99}(["'`])((?:(?!\1)[^\\]|\\[\s\S]){0,20000})\1/g;
 const SESSION_FIELD = /\bsession_id["']?: ?(\d+)/g;
+const STILL_RUNNING = /(?:^Process running with session ID |"session_id": ?)(\d+)/gm;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t' };
 
 const matchesOf = (text: string, pattern: RegExp): string[] =>
@@ -68,4 +70,29 @@ export function finish(call: Entry, result: unknown, events: Row[], running: Run
   const isError =
     call.kind === 'edit' && (/^apply_patch verification failed/.test(output) || Number(exitCode ?? 0) !== 0);
   return finishCall({ ...call, ...(command && { command }) }, { output, isError, exitCode });
+}
+
+/** `sessions` holds the processes that have outlasted a call, and whose end has not been seen. */
+export function withTasks(call: Entry, sessions: Set<string>, running: Running): Entry[] {
+  const { input: script, session_id: polled = '' } = asFields(call.input);
+  const [header = ''] = asText(call.output).split('\nOutput:', 1);
+  const alive = matchesOf(call.tool === 'exec' || call.tool === 'wait' ? asText(call.output) : header, STILL_RUNNING);
+  const started = [...new Set(alive)].filter((id) => !sessions.has(id) && running.has(`session ${id}`));
+  // A script that polls may outlast its own call, and then ends in a call that waits for it.
+  const awaited = [...sessions].filter((id) => call.tool === 'wait' && running.get(`session ${id}`) === call.command);
+  const named = [String(polled), ...matchesOf(asText(script), SESSION_FIELD), ...awaited];
+  const asked = header.startsWith('Script running') ? [] : named;
+  const ended = asked.filter((id) => !alive.includes(id) && sessions.delete(id));
+  for (const id of started) sessions.add(id);
+  const [task, ...more]: Task[] = [
+    ...started.map((id) => ({ id, status: 'running' })),
+    ...ended.map((id) => ({ id, status: 'ended' })),
+  ];
+  return [task ? { ...call, task } : call, ...more.map((one) => taskRecord(one, call.command))];
+}
+
+/** Newer versions log the end of a process when it comes, whether the model polls it or not. */
+export function readExit({ process_id, status, exit_code: exitCode }: Row, sessions: Set<string>): Entry[] {
+  const task = { id: asText(process_id), status: asText(status), ...(typeof exitCode === 'number' && { exitCode }) };
+  return sessions.delete(task.id) ? [taskRecord(task)] : [];
 }

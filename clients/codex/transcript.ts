@@ -1,16 +1,8 @@
 import { join } from 'node:path';
-import { asFields, asRows, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
-import { splitUserText } from '../../hooks/history/user-text.ts';
+import { asFields, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { abandonCalls, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
-import {
-  attached,
-  carryLineIn,
-  readCompaction,
-  readPrompt,
-  readTypedPrompt,
-  said,
-} from '../shared/transcripts/messages.ts';
+import { attached, carryLineIn, readCompaction, said } from '../shared/transcripts/messages.ts';
 import {
   contentText,
   type Facts,
@@ -23,45 +15,39 @@ import {
 } from '../shared/transcripts/reader.ts';
 import { codexHome } from './home.ts';
 import { TOOLS } from './tools.ts';
-import { finish, type Running } from './transcript-calls.ts';
+import { finish, type Running, readExit, withTasks } from './transcript-calls.ts';
+import { APPROVAL, readAnswers, readPlan, readReview, readUser, WRAPPED } from './transcript-user.ts';
 
-/** The client adds context as parts of the user's message, each wrapped whole in a tag of its own. */
-const WRAPPED = /^\s*<([a-z]+(?:_[a-z]+)+)[ >][\s\S]*<\/\1>\s*$/;
-const EDITOR_CONTEXT = /^\s*(# (?:Context from my IDE|Files mentioned)[\s\S]*?)## My request(?: for Codex)?:\s*/;
+const PROPOSED_PLAN = /^<proposed_plan>$[\s\S]*?^<\/proposed_plan>$/m;
 
-/** `typed` holds the messages that are known to be the user's, although they look like the client's. */
-function readUser(message: Row, typed: ReadonlySet<string>): Entry[] {
-  const kinds = asFields(message.internal_chat_message_metadata_passthrough).content_item_kinds;
-  const words: string[] = [];
-  const notes: Entry[] = [];
-  for (const [at, part] of asRows(message.content).entries()) {
-    const text = contentText([part]);
-    const kind = Array.isArray(kinds) ? asText(kinds[at]) : '';
-    const looksTyped = typed.has(text) || (!WRAPPED.test(text) && splitUserText(text).words !== '');
-    if (/^(?:unknown|$)/.test(kind) ? looksTyped : kind.startsWith('user.')) words.push(text);
-    else if (text.startsWith('[tersel: ') || kind.startsWith('hooks.')) notes.push(...carryLineIn(text));
-    else notes.push(...readPrompt(text).filter(({ role, source }) => role === 'note' && source !== 'message'));
-  }
-  const prompt = words.join('\n');
-  const [context = '', editor = ''] = EDITOR_CONTEXT.exec(prompt) ?? [];
-  return [...readTypedPrompt(prompt.slice(context.length)), ...attached('editor', editor), ...notes];
+interface Survey {
+  /** The messages that were typed, although they look like the client's. */
+  typed: Set<string>;
+  /** The places of the rows whose turns were rolled back, and of the plans that were approved. */
+  undone: [from: number, to: number][];
+  approved: Set<number>;
 }
 
-/** Finds the messages that were typed, and the places of the rows whose turns were rolled back. */
-function survey(rows: Iterable<Row>): { typed: Set<string>; undone: [from: number, to: number][] } {
+function survey(rows: Iterable<Row>): Survey {
   const typed = new Set<string>();
   const undone: [number, number][] = [];
   const turns: number[] = [];
+  // The place of each plan, by the place of the message that approved it.
+  const approvals = new Map<number, number>();
+  let plan = -1;
   let place = 0;
   for (const row of rows) {
     const payload = asFields(row.payload);
     if (payload.type === 'user_message' && WRAPPED.test(asText(payload.message))) typed.add(asText(payload.message));
-    if (payload.role === 'user' && readUser(payload, typed).some(({ role }) => role === 'user')) turns.push(place);
+    if (asFields(payload.item).type === 'Plan') plan = place;
+    const prompt = payload.role === 'user' && readUser(payload, typed).find(({ role }) => role === 'user');
+    if (prompt) turns.push(place);
+    if (prompt && prompt.text === APPROVAL) approvals.set(place, plan);
     const count = payload.type === 'thread_rolled_back' ? sum(payload.num_turns) : 0;
     if (count > 0) undone.push([turns.splice(-count)[0] ?? place, place]);
     place++;
   }
-  return { typed, undone };
+  return { typed, undone, approved: new Set(turns.flatMap((turn) => approvals.get(turn) ?? [])) };
 }
 
 function usageOf(usage: unknown): Usage {
@@ -103,20 +89,23 @@ function callOf(payload: Row, req: number): Entry {
   return startCall(TOOLS, { id: payload.call_id, name, input, req });
 }
 
-function readMessage(payload: Row, req: number, typed: ReadonlySet<string>): Entry[] {
+/** With `hasPlan`, the plan in a reply has a record of its own already. */
+function readMessage(payload: Row, req: number, typed: ReadonlySet<string>, hasPlan: boolean): Entry[] {
   if (payload.role === 'user') return readUser(payload, typed);
   const text = contentText(payload.content);
-  if (payload.role === 'assistant') return said('assistant', text, req);
+  if (payload.role === 'assistant') return said('assistant', hasPlan ? text.replace(PROPOSED_PLAN, '') : text, req);
   if (payload.role === 'developer') return carryLineIn(text);
   return payload.type === 'agent_message' ? attached('agent', text) : [];
 }
 
 function* read({ facts, rows }: Source): Generator<Entry> {
-  const { typed, undone } = survey(rows());
+  const { typed, undone, approved } = survey(rows());
   const pending: Pending = new Map();
   const running: Running = new Map();
+  const sessions = new Set<string>();
   const logUsage = trackUsage(facts);
   let events: Row[] = [];
+  let hasPlan = false;
   let place = -1;
   let req = -1;
   // A request's items follow one another, so the first after a prompt or a result starts a new one.
@@ -135,7 +124,13 @@ function* read({ facts, rows }: Source): Generator<Entry> {
       facts.cwd = asText(payload.cwd) || undefined;
     }
     if (row.type === 'compacted') yield* readCompaction(asText(payload.message));
-    if (type === 'item_completed' && pending.size > 0) events.push(asFields(payload.item));
+    const item = asFields(payload.item);
+    if (type === 'item_completed' && pending.size > 0) events.push(item);
+    if (type === 'entered_review_mode') yield* readReview(payload);
+    if (item.type === 'EnteredReviewMode') yield* readReview(item);
+    if (item.type === 'CommandExecution') yield* readExit(item, sessions);
+    if (item.type === 'Plan') yield readPlan(item, approved.has(place));
+    hasPlan ||= item.type === 'Plan';
     if (type === 'patch_apply_end') events.push(payload);
     if (row.type !== 'response_item') continue;
     const isCall = type.endsWith('_call');
@@ -145,10 +140,12 @@ function* read({ facts, rows }: Source): Generator<Entry> {
     if (isCall && payload.call_id) pending.set(payload.call_id, callOf(payload, req));
     else if (isCall) yield callOf(payload, req);
     else if (type.endsWith('_output')) {
-      yield finish(takeCall(TOOLS, pending, payload.call_id), payload.output, events, running);
+      const call = finish(takeCall(TOOLS, pending, payload.call_id), payload.output, events, running);
+      yield* [...withTasks(call, sessions, running), ...readAnswers(call)];
       events = [];
     } else {
-      const entries = readMessage(payload, req, typed);
+      const entries = readMessage(payload, req, typed, hasPlan);
+      if (payload.role === 'assistant') hasPlan = false;
       if (entries.some(({ role }) => role === 'user')) yield* abandonCalls(pending);
       yield* entries;
     }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { asFields, asRows, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
-import { attached, carryLineIn, readCompaction, readPrompt, said } from '../shared/transcripts/messages.ts';
+import { attached, carryLineIn, readCompaction, said } from '../shared/transcripts/messages.ts';
 import {
   findFiles,
   logRequest,
@@ -13,6 +13,8 @@ import {
 } from '../shared/transcripts/reader.ts';
 import { copilotHome } from './home.ts';
 import { TOOLS } from './tools.ts';
+import { withTodos } from './transcript-todos.ts';
+import { readRefusal, readResponse, readUser } from './transcript-user.ts';
 
 /** A rewind removes the event that it names and all that came after. */
 function findRewound(rows: Iterable<Row>): Set<unknown> {
@@ -26,10 +28,20 @@ function findRewound(rows: Iterable<Row>): Set<unknown> {
   return rewound;
 }
 
-function readUser({ content, source, isAutopilotContinuation }: Row): Entry[] {
-  // A skill's body is logged by `skill.invoked` as well.
-  if (isAutopilotContinuation || asText(source).startsWith('skill-')) return [];
-  return asText(source).startsWith('agent-') ? attached('agent', asText(content)) : readPrompt(asText(content));
+const STILL_RUNNING =
+  /<command (?:with shellId: (\S+) is still running|started in .{0,20}background with shellId: ([^\s>]+))/;
+const ENDED = /<(?:shellId: (\S+) completed|command with id: (\S+) stopped)[^<]*>$/;
+
+/** A notice of a task names it by one of two fields. */
+function readNotice({ content, kind }: Row): Entry[] {
+  const { type, shellId, agentId, status = 'completed', exitCode } = asFields(kind);
+  const task = {
+    id: asText(shellId ?? agentId),
+    status: asText(status),
+    ...(typeof exitCode === 'number' && { exitCode }),
+  };
+  const hasEnded = task.id && asText(type).endsWith('_completed');
+  return attached('agent', asText(content)).map((note) => (hasEnded ? { ...note, task } : note));
 }
 
 /** `running` holds the commands that outlasted their calls, by the id with which a later call reads on. */
@@ -37,10 +49,13 @@ function readResult(call: Entry, data: Row, running: Map<string, string>): Entry
   const error = asFields(data.error);
   const output = asText(asFields(data.result).content ?? error.message);
   const command = call.command || running.get(asText(asFields(call.input).shellId));
-  const shell = /<command with shellId: (\S+) is still running/.exec(output.slice(-500))?.[1];
-  if (shell && command) running.set(shell, command);
+  const idIn = (pattern: RegExp): string => pattern.exec(output.slice(-500))?.slice(1).join('') ?? '';
+  const shell = command && idIn(STILL_RUNNING);
+  if (shell) running.set(shell, command);
+  const ended = running.has(idIn(ENDED)) && { id: idIn(ENDED), status: 'ended' };
+  const task = shell ? { id: shell, status: 'running' } : ended;
   return finishCall(
-    { ...call, ...(command && { command }) },
+    { ...call, ...(command && { command }), ...(task && { task }) },
     {
       output,
       isError: data.success === false,
@@ -54,11 +69,16 @@ function* read({ facts, rows }: Source): Generator<Entry> {
   const pending: Pending = new Map();
   const running = new Map<string, string>();
   const rewound = findRewound(rows());
+  const assets = new Map<unknown, Row>();
+  const todos = new Map<unknown, Row>();
+  // What the user gave in a call's dialog is logged before the call's result, and belongs after it.
+  const given: Entry[] = [];
   let req = -1;
   // A request's usage is logged just before its message.
   let usage: Usage | undefined;
   for (const row of rows()) {
     const data = asFields(row.data);
+    if (row.type === 'session.binary_asset') assets.set(data.assetId, data);
     // A subagent's events are in the same file, but were never in this context.
     if (data.parentToolCallId || row.agentId || rewound.has(row.id)) continue;
     if (row.type === 'session.start') {
@@ -66,9 +86,12 @@ function* read({ facts, rows }: Source): Generator<Entry> {
       facts.cwd = asText(asFields(data.context).cwd) || undefined;
     } else if (row.type === 'session.compaction_complete' && data.success !== false)
       yield* readCompaction(asText(data.summaryContent));
-    else if (row.type === 'user.message') yield* [...abandonCalls(pending), ...readUser(data)];
+    else if (row.type === 'user.message')
+      yield* [...abandonCalls(pending), ...given.splice(0), ...readUser(data, assets)];
+    else if (row.type === 'human_response.recorded') given.push(...readResponse(data));
+    else if (row.type === 'permission.completed') given.push(...readRefusal(data));
     else if (row.type === 'skill.invoked') yield* attached('skill', asText(data.content));
-    else if (row.type === 'system.notification') yield* attached('agent', asText(data.content));
+    else if (row.type === 'system.notification') yield* readNotice(data);
     else if (row.type === 'hook.end') yield* carryLineIn(asText(asFields(data.output).additionalContext));
     else if (row.type === 'session.usage_record') {
       const { inputTokens, outputTokens, cacheReadTokens } = asFields(data.usage);
@@ -82,9 +105,12 @@ function* read({ facts, rows }: Source): Generator<Entry> {
       for (const { toolCallId: id, name, arguments: input } of asRows(data.toolRequests))
         pending.set(id, startCall(TOOLS, { id, name, input: parsedIfJson(input), req }));
     } else if (row.type === 'tool.execution_complete')
-      yield readResult(takeCall(TOOLS, pending, data.toolCallId), data, running);
+      yield* [
+        withTodos(readResult(takeCall(TOOLS, pending, data.toolCallId), data, running), todos),
+        ...given.splice(0),
+      ];
   }
-  yield* abandonCalls(pending);
+  yield* [...abandonCalls(pending), ...given];
 }
 
 export const transcripts: TranscriptReader = {

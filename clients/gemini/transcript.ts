@@ -1,15 +1,28 @@
 import { basename, dirname, join } from 'node:path';
 import { asFields, asRows, asText, type Entry, type Usage } from '../../hooks/history/model.ts';
-import { wordsOf } from '../../hooks/history/user-text.ts';
+import { noteOf, wordsOf } from '../../hooks/history/user-text.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { parseRecord } from '../../hooks/platform/files.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { finishCall, startCall } from '../shared/transcripts/calls.ts';
-import { carryLineIn, readCompaction, readPrompt, said, withSkillNote } from '../shared/transcripts/messages.ts';
+import { readChoice } from '../shared/transcripts/given.ts';
+import {
+  answered,
+  attached,
+  carryLineIn,
+  pasted,
+  readCompaction,
+  readPrompt,
+  readTypedPrompt,
+  said,
+  typed,
+  withSkillNote,
+} from '../shared/transcripts/messages.ts';
 import {
   contentText,
   findFiles,
   logRequest,
+  parsedIfJson,
   type Source,
   sum,
   type TranscriptReader,
@@ -20,9 +33,14 @@ import { TOOLS } from './tools.ts';
 /** The client escapes angle brackets inside it. */
 const HOOK_CONTEXT = /<hook_context>[^<]*<\/hook_context>/g;
 const ACKNOWLEDGEMENT = 'Got it. Thanks for the additional context!';
+const IN_BACKGROUND = /^Command (?:moved to background \(|is running in background\. )PID: (\d+)/m;
+const APPROVED_PLAN = /^The approved implementation plan is stored at: (.+)$/m;
+const PLAN_FEEDBACK = /^Plan rejected\. User feedback: ([\s\S]+)\n\nThe plan is stored at: /;
 
 interface Message {
   entries: Entry[];
+  /** It is held as text, since JSON would drop the whole carry from its record. */
+  carry?: string;
   /** Present for the model's messages. */
   request?: { usage?: Usage; id: unknown; model: unknown; time: unknown };
 }
@@ -35,6 +53,18 @@ function projectOf(path: string): string | undefined {
   return Object.entries(asFields(known?.projects ?? known)).find(([, name]) => name === basename(folder))?.[0];
 }
 
+/** What the user gave in a call's dialog. A plan's text is in the file that its record names. */
+function readDialog({ tool, input, output = '' }: Entry): Entry[] {
+  if (tool === 'ask_user') {
+    const answers = asFields(asFields(parsedIfJson(output)).answers);
+    return asRows(asFields(input).questions).flatMap((question, at) => readChoice(question, asText(answers[at])));
+  }
+  if (tool !== 'exit_plan_mode') return [];
+  const [line, path] = APPROVED_PLAN.exec(output) ?? [];
+  if (line && !output.startsWith('Plan rejected')) return [{ ...noteOf('plan', line), path, approved: true }];
+  return answered('Is the plan ready to be carried out?', PLAN_FEEDBACK.exec(output)?.[1] ?? '');
+}
+
 function callOf({ id, name, args, status, result }: Row): Entry[] {
   const responses = asRows(result).map((part) => asFields(asFields(part.functionResponse).response));
   const output = responses.map((response) => asText(response.output ?? response.error)).join('\n');
@@ -42,21 +72,43 @@ function callOf({ id, name, args, status, result }: Row): Entry[] {
   const stated = [...output.slice(-300).matchAll(/^Exit Code: (\d+)/gm)].at(-1)?.[1];
   const exitCode = stated ?? (status === 'success' ? 0 : undefined);
   const outcome = { output, isError: status === 'error', exitCode, declined: status === 'cancelled' };
-  return withSkillNote(finishCall(startCall(TOOLS, { id, name, input: args }), outcome));
+  const call = startCall(TOOLS, { id, name, input: args });
+  const pid = call.command && IN_BACKGROUND.exec(output.slice(0, 200))?.[1];
+  if (pid) return [finishCall({ ...call, task: { id: pid, status: 'running' } }, { output })];
+  const finished = finishCall(call, outcome);
+  return [...withSkillNote(finished), ...readDialog(finished)];
 }
 
-function readUser(text: string): Entry[] {
-  const hooked = text.match(HOOK_CONTEXT) ?? [];
-  const own = readPrompt(text.replace(HOOK_CONTEXT, ''));
-  const entries = own.flatMap((entry) => (entry.role === 'user' ? said('user', wordsOf(entry)) : entry));
-  return [...hooked.flatMap((block) => carryLineIn(block.replace(/<\/?hook_context>/g, ''))), ...entries];
+/** `displayContent` is what the user typed, where the client sent more than that. */
+function readUser({ content, displayContent }: Row, sent: string): Entry[] {
+  const shown = contentText(displayContent).replace(HOOK_CONTEXT, '').trim();
+  const parts = asRows(content).some((part) => part.functionResponse) ? [] : asRows(content);
+  const media = parts.flatMap(({ inlineData }) => pasted(asFields(inlineData).mimeType, asFields(inlineData).data));
+  if (!shown) {
+    const own = readPrompt(sent).flatMap((entry) => (entry.role === 'user' ? said('user', wordsOf(entry)) : entry));
+    return [...own, ...media];
+  }
+  const expanded = readTypedPrompt(sent).flatMap((entry) => {
+    if (entry.role !== 'user') return entry;
+    return entry.text === shown ? [] : attached('expanded prompt', asText(entry.text));
+  });
+  return [...typed(shown), ...expanded, ...media];
+}
+
+/** The context that hooks added, if a carry is in it. */
+function carryIn(text: string): string | undefined {
+  const blocks = (text.match(HOOK_CONTEXT) ?? []).map((block) => block.replace(/<\/?hook_context>/g, ''));
+  return blocks
+    .find((block) => carryLineIn(block).length > 0)
+    ?.replaceAll('&lt;', '<')
+    .replaceAll('&gt;', '>');
 }
 
 function messageOf(row: Row): Message {
   const text = contentText(
     Array.isArray(row.content) ? asRows(row.content).filter((part) => !part.thought) : row.content,
   );
-  if (row.type === 'user') return { entries: readUser(text) };
+  if (row.type === 'user') return { entries: readUser(row, text.replace(HOOK_CONTEXT, '')), carry: carryIn(text) };
   const { input, output, thoughts, cached } = asFields(row.tokens);
   const usage: Usage | undefined = row.tokens ? [sum(input), sum(output, thoughts), sum(cached)] : undefined;
   const request = { usage, id: row.id, model: row.model, time: row.timestamp };
@@ -97,8 +149,9 @@ function* read({ path, facts, rows }: Source): Generator<Entry> {
   }
   let req = 0;
   for (const [id, held] of messages) {
-    const { entries, request } = unpack(held);
+    const { entries, carry = '', request } = unpack(held);
     messages.delete(id);
+    yield* carryLineIn(carry);
     yield* request ? entries.map((entry) => ({ ...entry, req })) : entries;
     if (!request) continue;
     facts.usage[req] = request.usage;

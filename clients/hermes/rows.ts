@@ -3,17 +3,17 @@ import { asText } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { contentText, parsedIfJson, sum } from '../shared/transcripts/reader.ts';
 
-/** Turns the rows of Hermes's `messages` table into those that happened: each once, with plain text as its content. */
+/** Turns the rows of Hermes's `messages` table into those that happened: each once, with plain text as its `content` and any pictures in its `parts`. */
 
 const PARTS_PREFIX = '\0json:';
 const SUMMARY_START = /^\[(?:CONTEXT COMPACTION|CONTEXT SUMMARY\]|PRIOR CONTEXT — )/;
 const BEFORE_SUMMARY = /^(?:\[PRIOR CONTEXT — .*?\])?([\s\S]*?)\[END OF PRIOR CONTEXT — COMPACTION SUMMARY BELOW\]/;
 const SUMMARY_END = '--- END OF CONTEXT SUMMARY — respond to the message below, not the summary above ---';
 
-function textOf({ content, parts }: Row): string {
+function contentOf({ content, parts }: Row): unknown {
   const text = asText(content);
   const encoded = text.startsWith(PARTS_PREFIX) ? text.slice(PARTS_PREFIX.length) : parts;
-  return contentText(encoded ? parsedIfJson(encoded) : content);
+  return encoded ? parsedIfJson(encoded) : content;
 }
 
 /** To keep the roles alternating, Hermes may write a summary into a real message, before or after its text. */
@@ -29,9 +29,10 @@ function* decoded(rows: Iterable<Row>): Generator<Row> {
   for (const row of rows) {
     // A row that is retired but not compacted was taken back, or has a copy elsewhere.
     if (row.active === 0 && row.compacted === 0) continue;
-    const content = textOf(row);
+    const parts = contentOf(row);
+    const content = contentText(parts);
     const hasSummary = row._compressed_summary || (row.role !== 'tool' && SUMMARY_START.test(content));
-    yield* hasSummary ? splitSummary(row, content) : [{ ...row, content }];
+    yield* hasSummary ? splitSummary({ ...row, parts }, content) : [{ ...row, content, parts }];
   }
 }
 

@@ -5,7 +5,8 @@ import type { Row } from '../../hooks/platform/json-lines.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { queryDatabase } from '../../hooks/platform/sqlite.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
-import { attached, carryLineIn, readCompaction, readPrompt, said } from '../shared/transcripts/messages.ts';
+import { readPictureUrl } from '../shared/transcripts/given.ts';
+import { answered, attached, carryLineIn, readCompaction, readPrompt, said } from '../shared/transcripts/messages.ts';
 import {
   type Found,
   logRequest,
@@ -31,12 +32,38 @@ function list(machine: Machine, path: string): Omit<Found, 'client'>[] {
   });
 }
 
+const PROCESS_ENDED = /^\[IMPORTANT: Background process (\S+) (?!matched).*\(exit code (-?\d+)/;
+const NO_RESPONSE = 'The user did not provide a response within the time limit.';
+
+function readNotice(text: string): Entry[] {
+  const [, id, code] = PROCESS_ENDED.exec(text) ?? [];
+  const task = id && { id, status: 'exited', exitCode: Number(code) };
+  return attached('notice', text).map((note) => (task ? { ...note, task } : note));
+}
+
+/** A call, with the task that it started or found ended, and with what the user answered in its dialog. */
+function readResult(call: Entry, output: string): Entry[] {
+  const result = asFields(parsedIfJson(output));
+  const finished = finishCall(call, { output, isError: !!result.error, exitCode: result.exit_code });
+  const id = asText(result.session_id ?? asFields(call.input).session_id);
+  const status = asText(result.status);
+  if (call.command && id && result.pid) return [{ ...finished, exitCode: null, task: { id, status: 'running' } }];
+  if (id && /exited|killed/.test(status)) return [{ ...finished, task: { id, status } }];
+  const responses = call.tool === 'clarify' ? asRows(result.responses ?? [result]) : [];
+  const answers = responses.flatMap(({ question, user_response: given }) => {
+    const answer = [given].flat().map(asText).join(', ');
+    return answer.startsWith(NO_RESPONSE) ? [] : answered(asText(question), answer);
+  });
+  return [finished, ...answers];
+}
+
 /** Hermes writes its own notices in the user's role, and gives them a `display_kind`. A "steer" is typed during a turn. */
-function readUserRow({ display_kind: kind, api_content: sent }: Row, text: string): Entry[] {
+function readUserRow({ display_kind: kind, api_content: sent, parts }: Row, text: string): Entry[] {
   const isNotice = (kind && kind !== 'steer') || text.startsWith('[IMPORTANT: Background process ');
-  if (isNotice) return attached('notice', text);
+  if (isNotice) return readNotice(text);
+  const pictures = asRows(parts).flatMap(({ image_url }) => readPictureUrl(asText(asFields(image_url).url)));
   // What was sent is the user's text, followed by the context that hooks added.
-  return [...carryLineIn(asText(sent).slice(text.length)), ...readPrompt(text)];
+  return [...carryLineIn(asText(sent).slice(text.length)), ...readPrompt(text), ...pictures];
 }
 
 function* read({ facts, rows }: Source): Generator<Entry> {
@@ -59,14 +86,7 @@ function* read({ facts, rows }: Source): Generator<Entry> {
         const { name, arguments: input } = asFields(call.function ?? call);
         pending.set(call.id, startCall(TOOLS, { id: call.id, name, input: parsedIfJson(input), req }));
       }
-    } else if (row.role === 'tool') {
-      const { exit_code: exitCode, error } = asFields(parsedIfJson(text));
-      yield finishCall(takeCall(TOOLS, pending, row.tool_call_id, row.tool_name), {
-        output: text,
-        isError: !!error,
-        exitCode,
-      });
-    }
+    } else if (row.role === 'tool') yield* readResult(takeCall(TOOLS, pending, row.tool_call_id, row.tool_name), text);
   }
   yield* abandonCalls(pending);
 }

@@ -16,6 +16,7 @@ import { readText } from '../platform/encoding.ts';
 import { attempt, logError } from '../platform/error-log.ts';
 import { errorText } from '../platform/files.ts';
 import { loadSettings } from '../settings/load.ts';
+import type { Capabilities } from './capabilities.ts';
 import { readAccount, updateAccount } from './carry-account.ts';
 import type { LiveConversation } from './conversation.ts';
 import { leaveCarry, takeCarry } from './handover.ts';
@@ -162,11 +163,16 @@ function addPackToContext(conversation: LiveConversation, name: string): Effects
   );
 }
 
+/** The most bytes that a carry for another conversation may have. */
+export function handoverLimit({ maxContextChars, rules }: Capabilities): number {
+  return maxContextChars - (rules === 'hook' ? RULES_CHARS : NOTICE_CHARS);
+}
+
 /** Leaves a carry for the next conversation, where the history cannot be replaced. */
 async function handOver(conversation: LiveConversation, deep: boolean): Promise<Effects> {
-  const { maxContextChars, rules, commandPrefix } = conversation.capabilities;
+  const { commandPrefix } = conversation.capabilities;
   if (isForgotten(conversation)) return kept(describeForgotten(conversation));
-  const maxChars = maxContextChars - (rules === 'hook' ? RULES_CHARS : NOTICE_CHARS);
+  const maxChars = handoverLimit(conversation.capabilities);
   const carried = await makeCarry(conversation, { automatic: false, deep, maxChars });
   if (!carried) return reply(NOTHING_TO_CARRY);
   const { contextTokens, historyFile, missing, secrets } = carried;
@@ -176,7 +182,8 @@ async function handOver(conversation: LiveConversation, deep: boolean): Promise<
     const reason = missing
       ? `it would not hold all of ${missing}`
       : `what you gave takes ${bytes} bytes, and this client lets a hook add ${maxChars}`;
-    return reply(`tersel made no carry, because ${reason}. ${commandPrefix}carry deep hands over only a map.`);
+    const instead = `${commandPrefix}carry deep hands over a short map, and a file in which the model can look up the rest`;
+    return reply(`tersel made no carry, because ${reason}. This conversation can go on as it is, or ${instead}.`);
   }
   leaveCarry(conversation, { text, contextTokens, historyFile });
   const next = `tersel packed this conversation as ${carried.id}. Clear it or start a new one, and that starts from the carry.`;

@@ -42,7 +42,7 @@ export function trackTodos(todos: Map<string, Todo>, entry: Entry): void {
   const output = asText(entry.output);
   const tool = asText(entry.tool).toLowerCase();
   const list = input.todos ?? input.plan;
-  if (/todo|plan/.test(tool) && (Array.isArray(list) || typeof input.todos === 'string')) {
+  if (/todo|plan|^sql$/.test(tool) && (Array.isArray(list) || typeof input.todos === 'string')) {
     replaceList(todos, list, input.merge === true);
   } else if (tool === 'taskcreate') {
     const id = /#(\w+)/.exec(output)?.[1] ?? '';

@@ -244,18 +244,22 @@ test.skipIf(!python)("Hermes's database: rows that a compaction wrote again coun
   expect(transcript.records[1]).toMatchObject({ command: 'make', exitCode: 2 });
 });
 
-test.skipIf(!python)("Hermes's database: a message with a picture keeps its words, and not the picture's data", () => {
-  const parts = [
-    { type: 'text', text: 'Why is é red?' },
-    { type: 'image_url', image_url: { url: 'data:image/png;base64,AAAA' } },
-  ];
-  const box = withDatabase(
-    '.hermes/state.db',
-    `CREATE TABLE sessions (id); INSERT INTO sessions VALUES ('h1');
+test.skipIf(!python)(
+  "Hermes's database: a message with a picture keeps its words, and the picture in a record of its own",
+  () => {
+    const parts = [
+      { type: 'text', text: 'Why is é red?' },
+      { type: 'image_url', image_url: { url: 'data:image/png;base64,AAAA' } },
+    ];
+    const box = withDatabase(
+      '.hermes/state.db',
+      `CREATE TABLE sessions (id); INSERT INTO sessions VALUES ('h1');
     CREATE TABLE messages (id, session_id, role, content TEXT, timestamp);
     INSERT INTO messages VALUES (1, 'h1', 'user', char(0) || 'json:${JSON.stringify(parts)}', 1);`,
-  );
-  expect(drain(resolveTranscript(box.machine, 'last')).records).toEqual([
-    { role: 'user', text: 'Why is é red?\n[image]' },
-  ]);
-});
+    );
+    expect(drain(resolveTranscript(box.machine, 'last')).records).toEqual([
+      { role: 'user', text: 'Why is é red?\n[image]' },
+      { role: 'note', source: 'picture', text: '', media: { type: 'image/png', data: 'AAAA' } },
+    ]);
+  },
+);
