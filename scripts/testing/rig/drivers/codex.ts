@@ -4,6 +4,8 @@ import { responses } from '../protocols/responses.ts';
 import type { TerminalDriver } from '../terminal.ts';
 
 const QUIET = [
+  // Otherwise an Enter that follows fast typing is taken for a part of a paste.
+  'disable_paste_burst=true',
   'check_for_update_on_startup=false',
   'analytics.enabled=false',
   'feedback.enabled=false',
@@ -57,10 +59,17 @@ text(result.content?.[0].text ?? result.output + "\\nexit code " + result.exit_c
 export const codexTerminal: TerminalDriver = {
   protocol: responses,
   interactive: {
-    launch: (sandbox, url) => {
+    launch: (sandbox, url, { resume }) => {
       const trust = `projects={${JSON.stringify(sandbox.project)}={trust_level="trusted"}}`;
       return {
-        argv: [clientProgram('codex'), ...codexSettings(url), '-c', trust, '--dangerously-bypass-hook-trust'],
+        argv: [
+          clientProgram('codex'),
+          ...(resume ? ['resume', '--last', '--include-non-interactive'] : []),
+          ...codexSettings(url),
+          '-c',
+          trust,
+          '--dangerously-bypass-hook-trust',
+        ],
         env: {},
       };
     },

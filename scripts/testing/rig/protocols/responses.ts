@@ -25,7 +25,9 @@ export const responses: Protocol = {
       .map(({ output = '' }) => ({
         text: typeof output === 'string' ? output : output.map(({ text }) => text).join('\n'),
       }));
-    const main = tools.length > 0 || input.some((item) => item.tools?.length);
+    // In a terminal, Codex asks for a title with all its tools, and with a schema for the reply.
+    const isTitle = (body as { text?: { format?: unknown } }).text?.format !== undefined;
+    const main = !isTitle && (tools.length > 0 || input.some((item) => item.tools?.length));
     return { main, text: allText([instructions, input.filter((item) => !item.tools)]), results };
   },
   answer(move) {
