@@ -84,10 +84,11 @@ export function withTasks(call: Entry, sessions: Set<string>, running: Running):
   const asked = header.startsWith('Script running') ? [] : named;
   const ended = asked.filter((id) => !alive.includes(id) && sessions.delete(id));
   for (const id of started) sessions.add(id);
-  const [task, ...more]: Task[] = [
+  const news: Task[] = [
     ...started.map((id) => ({ id, status: 'running' })),
     ...ended.map((id) => ({ id, status: 'ended' })),
   ];
+  const [task, ...more] = news;
   return [task ? { ...call, task } : call, ...more.map((one) => taskRecord(one, call.command))];
 }
 

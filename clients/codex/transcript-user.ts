@@ -21,9 +21,8 @@ const isPicture = (part: Row | undefined): boolean => part?.type === 'input_imag
 /** The client words a message of this kind itself, and quotes the goal in it unless only the status changed. */
 function readGoal(text: string): Entry[] {
   const quoted = GOAL.exec(text)?.[1];
-  if (!quoted) return attached('goal', text);
-  const [goal = quoted] = [parsedIfJson(`[${quoted}]`)].filter(Array.isArray).flat();
-  return typed(`/goal ${goal}`);
+  const { goal } = asFields(quoted && parsedIfJson(`{"goal":${quoted}}`));
+  return goal ? typed(`/goal ${asText(goal)}`) : attached('goal', text);
 }
 
 /** `known` holds the messages that are known to be the user's, although they look like the client's. */

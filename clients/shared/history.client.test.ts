@@ -51,12 +51,12 @@ describe.each(AS_THEY_COME.filter(({ slow }) => !slow))('$name', (subject) => {
     const { box, begin, goOn } = talkTo(subject, { carryTokens: 500 });
     const small = print(subject, 'small');
     await begin({
-      steps: [driver.shell('ls DB_FATAL'), print(subject, 'passing')],
+      steps: [driver.shell('node DB_FATAL'), print(subject, 'passing')],
     });
     const run = await goOn({ steps: [{ ...small, inputTokens: subject.fullContext }, small, small] });
-    expect(run.context).toMatch(/working state of pack[\s\S]*Unresolved errors:\n#\d+ .*DB_FATAL/);
+    expect(run.context).toMatch(/working state of pack[\s\S]*newest first:\n(?:#.*\n)*#\d+ .*DB_FATAL/);
     const later = await goOn({ steps: [driver.read(historyFileIn(run.context)), 'All mended.'] });
-    expect(later.results.at(-1).text).toContain('ls DB_FATAL');
+    expect(later.results.at(-1).text).toContain('node DB_FATAL');
     expect([run, later].map(({ context }) => occurrences(context, 'working state of pack'))).toEqual([1, 1]);
     // These suggest a carry even without a terminal, which the model must not hear.
     const advised = Object.values(box.snapshot('.local/state/tersel/conversations')).join().includes('"advised":true');
