@@ -21,6 +21,8 @@ export interface Interactive {
   isReady(screen: string): boolean;
   /** What the person types to leave. */
   exit: string;
+  /** For a client that takes an Enter soon after a key for a new line, even once the text is on the screen. */
+  enterDelayMs?: number;
   /** Undoes the last turn, and leaves the prompt empty. */
   rewind(terminal: Terminal): Promise<void>;
   edit(path: string, before: string, after: string): Call;
@@ -29,7 +31,7 @@ export interface Interactive {
 /** Enough to hold a conversation in a terminal. */
 export interface TerminalDriver {
   protocol: Protocol;
-  interactive?: Pick<Interactive, 'launch' | 'isReady' | 'exit'>;
+  interactive?: Pick<Interactive, 'launch' | 'isReady' | 'exit' | 'enterDelayMs'>;
 }
 
 /** A real client under tmux, with a model that reports each request at about its real size. */
@@ -102,6 +104,7 @@ export async function openTerminal(
     press('-l', text);
     // An Enter that arrives with the text is taken for a part of a paste.
     await until(() => shown() > before);
+    await sleep(interactive.enterDelayMs ?? 0);
     press('Enter');
   };
   const ask: Terminal['ask'] = async (prompt, steps = ['done']) => {

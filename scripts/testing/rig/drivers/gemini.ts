@@ -18,6 +18,7 @@ export const geminiTerminal: TerminalDriver = {
     launch,
     isReady: (screen) => screen.includes('Type your message') && !screen.includes('esc to cancel'),
     exit: '/quit',
+    enterDelayMs: 300,
   },
 };
 
