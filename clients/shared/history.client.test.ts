@@ -11,6 +11,7 @@ const FACT = 'the staging port is 40417';
 const MAP = '[tersel: map of pack';
 const MEMORY = '[tersel: last conversation here';
 const IN_PLACE = ['claude', 'pi', 'opencode'];
+const TAKE_HANDOVER = { TERSEL_TAKE_HANDOVER: '1' };
 const named = (id) => AS_THEY_COME.find((one) => one.id === id);
 const noErrors = (box) => expect(Object.keys(box.snapshot('.local/state/tersel'))).not.toContain('errors.jsonl');
 
@@ -37,7 +38,7 @@ describe.each(AS_THEY_COME.filter(({ slow }) => !slow))('$name', (subject) => {
         return driver.own('history', { action: 'range', pack, query });
       },
     ];
-    const run = await (inPlace ? goOn : begin)({ steps });
+    const run = await (inPlace ? goOn : begin)({ steps, env: TAKE_HANDOVER });
     const { text, body } = run.requests.find(({ main }) => main);
     if (id === 'opencode') expect(JSON.stringify(body.tools)).toContain('"required":["action"]');
     expect([MAP, RULES_TITLE, FACT, MEMORY].map((one) => occurrences(text, one))).toEqual([1, 1, 0, 0]);
@@ -51,12 +52,12 @@ describe.each(AS_THEY_COME.filter(({ slow }) => !slow))('$name', (subject) => {
     const { box, begin, goOn } = talkTo(subject, { carryTokens: 500 });
     const small = print(subject, 'small');
     await begin({
-      steps: [driver.shell('ls DB_FATAL'), print(subject, 'passing')],
+      steps: [driver.shell('node DB_FATAL'), print(subject, 'passing')],
     });
     const run = await goOn({ steps: [{ ...small, inputTokens: subject.fullContext }, small, small] });
-    expect(run.context).toMatch(/working state of pack[\s\S]*Saved originals.*\n#\d+ /);
+    expect(run.context).toMatch(/working state of pack[\s\S]*newest first:\n(?:#.*\n)*#\d+ .*DB_FATAL/);
     const later = await goOn({ steps: [driver.read(historyFileIn(run.context)), 'All mended.'] });
-    expect(later.results.at(-1).text).toContain('ls DB_FATAL');
+    expect(later.results.at(-1).text).toContain('node DB_FATAL');
     expect([run, later].map(({ context }) => occurrences(context, 'working state of pack'))).toEqual([1, 1]);
     // These suggest a carry even without a terminal, which the model must not hear.
     const advised = Object.values(box.snapshot('.local/state/tersel/conversations')).join().includes('"advised":true');
@@ -84,7 +85,7 @@ test.each(['codex', 'gemini', 'copilot-cli'])('%s starts its next conversation w
   };
   const model = await startModel(driver.protocol, [lookUp]);
   const { argv, env } = driver.launch(box, model.url, {});
-  await box.start(argv, { env }).finally(model.close);
+  await box.start(argv, { env: { ...env, ...TAKE_HANDOVER } }).finally(model.close);
   const [first, second] = model.requests.filter(({ main }) => main);
   expect([CARRY_OPENING, RULES_TITLE, MEMORY].map((one) => occurrences(first.text, one))).toEqual([1, 1, 0]);
   expect(first.text).toMatch(/Choose the index[\s\S]*The index is chosen.\n§ end of the carried history/);

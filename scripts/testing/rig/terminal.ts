@@ -21,9 +21,17 @@ export interface Interactive {
   isReady(screen: string): boolean;
   /** What the person types to leave. */
   exit: string;
+  /** For a client that takes an Enter soon after a key for a new line, even once the text is on the screen. */
+  enterDelayMs?: number;
   /** Undoes the last turn, and leaves the prompt empty. */
   rewind(terminal: Terminal): Promise<void>;
   edit(path: string, before: string, after: string): Call;
+}
+
+/** Enough to hold a conversation in a terminal. */
+export interface TerminalDriver {
+  protocol: Protocol;
+  interactive?: Pick<Interactive, 'launch' | 'isReady' | 'exit' | 'enterDelayMs'>;
 }
 
 /** A real client under tmux, with a model that reports each request at about its real size. */
@@ -48,7 +56,7 @@ let opened = 0;
 
 /** Call it inside a test: the client is ended with that test. */
 export async function openTerminal(
-  { protocol, interactive }: { protocol: Protocol; interactive?: Interactive },
+  { protocol, interactive }: TerminalDriver,
   sandbox: Sandbox,
   opening: Opening = {},
 ): Promise<Terminal> {
@@ -96,6 +104,7 @@ export async function openTerminal(
     press('-l', text);
     // An Enter that arrives with the text is taken for a part of a paste.
     await until(() => shown() > before);
+    await sleep(interactive.enterDelayMs ?? 0);
     press('Enter');
   };
   const ask: Terminal['ask'] = async (prompt, steps = ['done']) => {
