@@ -11,13 +11,15 @@ const FACT = 'the staging port is 40417';
 const MAP = '[tersel: map of pack';
 const MEMORY = '[tersel: last conversation here';
 const IN_PLACE = ['claude', 'pi', 'opencode'];
+const TAKE_HANDOVER = { TERSEL_TAKE_HANDOVER: '1' };
 const named = (id) => AS_THEY_COME.find((one) => one.id === id);
 const noErrors = (box) => expect(Object.keys(box.snapshot('.local/state/tersel'))).not.toContain('errors.jsonl');
 
-/** A turn in which the fact appears in a tool's output and nowhere else. */
+/** A turn in which the fact appears in a tool's output and nowhere else. It is long enough for a map to be smaller. */
 function learn({ driver }, box) {
   box.write('app/fact', `starting\n${FACT}\nready\n`);
-  return { prompt: 'Look at staging', steps: [driver.shell('node print.js fact 0'), 'Staging is up.'] };
+  const steps = [driver.shell('cat view.ts'), driver.shell('node print.js fact 0'), 'Staging is up.'];
+  return { prompt: 'Look at staging', steps };
 }
 
 describe.each(AS_THEY_COME.filter(({ slow }) => !slow))('$name', (subject) => {
@@ -30,13 +32,13 @@ describe.each(AS_THEY_COME.filter(({ slow }) => !slow))('$name', (subject) => {
     const { requests } = await type('carry deep');
     expect(requests.filter(({ main }) => main || inPlace)).toEqual([]);
     const steps = [
-      driver.own('history', { action: 'search', query: 'port' }),
+      driver.own('history', { action: 'search', query: '40417' }),
       (seen) => {
         const [, pack, query] = /(\w{6}) #(\d+)/.exec(seen.at(-1).text) ?? [];
         return driver.own('history', { action: 'range', pack, query });
       },
     ];
-    const run = await (inPlace ? goOn : begin)({ steps });
+    const run = await (inPlace ? goOn : begin)({ steps, env: TAKE_HANDOVER });
     const { text, body } = run.requests.find(({ main }) => main);
     if (id === 'opencode') expect(JSON.stringify(body.tools)).toContain('"required":["action"]');
     expect([MAP, RULES_TITLE, FACT, MEMORY].map((one) => occurrences(text, one))).toEqual([1, 1, 0, 0]);
@@ -50,19 +52,19 @@ describe.each(AS_THEY_COME.filter(({ slow }) => !slow))('$name', (subject) => {
     const { box, begin, goOn } = talkTo(subject, { carryTokens: 500 });
     const small = print(subject, 'small');
     await begin({
-      steps: [driver.shell('ls DB_FATAL'), print(subject, 'passing')],
+      steps: [driver.shell('node DB_FATAL'), print(subject, 'passing')],
     });
     const run = await goOn({ steps: [{ ...small, inputTokens: subject.fullContext }, small, small] });
-    expect(run.context).toMatch(/working state of pack[\s\S]*Unresolved errors:\n#\d+ .*DB_FATAL/);
+    expect(run.context).toMatch(/working state of pack[\s\S]*newest first:\n(?:#.*\n)*#\d+ .*DB_FATAL/);
     const later = await goOn({ steps: [driver.read(historyFileIn(run.context)), 'All mended.'] });
-    expect(later.results.at(-1).text).toContain('ls DB_FATAL');
+    expect(later.results.at(-1).text).toContain('node DB_FATAL');
     expect([run, later].map(({ context }) => occurrences(context, 'working state of pack'))).toEqual([1, 1]);
     // These suggest a carry even without a terminal, which the model must not hear.
     const advised = Object.values(box.snapshot('.local/state/tersel/conversations')).join().includes('"advised":true');
     if (['codex', 'gemini'].includes(id)) expect(advised).toBe(true);
     expect(run.context + later.context).not.toMatch(/last conversation here|each request now pays/);
     const { context } = await begin();
-    expect([occurrences(context, MEMORY), context.includes('Done: All mended.')]).toEqual([1, true]);
+    expect([occurrences(context, MEMORY), context.includes('All mended.')]).toEqual([1, false]);
     expect(box.read('.local/state/tersel/ledger.jsonl').match(/"event":"memory"/g)).toHaveLength(2);
     noErrors(box);
   });
@@ -83,7 +85,7 @@ test.each(['codex', 'gemini', 'copilot-cli'])('%s starts its next conversation w
   };
   const model = await startModel(driver.protocol, [lookUp]);
   const { argv, env } = driver.launch(box, model.url, {});
-  await box.start(argv, { env }).finally(model.close);
+  await box.start(argv, { env: { ...env, ...TAKE_HANDOVER } }).finally(model.close);
   const [first, second] = model.requests.filter(({ main }) => main);
   expect([CARRY_OPENING, RULES_TITLE, MEMORY].map((one) => occurrences(first.text, one))).toEqual([1, 1, 0]);
   expect(first.text).toMatch(/Choose the index[\s\S]*The index is chosen.\n§ end of the carried history/);

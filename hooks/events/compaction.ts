@@ -54,7 +54,8 @@ export async function onHistoryReplaced(
   if (found) updateState(conversation, { told: found });
   const isPlugin = conversation.capabilities.rules === 'plugin';
   if (!isPlugin && by === 'summary') return beginContext(conversation, { source: 'compacted' });
-  if (!isPlugin || by === 'rewind') return [];
+  if (!isPlugin) return [];
+  if (by === 'rewind') return requestEffects(conversation);
 
   const before = readState(conversation);
   const hadRules = hasStandingRules(conversation) || heldRules(conversation, before) !== '';

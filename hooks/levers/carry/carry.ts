@@ -1,6 +1,7 @@
 import { NOTHING_TO_UNDO } from '../../../rules/commands.ts';
 import { contextOf } from '../../billing/request.ts';
 import { estimateTokens } from '../../compress/tokens.ts';
+import type { Capabilities } from '../../conversation/capabilities.ts';
 import type { LiveConversation } from '../../conversation/conversation.ts';
 import { type Effects, joinParagraphs } from '../../conversation/effects.ts';
 import type { CarryEvent } from '../../conversation/events.ts';
@@ -125,11 +126,16 @@ function addPackToContext(conversation: LiveConversation, name: string): Effects
   );
 }
 
+/** The most bytes that a carry for another conversation may have. */
+export function handoverLimit({ maxContextChars, rules }: Capabilities): number {
+  return maxContextChars - (rules === 'hook' ? RULES_CHARS : NOTICE_CHARS);
+}
+
 /** Leaves a carry for the next conversation, where the history cannot be replaced. */
 async function handOver(conversation: LiveConversation, deep: boolean): Promise<Effects> {
-  const { maxContextChars, rules, commandPrefix } = conversation.capabilities;
+  const { commandPrefix } = conversation.capabilities;
   if (isForgotten(conversation)) return keepHistory(describeForgotten(conversation));
-  const maxChars = maxContextChars - (rules === 'hook' ? RULES_CHARS : NOTICE_CHARS);
+  const maxChars = handoverLimit(conversation.capabilities);
   const carried = await makeCarry(conversation, { automatic: false, deep, maxChars });
   if (!carried) return reply(NOTHING_TO_CARRY);
   const { lastContext: contextTokens, historyFile, missing, secrets } = carried;
@@ -139,7 +145,8 @@ async function handOver(conversation: LiveConversation, deep: boolean): Promise<
     const reason = missing
       ? `it would not hold all of ${missing}`
       : `what you gave takes ${bytes} bytes, and this client lets a hook add ${maxChars}`;
-    return reply(`tersel made no carry, because ${reason}. ${commandPrefix}carry deep hands over only a map.`);
+    const instead = `${commandPrefix}carry deep hands over a short map, and a file in which the model can look up the rest`;
+    return reply(`tersel made no carry, because ${reason}. This conversation can go on as it is, or ${instead}.`);
   }
   leaveCarry(conversation, { text, contextTokens, historyFile });
   const next = `tersel packed this conversation as ${carried.id}. Clear it or start a new one, and that starts from the carry.`;

@@ -29,6 +29,8 @@ const ARROW = new RegExp(String.raw`^\s*(?:-->|[╭,┌][─-]\[?) ?${FILE}(:\d+
 const HEADING = new RegExp(`^${FILE}$`);
 const ROW = /^ +(\d+:\d+) +(\S.*)$/;
 const IN_FILE = /^In (.+) line (\d+):$/;
+/** These say how the compiler got to another message, and must stay beside it. */
+const CONTEXT = /^(?:note: |(?:recursively )?required (?:from|by|for) |in (?:‘?constexpr’? )?expansion of )/;
 const MARK = /^\s*\^-+\^? (\S.*)$/;
 
 /** Notes that only restate the place, or the language's own definitions. */
@@ -44,7 +46,8 @@ function readDetails(
 ): Found {
   const isSource = (at: number): boolean =>
     isExcerptLine(lines[at] ?? '') || (Boolean(lines[at]) && isUnderline(lines[at + 1]));
-  const goesOn = (at: number): boolean => isSource(at) || /^ {2}(?:[!×i⚠] |\S+:\d+:\d+$)/.test(lines[at] ?? '');
+  const goesOn = (at: number): boolean =>
+    isSource(at) || /^ {2}(?:[!×i⚠] |\S+:\d+:\d+(?:$| - (?!error|warning|information)))/.test(lines[at] ?? '');
   let end = from;
   for (; end < lines.length; end++) {
     const line = lines[end] ?? '';
@@ -66,7 +69,7 @@ function make(file = '', position = '', message = ''): Diagnostic {
 const inline: Format = (lines, start) => {
   const [whole, level = '', file, position, message] =
     matchLine(INLINE, lines[start]) ?? matchLine(INDENTED, lines[start]) ?? [];
-  if (whole === undefined) return undefined;
+  if (whole === undefined || CONTEXT.test(message ?? '')) return undefined;
   const belongs = (line: string): boolean =>
     indentOf(line) > indentOf(whole) || /^\^ |^\S+:\d+(?::\d+)?: note: /.test(line);
   return readDetails(lines, start + 1, make(file, position, level + message), belongs);
