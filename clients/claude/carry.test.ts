@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { occurrences, sourceFile } from '../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
-import { answer } from '../shared/runtime/answer.ts';
+import { answer } from '../shared/runtime/run-hook.ts';
 import { dialect } from './dialect.ts';
 import { AUTOMATIC } from './marks.ts';
 import { findPolicy } from './policies.ts';

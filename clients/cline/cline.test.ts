@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { RULES } from '../../rules/text.ts';
 import { BURIED_ERROR, noisyLog, savedPath } from '../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
-import { answer } from '../shared/runtime/answer.ts';
+import { answer } from '../shared/runtime/run-hook.ts';
 import { findTranscripts } from '../shared/transcripts/find.ts';
 import { openTranscript } from '../shared/transcripts/open.ts';
 import { dialect } from './dialect.ts';

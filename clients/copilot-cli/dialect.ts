@@ -1,19 +1,52 @@
-import { join } from 'node:path';
+import { lstatSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
 import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
 import { fileName, type LiveConversation } from '../../hooks/conversation/conversation.ts';
 import { type Effects, effectText } from '../../hooks/conversation/effects.ts';
-import type { Event, ToolResultEvent } from '../../hooks/conversation/events.ts';
+import type { Event, ResultEnvelope, ToolResultEvent } from '../../hooks/conversation/events.ts';
 import { readState } from '../../hooks/conversation/state.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
-import { readLastRecords } from '../../hooks/platform/files.ts';
+import { ifPresent, readLastRecords } from '../../hooks/platform/files.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
+import { valueAt } from '../../hooks/values.ts';
 import { UNANSWERED } from '../../rules/commands.ts';
 import { INSTRUCTIONS } from '../copilot/instructions.ts';
-import { completedCall, type Dialect, type HookInput, type Payload, stringOf } from '../shared/dialect.ts';
+import { commandOf, completedCall, type Dialect, type HookInput, type Payload, stringOf } from '../shared/dialect.ts';
+import { handledKindOf } from '../shared/tools.ts';
 import { lastUsage } from '../shared/usage.ts';
 import { copilotHome } from './home.ts';
-import { envelopeOf } from './results.ts';
 import { TOOLS } from './tools.ts';
+
+/** The only place where the exit code shows. A command that is still running ends otherwise, and is left alone. */
+const TRAILER = /\n<shellId: [^\n<>]* completed with exit code (-?\d+)>$/;
+/** Only a file under the client's own kind of name is opened, so that output which imitates this reads nothing else. */
+const STUB =
+  /^Output too large to read at once \([^)\n]*\)\. Saved to: ([^\n]*[\\/]\d+-copilot-tool-output-[\w-]+\.txt)\n/;
+
+/** A repository could put a link or a file under such a name, so only a plain file in the temporary folder is read. */
+function readSaved(path: string): string | undefined {
+  const { tmpdir } = require('node:os') as typeof import('node:os');
+  const isClients =
+    isAbsolute(path) && lstatSync(path).isFile() && realpathSync(dirname(path)) === realpathSync(tmpdir());
+  return isClients ? readFileSync(path, 'utf8') : undefined;
+}
+
+function envelopeOf(payload: Payload): ResultEnvelope | undefined {
+  const toolName = stringOf(payload.toolName) ?? '';
+  const kind = handledKindOf(TOOLS, toolName);
+  const text = stringOf(valueAt(payload.toolResult, ['textResultForLlm']));
+  const pictures = valueAt(payload.toolResult, ['binaryResultsForLlm']);
+  if (!kind || text === undefined || (Array.isArray(pictures) && pictures.length > 0)) return undefined;
+  const [after = '', code] = (kind === 'shell' && TRAILER.exec(text.slice(-200))) || [];
+  if (kind === 'shell' && !after) return undefined;
+  const call = { kind, toolName, command: commandOf(payload.toolArgs), exitCode: code ? Number(code) : undefined };
+  const sent = text.slice(0, text.length - after.length);
+  const saved = kind === 'read' ? undefined : STUB.exec(sent)?.[1];
+  if (saved === undefined) return { result: { ...call, output: sent }, after };
+  // Above 20 KB the model would get only this stub, so that is the size to beat.
+  const output = ifPresent(() => readSaved(saved));
+  return output === undefined ? undefined : { result: { ...call, output, baseline: sent, isPreviewed: true }, after };
+}
 
 const USAGE = { marker: '"type":"session.usage_record"', tokens: ['inputTokens'], window: 'maxPromptTokens' };
 const TAIL_BYTES = 16 * 1024;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { noisyLog } from '../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
-import { answer } from '../shared/runtime/answer.ts';
+import { answer } from '../shared/runtime/run-hook.ts';
 import { dialect } from './dialect.ts';
 
 test('the hook is started for MCP tools, and for no others', () => {

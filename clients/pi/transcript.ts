@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { countTokens, type ModelRequest, modelRequest } from '../../hooks/billing/request.ts';
 import type { Entry } from '../../hooks/history/model.ts';
-import type { Row } from '../../hooks/platform/json-lines.ts';
+import { type Row, readJsonLines } from '../../hooks/platform/json-lines.ts';
 import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { homeFolder } from '../shared/install/artifacts.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
@@ -25,8 +26,24 @@ import {
 } from '../shared/transcripts/reader.ts';
 import { piHome } from './home.ts';
 import { TOOLS } from './tools.ts';
-import { readBilled, requestIn } from './usage.ts';
 import { CARRIED, SENT_BY_EXTENSION } from './view.ts';
+
+/** Takes a reply, or the row of a compaction. */
+function requestIn(message: Row, row: Row): ModelRequest {
+  const { responseId: id, model, timestamp: time = row.timestamp } = message;
+  return modelRequest({ id, model, time, tokens: countTokens(asFields(message.usage)) });
+}
+
+/** The branches that were left were paid for too, and so was the summary of a compaction. */
+function readBilled(path: string, skipped: number[]): ModelRequest[] {
+  const requests: ModelRequest[] = [];
+  for (const [row] of readJsonLines(path, skipped, ['"usage"'])) {
+    const message = row.type === 'compaction' ? { model: requests.at(-1)?.model, ...row } : asFields(row.message);
+    if (message.usage && (row.type === 'compaction' || message.role === 'assistant'))
+      requests.push(requestIn(message, row));
+  }
+  return requests;
+}
 
 /** Entries form a tree. These are the ones off the path from the last entry to the root. */
 function abandonedIds(rows: Iterable<Row>): Set<unknown> {

@@ -5,8 +5,7 @@ import { type Condensed, condense, holdsSource, type Subject } from './condense.
 import { matchesWildcard, originalNamed, toolExclusion } from './eligible.ts';
 import { revealsFailure, weigh } from './gate.ts';
 import { hashText } from './hash.ts';
-import { withHiddenErrors } from './hidden-errors.ts';
-import { cutMarker, repeatMarker } from './marker.ts';
+import { cutMarker, hiddenErrorsMarker, repeatMarker } from './marker.ts';
 import { DEFAULT_OPTIONS, MIN_CHARS, type Options } from './options.ts';
 import { isWorthSaving } from './preview.ts';
 import { isTestRun } from './reducers/tests/detect.ts';
@@ -23,8 +22,40 @@ import {
 } from './repeats/exact.ts';
 import { placeOfReread, withoutRereads } from './reread.ts';
 import { stripCodes } from './scrub.ts';
+import { isErrorLine } from './signals.ts';
 import { estimateTokens } from './tokens.ts';
-import type { Context, Kept, Outcome, Seen, ToolResult } from './types.ts';
+import type { Context, Kept, Outcome, Replaced, Seen, ToolResult } from './types.ts';
+
+const MAX_ADDED_CHARS = 1000;
+const MAX_LINE_CHARS = 300;
+
+/** The first errors that the client's cut leaves out. A line that is too long to show whole is passed over. */
+function hiddenErrors(output: string, baseline: string): string[] {
+  const errors = new Set<string>();
+  let chars = 0;
+  for (const line of output.split(/[\r\n]+/)) {
+    if (line.length > MAX_LINE_CHARS || errors.has(line) || !isErrorLine(line) || baseline.includes(line)) continue;
+    chars += line.length;
+    if (chars > MAX_ADDED_CHARS) break;
+    errors.add(line);
+  }
+  return [...errors].map(stripCodes);
+}
+
+/**
+ * For a failure that cannot be shortened, and whose cut part the client would lose for good. The client's text stays as
+ * it is, and gains the errors from that part and the path of the whole.
+ */
+function withHiddenErrors(result: ToolResult, seen: Seen, savedAt: string | undefined): Replaced | undefined {
+  const { output, baseline, isOnlyCopy } = result;
+  if (!isOnlyCopy || baseline === undefined) return undefined;
+  const errors = hiddenErrors(output, baseline);
+  if (errors.length === 0) return undefined;
+  const text = [baseline, hiddenErrorsMarker(savedAt), ...errors].join('\n');
+  const { tokensBefore, tokensAfter } = weigh(result, text);
+  const dropped = ['what the client cut'];
+  return { action: 'replace', text, steps: ['hidden-errors'], dropped, savedAt, tokensBefore, tokensAfter, seen };
+}
 
 /** Dropping is a risk, so it must save this many tokens more than its marker costs. */
 const MIN_DROP_GAIN = 15;

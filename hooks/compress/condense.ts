@@ -18,10 +18,41 @@ import { isTestRun } from './reducers/tests/detect.ts';
 import { listGoneLines } from './repeats/changes.ts';
 import { pointToPassages } from './repeats/passages.ts';
 import { pointsToLastRun, pointToRuns } from './repeats/runs.ts';
-import { sizeOf } from './shape.ts';
+import { plural, sizeOf } from './shape.ts';
 import { isErrorLine, isLoudError } from './signals.ts';
-import { HUGE_CHARS, summarise } from './summary.ts';
-import type { Context, HeadingTest, Origin, Seen, ToolResult } from './types.ts';
+import { survey } from './survey.ts';
+import type { Context, HeadingTest, Origin, Reduction, Seen, ToolResult } from './types.ts';
+
+/** Above this many characters a log is summarised, and never split into lines as a whole. */
+const LARGE_CHARS = 2 ** 19;
+/** Above this, so is any other output but a diff. */
+const HUGE_CHARS = 2 ** 21;
+
+const END_CHARS = 4000;
+
+function mayBeLog(output: string, ends: readonly string[], { command, searches }: Origin): boolean {
+  return !searches && !/^\s*(?:[{<]|\[\s*[{["])/.test(output) && !isTestRun(command, ends);
+}
+
+/** A short summary of a large output, or `undefined` if it is source or the reducers should have it. */
+function summarise(result: ToolResult, origin: Origin, options: Options, words: string[]): Reduction | undefined {
+  const { output } = result;
+  const { length } = output;
+  const huge = length > HUGE_CHARS;
+  if (length <= LARGE_CHARS || output.includes('\n@@ -')) return undefined;
+  const ends = `${output.slice(0, END_CHARS)}\n${output.slice(-END_CHARS)}`.split('\n');
+  if (isSource(ends, origin) || (!huge && !mayBeLog(output, ends, origin))) return undefined;
+  const interest = { options, words, search: origin.searches };
+  const { lines, total, unlisted } = survey(output);
+  if (!huge && lines.length + unlisted > total / 20) return undefined;
+  const { budget, ceiling } = outputBudget(result, options, 'failing');
+  const fitted = fitBudget(lines, budget, ceiling, interest).lines;
+  const rest = unlisted > 0 ? [`[… and ${plural(unlisted, 'line')} of other kinds, from all through the output]`] : [];
+  return {
+    lines: [...fitted, ...rest],
+    dropped: `most of ${plural(total, 'line')} (${(length / 1e6).toFixed(1)} million characters)`,
+  };
+}
 
 export interface Subject {
   result: ToolResult;

@@ -1,9 +1,13 @@
+import { basename } from 'node:path';
+import { PROTOCOL } from '../../rules/protocol.ts';
 import { digestOf } from '../history/digest/digest.ts';
 import { renderMap } from '../history/digest/map.ts';
+import { QUESTIONS } from '../history/digest/questions.ts';
 import { type Numbered, numbered } from '../history/model.ts';
 import { parseRange } from '../history/pack/range.ts';
 import { search } from '../history/search/search.ts';
 import { dayOf, inFull } from '../history/text.ts';
+import { readLedger } from '../ledger/ledger.ts';
 import { findPackById, noSuchPack, projectPacks } from '../packs/folder.ts';
 import {
   damageReport,
@@ -14,8 +18,40 @@ import {
   searchPack,
   searchPacks,
 } from '../packs/load.ts';
-import { projectRoot } from '../platform/machine.ts';
+import { type Machine, projectRoot } from '../platform/machine.ts';
 import { type Host, type Input, page, STRING, type Tool, textIn } from './tool.ts';
+
+const TOPICS = [...Object.keys(QUESTIONS), 'savings', 'markers'];
+
+function savings(machine: Machine): string {
+  const name = basename(projectRoot(machine));
+  let here = 0;
+  let everywhere = 0;
+  readLedger(machine, ({ project, tokensBefore, tokensAfter }) => {
+    everywhere += tokensBefore - tokensAfter;
+    if (project === name) here += tokensBefore - tokensAfter;
+  });
+  return `Estimated tokens saved, net of markers, rules and re-reads: ${here} in this project, ${everywhere} in all.`;
+}
+
+export const askTool: Tool = {
+  name: 'ask',
+  description: "Facts on this conversation, or a pack's. file needs path.",
+  inputSchema: {
+    type: 'object',
+    properties: { about: { ...STRING, enum: TOPICS }, pack: STRING, path: STRING },
+    required: ['about'],
+  },
+  run: (host, input) => {
+    const about = textIn(input, 'about');
+    if (about === 'markers') return PROTOCOL;
+    if (about === 'savings') return savings(host.machine);
+    const question = TOPICS.includes(about) ? QUESTIONS[about] : undefined;
+    if (!question) throw new Error(`"about" must be one of: ${TOPICS.join(', ')}.`);
+    const name = textIn(input, 'pack') || CURRENT;
+    return fromRecords(host, name, (records) => question(records, textIn(input, 'path')).join('\n') || 'None.');
+  },
+};
 
 /** In place of a pack's id, the conversation that is going on. */
 export const CURRENT = 'current';

@@ -120,7 +120,7 @@ test("a client reaches the work of a hook only through handle, and never changes
   const isWork = (name) =>
     /^hooks\/(?:commands|levers|ledger|events)\//.test(name) && !/\/(?:style|budgets|pack)\.ts$/.test(name);
   expect(offending(inClients, (_, name) => isWork(name))).toEqual([
-    'clients/shared/runtime/answer.ts -> hooks/events/handle.ts',
+    'clients/shared/runtime/run-hook.ts -> hooks/events/handle.ts',
   ]);
   expect(inClients.filter(({ code }) => /\bupdateState\b/.test(code)).map(({ path }) => path)).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { RULES } from '../../../rules/text.ts';
 import { BURIED_ERROR, noisyLog, savedPath } from '../../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
-import { answer } from '../../shared/runtime/answer.ts';
+import { answer } from '../../shared/runtime/run-hook.ts';
 import { dialect } from '../dialect.ts';
 import { envelopeOf } from './results.ts';
 

@@ -1,10 +1,10 @@
+import { byOddness } from '../oddness.ts';
 import type { Options } from '../options.ts';
 import { indentOf } from '../reducer.ts';
 import { findOwnFrames } from '../reducers/frames.ts';
 import { countBy, shapeOf } from '../shape.ts';
 import { isErrorLine, isVerdictLine, isWarningLine } from '../signals.ts';
 import type { HeadingTest } from '../types.ts';
-import { byOddness } from './oddness.ts';
 
 export interface Ranking {
   /**

@@ -1,7 +1,33 @@
 import { isErrorLine } from '../signals.ts';
-import { addToFold, type Fold, fillTemplate, renderFold } from './fold.ts';
 import { findSpans, MAX_LINE_LENGTH, match } from './match.ts';
-import type { Filter, LineRule, Span } from './schema.ts';
+import type { Filter, FoldRule, LineRule, Span } from './schema.ts';
+
+/** Like lines, gathered at the place of the first. */
+interface Fold {
+  rule: FoldRule;
+  first: RegExpExecArray;
+  count: number;
+  items: Set<string>;
+}
+
+/** One pass, so that a `$1` or a `{count}` in the captured text stays as it is. */
+function fillTemplate(template: string, found: RegExpExecArray, names: Record<string, string> = {}): string {
+  return template.replace(/\$\d|\{(?:count|items)\}/g, (name) =>
+    name.startsWith('$') ? (found[Number(name[1])] ?? '') : (names[name] ?? name),
+  );
+}
+
+function addToFold(fold: Fold, found: RegExpExecArray): void {
+  fold.count++;
+  fold.items.add(fillTemplate(fold.rule.item ?? '$1', found));
+}
+
+function renderFold({ rule, first, count, items }: Fold): string {
+  if (count === 1) return first.input;
+  const named = [...items].slice(0, rule.limit);
+  if (named.length < items.size) named.push(`+${items.size - named.length} more`);
+  return fillTemplate(rule.as, first, { '{count}': String(count), '{items}': named.join(', ') });
+}
 
 /** Boilerplate is short. A longer block means that its last line matched too late. */
 const MAX_BLOCK_LINES = 50;

@@ -4,9 +4,9 @@ import type { Context, Outcome, ToolResult } from '../../../hooks/compress/types
 import { withDeadline } from '../../../hooks/platform/deadline.ts';
 import { asText } from '../../../hooks/values.ts';
 import { holds, withoutColour } from './facts.ts';
-import type { Step } from './recording.ts';
+import type { Need, Step } from './recording.ts';
 
-/** Gives a recorded output to the real compressor, with nothing saved or counted. */
+/** Gives a recorded output to the real compressor, and finds the facts that a replacement or a carry has lost. */
 
 /** What clients put before a command's output. A hook never sees it. */
 const CLIENT_HEADER =
@@ -41,4 +41,23 @@ export function countDropped({ used }: Step, original: string, replacement: stri
   const before = withoutColour(original);
   const after = withoutColour(replacement);
   return used.filter((fact) => holds(before, fact) && !holds(after, fact)).length;
+}
+
+/** The facts that a step needs and that are no longer in context. Their records count as read back from then on. */
+export type TakeMissing = (step: Step) => Need[];
+
+/** `text` has taken the place of the records before the step with the index `end`. */
+export function trackMissing(text: string, end: number): TakeMissing {
+  const readBack = new Set<Step>();
+  const findReadBack = (fact: string): Step | undefined =>
+    [...readBack].find(({ given, written }) => holds(given, fact) || holds(written, fact));
+  return ({ needs }) => {
+    const missing = needs.filter(({ fact, holder }) => holder.index < end && !holds(text, fact) && !findReadBack(fact));
+    return missing.map(({ fact, holder }) => {
+      // One record often holds several of the facts, and is read only once.
+      const source = findReadBack(fact) ?? holder;
+      readBack.add(source);
+      return { fact, holder: source };
+    });
+  };
 }

@@ -16,8 +16,7 @@ import { defaultSettings } from '../../../hooks/settings/load.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
 import { sumOf } from '../figures.ts';
 import type { PricedRequest } from '../spend/steps.ts';
-import { type TakeMissing, trackMissing } from './carried.ts';
-import { compressRecorded, countDropped, resultOf, SAVED_AT } from './output.ts';
+import { compressRecorded, countDropped, resultOf, SAVED_AT, type TakeMissing, trackMissing } from './output.ts';
 import type { Recording, Step } from './recording.ts';
 
 /** Plays a recorded conversation as its client would: it tells the levers of each event, and does what they decide. */

@@ -11,9 +11,8 @@ import { shareOf, toMicroDollars } from '../figures.ts';
 import { type Selection, UNKNOWN } from '../spend/conversations.ts';
 import { byGrouping, entryOf, GROUPINGS, type Grouping, listPricing } from '../spend/spend.ts';
 import type { Matches } from './matches.ts';
-import { countOriginal, trackOriginals } from './originals.ts';
 import { COST_NAMES, type Report, type Reread } from './report.ts';
-import { addTo, bestFirst, type Rows, withSpend } from './rows.ts';
+import { addTo, bestFirst, countOriginal, type Rows, trackOriginals, withSpend } from './rows.ts';
 import { addWorth, noWorth, trackWorth, type Worth } from './worth.ts';
 
 const OF_CARRIES = ['carry', 'carried', 'look-up'];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readValues } from './json-values.ts';
+import { readValues } from '../reduce-json.ts';
 
 const read = (text) => readValues(text).map(([line, value]) => `${line} ${value.a ?? value.message}`);
 

@@ -20,9 +20,16 @@ import { isNewer } from '../program/newer-version.ts';
 import { PROGRAM_ID, VERSION } from '../program/program.ts';
 import { gapsOf, settingGaps } from '../record/gaps.ts';
 import { type Installation, type InstallRecord, recordPath } from '../record/record.ts';
-import { checkFolder, checkOptIn, checkPolicy, checkSilence, checkVersion, editedFile } from './client-checks.ts';
+import {
+  checkFolder,
+  checkOptIn,
+  checkPolicy,
+  checkSilence,
+  checkVersion,
+  editedFile,
+  runProbe,
+} from './client-checks.ts';
 import { otherSettingsWarning } from './other-settings.ts';
-import { runProbe } from './probe.ts';
 import { describeHearing } from './silence.ts';
 
 export interface Finding {

@@ -1,21 +1,46 @@
+import { join, relative } from 'node:path';
 import { CLIENTS } from '../../../clients/registry.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { sameValue } from '../../../hooks/platform/jsonc/edit.ts';
 import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
-import { realLocation } from '../../../hooks/platform/repository.ts';
+import { isWithin, realLocation } from '../../../hooks/platform/repository.ts';
 import { findBackup } from '../plan/backups.ts';
 import { samePlace } from '../plan/plan.ts';
-import { readAsset, VERSION } from '../program/program.ts';
+import { PROGRAM_ID, readAsset, VERSION } from '../program/program.ts';
 import { readDeclined } from '../record/declined.ts';
 import { foldersBelow } from '../record/folders.ts';
 import { leadsOutside } from '../record/links.ts';
-import { type Entry, type Installation, type InstallRecord, readRecord } from '../record/record.ts';
+import type { InstallRecord } from '../record/record.ts';
+import { type Entry, type Installation, readRecord } from '../record/record.ts';
 import type { Selection } from '../record/selection.ts';
 import type { Sighting } from './entries.ts';
-import { moveToThisHome } from './moved.ts';
 import { type Survey, surveyHome, surveyProgram, surveyRepository } from './survey.ts';
 
 /** Completes the install record with what is on disk, so that every command works when the record is lost or foreign. */
+
+/** A record that was copied with a home names the old home's files. Those may still exist, and are not ours to touch. */
+function moveToThisHome(machine: Machine, record: InstallRecord): InstallRecord {
+  const data = ownPath(machine, 'data');
+  const oldData = record.installations.find(({ client }) => client === PROGRAM_ID)?.root ?? data;
+  if (oldData === data) return record;
+  const belowHome = data.slice(machine.home.length);
+  const sameLayout = isWithin(machine.home, data) && oldData.endsWith(belowHome);
+  const from = sameLayout ? oldData.slice(0, -belowHome.length) : oldData;
+  const to = sameLayout ? machine.home : data;
+  const move = (path: string): string => (isWithin(from, path) ? join(to, relative(from, path)) : path);
+  const moved = <T extends { path: string }>(part: T): T => ({ ...part, path: move(part.path) });
+  return {
+    ...record,
+    installations: record.installations.map((one) => ({
+      ...one,
+      root: move(one.root),
+      entries: one.entries.map(moved),
+      trimmed: one.trimmed?.map((item) => ({ ...item, edits: item.edits.map(moved) })),
+    })),
+    originals: Object.fromEntries(Object.entries(record.originals).map(([path, name]) => [move(path), name])),
+    folders: record.folders.map(move),
+  };
+}
 
 export interface Loaded {
   record: InstallRecord;

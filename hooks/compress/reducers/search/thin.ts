@@ -1,4 +1,4 @@
-import { byOddness } from '../../budget/oddness.ts';
+import { byOddness } from '../../oddness.ts';
 import { type Job, type Reducer, rewriteRuns } from '../../reducer.ts';
 import { countBy, plural, sizeOf } from '../../shape.ts';
 import { groupHits } from './group.ts';

@@ -1,4 +1,4 @@
-import { countBy } from '../shape.ts';
+import { countBy } from './shape.ts';
 
 /** A line's words and numbers, and the runs of punctuation that give it its form. */
 function featuresOf(line: string): string[] {
