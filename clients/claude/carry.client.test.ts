@@ -7,6 +7,7 @@ import {
   CARRIED,
   DECISION,
   decide,
+  FEW_PARTS,
   FIRST_TASK,
   historyFileIn,
   OLD_FACT,
@@ -33,7 +34,7 @@ const grep = (context) => driver.shell(`grep "staging port" "${historyFileIn(con
 async function talkLong(talk, before = []) {
   const [task, choice] = decide();
   await talk.begin({ ...task, measures: true });
-  const steps = [...before, ...readParts(driver, talk.box, 0)];
+  const steps = [...before, ...readParts(driver, talk.box, FEW_PARTS)];
   return talk.goOn({ prompt: choice.prompt, steps, measures: true });
 }
 
@@ -63,7 +64,7 @@ test('/carry keeps the first task and what was attached, also in a fork, and /ca
 
   const fork = await goOn({ prompt: 'Only in the fork', args: ['--fork-session'], steps: [grep(context)] });
   expect(fork.results.at(-1).text).toContain(OLD_FACT);
-  await goOn({ steps: readParts(driver, box, 0), measures: true });
+  await goOn({ steps: readParts(driver, box, FEW_PARTS), measures: true });
   await type('carry');
   const again = await goOn();
   expect(counts(again.context, [...once, 'Only in the fork'])).toEqual([1, 1, 1, 1, 1, 1, 1]);
@@ -78,7 +79,7 @@ test('/carry keeps the first task and what was attached, also in a fork, and /ca
 test('a cold conversation is carried on resume, in one line, and a prompt typed at once is kept', async () => {
   const { box } = start();
   const first = await openTerminal(driver, box);
-  await first.ask(FIRST_TASK, readParts(driver, box, 0));
+  await first.ask(FIRST_TASK, readParts(driver, box, FEW_PARTS));
   await first.leave();
   backdate(box);
   const terminal = await openTerminal(driver, box, { resume: true });
@@ -93,7 +94,7 @@ test('a cold conversation is carried on resume, in one line, and a prompt typed 
   await resumed.until('Heard.');
   expect(counts(resumed.screen(true), noise)).toEqual([1, 0, 0, 0, 0]);
   // Until the next row is written, the transcript does not show a rewind.
-  await resumed.ask('Read them again', [...readParts(driver, box, 0).slice(0, -1), 'Read again.']);
+  await resumed.ask('Read them again', [...readParts(driver, box, FEW_PARTS).slice(0, -1), 'Read again.']);
   await resumed.ask('Drop the orders table', ['The table is gone.']);
   await driver.interactive.rewind(resumed);
   await resumed.type('/carry');
@@ -107,7 +108,7 @@ test.each([[[]], [['--model', 'claude-sonnet-4-5']]])(
   '"always" carries within a headless turn, again and again, and leaves no threshold behind %j',
   async (args) => {
     const { box, begin } = start({ carry: 'always', carryTokens: 10_000 });
-    const parts = readParts(driver, box, 0).slice(0, -1);
+    const parts = readParts(driver, box, FEW_PARTS).slice(0, -1);
     const variables = driver.shell(
       'node -p "Object.keys(process.env).filter((name) => /COMPACT/.test(name)).length + \' thresholds\'"',
     );
@@ -181,7 +182,7 @@ test("the working state after the client's own compaction names a file that the 
 test('a message typed just before a carry within a turn is kept, and the next carry brings the listings back', async () => {
   const { box } = start({ carry: 'always', carryTokens: 10_000 });
   const terminal = await openTerminal(driver, box);
-  const [first, ...rest] = readParts(driver, box, 0).slice(0, -1);
+  const [first, ...rest] = readParts(driver, box, FEW_PARTS).slice(0, -1);
   // Results that the model has not seen cannot be folded, so the first carry comes after the second call.
   const batch = { ...first, alongside: rest.slice(0, 4) };
   const interject = async () => {

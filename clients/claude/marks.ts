@@ -33,3 +33,6 @@ export function findTold(find: (text: string) => number, start = -1): Told {
   const found = SIGNS.map(([sign, told]) => ({ at: find(sign), told }));
   return found.filter(({ at }) => at > start).sort((a, b) => b.at - a.at)[0]?.told ?? 'nothing';
 }
+
+/** The entry points at which a person drives the client through a stream, and not at a terminal. */
+export const ATTENDED_HOST = /^claude-(?:desktop|vscode)$/;

@@ -6,6 +6,7 @@ import { RULES_TITLE } from '../../rules/text.ts';
 import { runInstalled } from '../../scripts/testing/rig/driver.ts';
 import {
   CARRIED,
+  FEW_PARTS,
   FIRST_TASK,
   historyFileIn,
   OLD_FACT,
@@ -33,7 +34,7 @@ const json = (box, ...args) => JSON.parse(runInstalled(box, [...args, '--json'])
 const lacking = (text, parts) => parts.filter((part) => !text.includes(part));
 const summariesIn = ({ model }) =>
   model.requests.filter(({ main, text }) => !main && text.includes('detailed summary'));
-const longTurn = (box, ending) => [...readParts(driver, box, 0).slice(0, -1), ending];
+const longTurn = (box, ending) => [...readParts(driver, box, FEW_PARTS).slice(0, -1), ending];
 
 function transcriptRows(box) {
   const [{ path }] = json(box, 'list', '--conversations');

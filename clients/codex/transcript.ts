@@ -8,6 +8,7 @@ import { attached, carryLineIn, readCompaction, said } from '../shared/transcrip
 import {
   contentText,
   findFiles,
+  logThinking,
   parsedIfJson,
   type Source,
   sum,
@@ -110,6 +111,7 @@ function* read({ facts, rows }: Source): Generator<Entry> {
     const fromModel = isCall || type === 'reasoning' || payload.role === 'assistant';
     if (fromModel && !answering) facts.requests[++req] = modelRequest({ model, time: row.timestamp });
     answering = fromModel;
+    if (type === 'reasoning') logThinking(facts, req, contentText(payload.summary));
     if (isCall && payload.call_id) pending.set(payload.call_id, callOf(payload, req));
     else if (isCall) yield callOf(payload, req);
     else if (type.endsWith('_output')) {

@@ -21,6 +21,7 @@ import {
   contentText,
   type Facts,
   findFiles,
+  logThinking,
   type Source,
   type TranscriptReader,
 } from '../shared/transcripts/reader.ts';
@@ -95,6 +96,7 @@ function readAssistant(reading: Reading, message: Row, timestamp: unknown): Entr
   const { facts, pending } = reading;
   const req = ++reading.req;
   facts.requests[req] = requestIn(message, { timestamp });
+  logThinking(facts, req, ...asRows(message.content).map(({ thinking }) => thinking));
   for (const { type, id, name, arguments: input } of asRows(message.content))
     if (type === 'toolCall') pending.set(id, startCall(TOOLS, { id, name, input, req }));
   return said('assistant', contentText(message.content), req);

@@ -1,7 +1,7 @@
 import type { CacheLifetime } from './request.ts';
 import { contextOf, type Tokens, writeKind } from './request.ts';
 
-/** What the break-even rule, `stats` and `replay` all price tokens at. */
+/** What `stats` and `replay` both price tokens at. */
 export interface Prices {
   /** Dollars for a million input tokens. The others are multiples of this. */
   input: number;

@@ -20,6 +20,8 @@ export interface ModelRequest {
   /** Names the subagent that made it, where that is logged among the parent's own requests. */
   agent?: string;
   model?: string;
+  /** Its reply called no tool, and a person was at the prompt. Absent where the log of requests does not tell. */
+  awaitsPerson?: boolean;
   /** All are 0 where the usage is not known. */
   tokens: Tokens;
 }

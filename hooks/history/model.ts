@@ -73,6 +73,8 @@ export interface Transcript {
   time: number;
   /** By `req`. A request that left no trace is a hole. */
   requests: (ModelRequest | undefined)[];
+  /** By `req`, where the client logs the model's thinking as text. No pack holds it. */
+  thinking?: string[];
   /** Nobody was at the prompt, where the client logs that. */
   isHeadless?: boolean;
   /** The most that the model's context holds, where the client logs that. */

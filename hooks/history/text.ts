@@ -1,6 +1,7 @@
 import { asFields, asText } from '../values.ts';
 import { wasDeclined } from './declined.ts';
-import { type Entry, hasFailed, type Numbered } from './model.ts';
+import type { Entry } from './model.ts';
+import { hasFailed, type Numbered } from './model.ts';
 
 const MAX_DEPTH = 20;
 
@@ -83,4 +84,10 @@ export function keepEnds(text: string, chars: number): string {
   if (text.length <= chars) return text;
   const ends = `${text.slice(0, 0.6 * chars)} […] ${text.slice(-0.4 * chars)}`;
   return ends.replace(/[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]/g, '');
+}
+
+export function relativeTo(project: string, path: string): string {
+  const root = project.replace(/[\\/]$/, '');
+  const isInside = root !== '' && path.startsWith(root) && /^[\\/]/.test(path.slice(root.length));
+  return isInside ? path.slice(root.length + 1) : path.replace(/^\.[\\/]/, '');
 }

@@ -40,8 +40,15 @@ export interface Change {
   historyTokens?: number;
   /** Added to the system prompt and the tools, or if negative kept out of them. */
   prefixTokens?: number;
-  /** One more request, which writes these tokens to the cache and gives this much output. */
-  extraRequest?: { written: number; output: number };
+  extraRequest?: ExtraRequest;
+}
+
+export interface ExtraRequest {
+  /** New tokens that it writes to the cache. */
+  written?: number;
+  output: number;
+  /** How likely it is to miss the cache. */
+  missed?: number;
 }
 
 export interface Decision<State> {

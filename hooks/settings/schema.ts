@@ -189,7 +189,7 @@ export const SCHEMA = {
       count(0),
       'CARRY_TOKENS',
       0,
-      "The tokens in context above which to carry. With 0, the model's prices decide.",
+      'The tokens in context above which to carry. With 0, what a carry would remove decides.',
     ),
   ),
   memory: careful(

@@ -12,13 +12,25 @@ export function historyPath(machine: Machine, id: string, folder = defaultSpillF
 }
 
 /** Writes a pack's records as plain text, and its pictures as files, for a model to read with the tools that it has. */
-export function saveHistoryFile(machine: Machine, path: string, records: Iterable<Numbered>): void {
+export function saveHistoryFile(
+  machine: Machine,
+  path: string,
+  records: Iterable<Numbered>,
+  thinking: string[] = [],
+): void {
   noteFolder(machine, dirname(path));
   const texts: string[] = [];
+  // The thinking comes last, so that a record has the same lines in a file that is made from the pack alone.
+  const thoughts = new Map<number | undefined, string>();
+  let lastReq: number | undefined;
   for (const record of records) {
-    const { media } = record[1];
+    const [index, { media, req }] = record;
+    const thought = thinking[req ?? -1];
+    // The records of an earlier conversation come first and reuse the numbers, so the later place wins.
+    if (thought && req !== lastReq) thoughts.set(req, `§ thinking before record ${index}\n${thought}\n`);
+    lastReq = req ?? lastReq;
     if (media) writePrivate(pictureFile(path, record), Buffer.from(asText(media.data), 'base64'));
     texts.push(writeRecord(record, path));
   }
-  writePrivate(path, texts.join(''));
+  writePrivate(path, [...texts, ...thoughts.values()].join(''));
 }

@@ -51,8 +51,9 @@ function work(invocation: Invocation, names: readonly string[], warn: Warn): Ans
   });
   if (each.length === 0) throw nothingFound(invocation, names);
   const sample = limit ? everyOne(each) : sampleOf(each);
+  const isDetailed = invocation.has('json') || invocation.has('verbose');
   return withProgress('Simulating', (progress) =>
-    answerFor(machine, { spend, each, sample, settings, filters, pricing, warn, progress }),
+    answerFor(machine, { spend, each, sample, settings, filters, pricing, warn, progress, isDetailed }),
   );
 }
 

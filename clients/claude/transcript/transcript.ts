@@ -13,14 +13,20 @@ import {
   said,
   UNDONE_CARRY,
 } from '../../shared/transcripts/messages.ts';
-import { contentText, findFiles, type Source, type TranscriptReader } from '../../shared/transcripts/reader.ts';
+import {
+  contentText,
+  findFiles,
+  logThinking,
+  type Source,
+  type TranscriptReader,
+} from '../../shared/transcripts/reader.ts';
 import { TOOL_SEARCH } from '../deferrable.ts';
 import { claudeHome } from '../home.ts';
 import { RESTORED_START, UNDRAWN } from '../marks.ts';
 import { TOOLS } from '../tools.ts';
 import { findRecentCalls } from './recent-calls.ts';
 import { conversationRows, findUnwanted } from './tree.ts';
-import { readBilled, readOpening, requestIn, subagents } from './usage.ts';
+import { isHeadless, readBilled, readOpening, requestIn, subagents } from './usage.ts';
 import {
   followQueue,
   noteLogged,
@@ -128,6 +134,7 @@ function* readAssistant({ facts, pending, requests, queue }: Reading, row: Row):
   const req = requests.get(message.id) ?? requests.size;
   requests.set(message.id ?? req, req);
   facts.requests[req] = requestIn(row, facts.requests[req]);
+  logThinking(facts, req, ...asRows(message.content).map(({ thinking }) => thinking));
   yield* said('assistant', contentText(message.content), req);
   for (const { id, name, input } of calls) pending.set(id, startCall(TOOLS, { id, name, input, req }));
 }
@@ -155,8 +162,7 @@ function* read(source: Source): Generator<Entry> {
   let isOnBranch = true;
   for (const row of conversationRows(rows())) {
     facts.cwd ??= asText(row.cwd) || undefined;
-    // Only a terminal counts as attended, as in the hooks module.
-    if (row.entrypoint) facts.isHeadless = row.entrypoint !== 'cli';
+    if (row.entrypoint) facts.isHeadless = isHeadless(row);
     facts.listedTools ??= readListedTools(asFields(row.attachment));
     if (!row.isSidechain) facts.id = asText(row.sessionId) || facts.id;
     const isUnwanted = unwanted.has(place++);

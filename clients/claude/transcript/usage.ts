@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { type ModelRequest, modelRequest } from '../../../hooks/billing/request.ts';
 import { type Row, readJsonLines } from '../../../hooks/platform/json-lines.ts';
-import { asFields, asText } from '../../../hooks/values.ts';
+import { asFields, asRows, asText } from '../../../hooks/values.ts';
 import { findFiles, type Opening, type TranscriptReader } from '../../shared/transcripts/reader.ts';
 import { claudeHome } from '../home.ts';
+import { ATTENDED_HOST } from '../marks.ts';
 import { tokensOf } from '../tokens.ts';
 
 const SUBAGENT_FILE = /[\\/]agent-([^\\/]+)\.jsonl$/;
@@ -17,6 +18,10 @@ export function requestIn(row: Row, known?: ModelRequest): ModelRequest {
   const tokens = tokensOf(usage);
   if (!known) return modelRequest({ id, model, time: row.timestamp, tokens });
   return usage && tokens.output >= known.tokens.output ? { ...known, tokens } : known;
+}
+
+export function isHeadless({ entrypoint = 'cli' }: Row): boolean {
+  return entrypoint !== 'cli' && !ATTENDED_HOST.test(asText(entrypoint));
 }
 
 /** Some versions log a subagent's messages in the parent's file too, each inside a row of progress. */
@@ -33,8 +38,11 @@ export function readBilled(path: string, skipped: number[] = []): ModelRequest[]
   const requests = new Map<unknown, ModelRequest>();
   for (const [row] of readJsonLines(path, skipped, ['"usage"'])) {
     const { reply, agent } = unwrap(row);
-    const { id, usage } = asFields(reply.message);
-    if (reply.type === 'assistant' && usage) requests.set(id ?? {}, { ...requestIn(reply, requests.get(id)), agent });
+    const { id, usage, content } = asFields(reply.message);
+    if (reply.type !== 'assistant' || !usage) continue;
+    const known = requests.get(id);
+    const hasCall = known?.awaitsPerson === false || asRows(content).some(({ type }) => type === 'tool_use');
+    requests.set(id ?? {}, { ...requestIn(reply, known), agent, awaitsPerson: !hasCall && !isHeadless(row) });
   }
   return [...requests.values()];
 }

@@ -5,7 +5,7 @@ import { RULES, RULES_TITLE } from '../../../rules/text.ts';
 import { EN } from '../../../rules/wording-en.ts';
 import { converse, runInstalled } from '../../../scripts/testing/rig/driver.ts';
 import { opencode2SharedDriver } from '../../../scripts/testing/rig/drivers/opencode-2.ts';
-import { CARRIED, OLD_FACT, readParts } from '../../../scripts/testing/rig/long-conversation.ts';
+import { CARRIED, FEW_PARTS, OLD_FACT, readParts } from '../../../scripts/testing/rig/long-conversation.ts';
 import { startModel } from '../../../scripts/testing/rig/model.ts';
 import { NEWER_NODE } from '../../../scripts/testing/rig/places.ts';
 import { BURIED_ERROR, occurrences, savedPath } from '../../../scripts/testing/rig/samples.ts';
@@ -81,7 +81,7 @@ test('the shared service gives each folder its own settings, and a script its re
 
 test('with "always", carries in the middle of a headless turn, and later requests only add to it', async () => {
   const { box, begin, goOn } = talkTo(second, { carry: 'always', carryTokens: 50_000 });
-  const run = await begin({ prompt: TASK, steps: readParts(driver, box, 2), measures: true });
+  const run = await begin({ prompt: TASK, steps: readParts(driver, box, FEW_PARTS), measures: true });
   const requests = [...run.requests, ...(await goOn()).requests];
   const texts = requests.filter(({ main }) => main).map(({ text }) => text);
   const changes = texts.filter((text, at) => at > 0 && !text.startsWith(texts[at - 1]));
@@ -94,7 +94,7 @@ test('with "always", carries in the middle of a headless turn, and later request
 
 test('in the terminal: a cold carry, its undoing, the commands and the badge', async () => {
   const { box, begin } = talkTo(second);
-  await begin({ prompt: TASK, steps: readParts(driver, box, 0), measures: true });
+  await begin({ prompt: TASK, steps: readParts(driver, box, FEW_PARTS), measures: true });
   const backdate = `UPDATE session_message SET data = json_replace(data, '$.time.completed', 1000)`;
   const script = 'new (require("node:sqlite").DatabaseSync)(process.argv[1]).exec(process.argv[2])';
   expect(box.run([NEWER_NODE, '-e', script, `${box.home}/.local/share/opencode/opencode.db`, backdate]).status).toBe(0);

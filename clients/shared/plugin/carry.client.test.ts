@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { CARRY_OPENING } from '../../../hooks/history/carry/opening.ts';
 import { RULES_TITLE } from '../../../rules/text.ts';
-import { CARRIED, OLD_FACT, readParts } from '../../../scripts/testing/rig/long-conversation.ts';
+import { CARRIED, FEW_PARTS, OLD_FACT, readParts } from '../../../scripts/testing/rig/long-conversation.ts';
 import { NEWER_NODE } from '../../../scripts/testing/rig/places.ts';
 import { occurrences } from '../../../scripts/testing/rig/samples.ts';
 import { AS_THEY_COME, talkTo } from '../../../scripts/testing/rig/subjects.ts';
@@ -39,7 +39,7 @@ describe.each(['pi', 'opencode'])('%s', (id) => {
 
   test('with "always", carries in the middle of a headless turn, and later requests only add to it', async () => {
     const { box, begin, goOn } = talkTo(named(id), { carry: 'always', carryTokens: 50_000 });
-    const run = await begin({ prompt: TASK, steps: readParts(driver, box, 2), measures: true });
+    const run = await begin({ prompt: TASK, steps: readParts(driver, box, FEW_PARTS), measures: true });
     const texts = [...mainOf(run), ...mainOf(await goOn())].map(({ text }) => text);
     const changes = texts.filter((text, at) => at > 0 && !text.startsWith(texts[at - 1]));
     expect(changes.length).toBeGreaterThan(0);
@@ -50,7 +50,7 @@ describe.each(['pi', 'opencode'])('%s', (id) => {
 
   test('carries a cold conversation on resume, and that lasts through a restart, a fork and a compaction', async () => {
     const { box, begin, goOn } = talkTo(named(id));
-    const run = await begin({ prompt: TASK, steps: readParts(driver, box, 0), measures: true });
+    const run = await begin({ prompt: TASK, steps: readParts(driver, box, FEW_PARTS), measures: true });
     BACKDATE[id](box);
     const terminal = await openTerminal(driver, box, { resume: true });
     await terminal.until('All parts are read.');
@@ -74,7 +74,7 @@ describe.each(['pi', 'opencode'])('%s', (id) => {
   test('carries at /carry, and has its history back when the user goes back past that', async () => {
     const { box } = talkTo(named(id));
     const terminal = await openTerminal(driver, box);
-    await terminal.ask(TASK, readParts(driver, box, 0));
+    await terminal.ask(TASK, readParts(driver, box, FEW_PARTS));
     await terminal.ask('Drop the orders table', ['The table is gone.']);
     await terminal.type('/carry');
     await terminal.until('/carry undo puts it back');

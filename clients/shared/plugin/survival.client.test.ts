@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { CARRY_OPENING } from '../../../hooks/history/carry/opening.ts';
 import { RULES_TITLE } from '../../../rules/text.ts';
 import { runInstalled } from '../../../scripts/testing/rig/driver.ts';
-import { CARRIED, FIRST_TASK, OLD_FACT, readParts } from '../../../scripts/testing/rig/long-conversation.ts';
+import { CARRIED, FEW_PARTS, FIRST_TASK, OLD_FACT, readParts } from '../../../scripts/testing/rig/long-conversation.ts';
 import { CLIENTS_FOLDER } from '../../../scripts/testing/rig/places.ts';
 import { occurrences } from '../../../scripts/testing/rig/samples.ts';
 import { AS_THEY_COME, print, talkTo } from '../../../scripts/testing/rig/subjects.ts';
@@ -158,7 +158,7 @@ describe.each(IN_PLACE)('$name', (subject) => {
     await client.answer(terminal);
     await until('All is set up.');
     await until(() => driver.interactive.isReady(terminal.screen()));
-    await ask(GIVEN.tagged, readParts(driver, box, 0));
+    await ask(GIVEN.tagged, readParts(driver, box, FEW_PARTS));
     await ask(GIVEN.last, ['It is rounded.']);
     return { box, terminal };
   }
@@ -224,7 +224,7 @@ describe.each(IN_PLACE)('$name', (subject) => {
     await terminal.ask('Hello', ['Hello to you.']);
     await carry(terminal);
     await terminal.until('kept the history');
-    await terminal.ask(FIRST_TASK, readParts(driver, box, 0));
+    await terminal.ask(FIRST_TASK, readParts(driver, box, FEW_PARTS));
     await terminal.ask('Try it', [run, 'It ran.']);
     await carry(terminal);
     await terminal.until(CARRIED);
@@ -257,7 +257,7 @@ test.each(['opencode', 'opencode 2'])(
     const subject = IN_PLACE.find((one) => one.name === name);
     const { driver } = subject;
     const { box, begin } = talkTo(subject, ONLY_WHEN_ASKED);
-    await begin({ prompt: FIRST_TASK, steps: readParts(driver, box, 0), measures: true });
+    await begin({ prompt: FIRST_TASK, steps: readParts(driver, box, FEW_PARTS), measures: true });
     const settings = driver.launch(box, 'http://127.0.0.1', {}).env.OPENCODE_CONFIG_CONTENT;
     const env = { OPENCODE_CONFIG_CONTENT: settings.replace('200000', '16000') };
     const terminal = await openTerminal(driver, box, { resume: true, env });

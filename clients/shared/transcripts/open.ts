@@ -62,7 +62,7 @@ export function openFound(machine: Machine, { client, id, path, cwd, time }: Fou
   const reader = readerOf(client);
   if (!reader?.database) return openTranscript(machine, path, id);
   const { database } = reader;
-  const facts: Facts = { client, id, cwd, time, requests: [], skipped: [] };
+  const facts: Facts = { client, id, cwd, time, requests: [], thinking: [], skipped: [] };
   const rows = (): Iterable<Row> => database.rows(machine, path, id);
   return Object.assign(facts, { records: reader.read({ path, facts, rows }) });
 }
@@ -77,7 +77,7 @@ export function openTranscript(machine: Machine, path: string, id?: string): Tra
   if (start.startsWith('tersel pack '))
     throw new Error(`${path} is a pack already. To see it, run: tersel read ${path}`);
   const name = id ?? basename(path).replace(/\.jsonl?$/, '');
-  const facts: Facts = { client: 'neutral', id: name, time: stat.mtimeMs, requests: [], skipped: [] };
+  const facts: Facts = { client: 'neutral', id: name, time: stat.mtimeMs, requests: [], thinking: [], skipped: [] };
   function* rows(): Generator<Row> {
     facts.skipped.length = 0;
     for (const [row] of readJsonLines(path, facts.skipped)) yield row;

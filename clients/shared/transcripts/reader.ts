@@ -94,3 +94,8 @@ export function parsedIfJson(value: unknown): unknown {
 export function sum(...counts: unknown[]): number {
   return counts.reduce<number>((total, count) => total + (typeof count === 'number' ? count : 0), 0);
 }
+
+export function logThinking(facts: Facts, req: number, ...texts: unknown[]): void {
+  const all = [facts.thinking?.[req], ...texts].map(asText).filter(Boolean);
+  if (facts.thinking && all.length > 0) facts.thinking[req] = all.join('\n');
+}

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { o200k } from '../../../benchmarks/cases.ts';
-import { carrySavesMoney, findObjection, prefixOf } from '../../levers/carry/policy.ts';
+import { findObjection, prefixOf } from '../../levers/carry/policy.ts';
 import { numbered } from '../model.ts';
 import { findMissing } from './essentials.ts';
+import { namesIn } from './names.ts';
 import { writeRecord } from './records.ts';
 import { renderCarry } from './text.ts';
 
@@ -94,7 +95,7 @@ describe('a carry', () => {
       for (const entry of entries.filter(({ role }) => role === 'user'))
         expect(text).toContain(` user\n${entry.text}\n`);
       expect(text).toContain(OFFER);
-      for (const back of [1, 2, 3, 4]) expect(text).toContain(read(turns - back).output);
+      for (const back of [1, 2]) expect(text).toContain(read(turns - back).output);
       expect(text).not.toContain('body of part 3\n');
       expect(o200k(text)).toBeLessThan(0.45 * o200k(historyFile(entries.slice(0, 200))));
     },
@@ -111,7 +112,7 @@ describe('a carry', () => {
     expect(text).toMatch(
       /§1 tool Bash exit 1, folded @\d+\+\d+\n\$ npm test\nresult: 182 lines; Error: TaxTable has no rate; 1 failed, 180 passed\n/,
     );
-    expect(text).toMatch(/\/app\/src\/part0\.ts\nresult: 202 lines\nnames: makePart0\n/);
+    expect(text).toMatch(/\nsrc\/part0\.ts\nresult: 202 lines\nnames: makePart0\n/);
   });
 
   test("gives room to a subagent's report, a commit message and what an edit added", () => {
@@ -242,31 +243,51 @@ describe('a carry', () => {
   });
 });
 
-describe('the break-even rule', () => {
-  const pays = (contexts, more) =>
-    carrySavesMoney({
-      contexts,
-      prefixTokens: 15_000,
-      prices: { cacheRead: 0.1, cacheWrite: 1.25, cacheWrite1h: 2, output: 5 },
-      ...more,
-    });
+test('a large first request is the prefix, unless it is large enough to be a resumed one', () => {
+  expect(prefixOf(42_000)).toBe(42_000);
+  expect(prefixOf(130_000)).toBe(25_000);
+});
 
-  test('waits until reading the old part has cost more than writing the cache again', () => {
-    expect([3, 30].map((requests) => pays(Array(requests).fill(120_000)))).toEqual([false, true]);
+describe('the room', () => {
+  const call = (tool, kind, input, output) => ({ role: 'tool', tool, kind, input, output });
+  const lines = (count, line) => many(count, line).join('\n');
+
+  test('goes to what a call wrote, and not to its echo or to a script that has run', () => {
+    const content = lines(40, (at) => `export const rate${at} = ${at};`);
+    const echo = `Created.\n${lines(40, (at) => `${at + 1}\texport const rate${at} = ${at};`)}\nwarning: rate7 is unused`;
+    const script = `python3 - <<EOF\n${lines(200, (at) => `print("step ${at} of the migration")`)}\nEOF`;
+    const write = call('Write', 'edit', { file_path: '/app/src/rates.ts', content }, echo);
+    const text = carry([...work(30), user('Add rates.'), write, shell(script, '200 rows moved'), assistant('Done.')]);
+    expect(text.split('export const rate39 = 39;')).toHaveLength(2);
+    expect(text).toMatch(/tool Write, folded @.*\nfile_path: src\/rates\.ts\n[^§]*warning: rate7 is unused/);
+    expect(text).toContain('200 rows moved');
+    expect(text).not.toContain('step 100 of');
   });
 
-  test('takes a large first request for the prefix, unless it is large enough to be a resumed one', () => {
-    expect([prefixOf(42_000), prefixOf(130_000)]).toEqual([42_000, 25_000]);
+  test("goes to the plan in use, this turn's findings, and the parts of a file that is being edited", () => {
+    const plan = call(
+      'Read',
+      'read',
+      { file_path: '/app/docs/plan.md' },
+      lines(60, (at) => `Then move shelf ${at} along`),
+    );
+    const source = lines(900, (at) => (at === 450 ? 'function roundTax(cents) {' : `  const filler${at} = ${at};`));
+    const view = call('Read', 'read', { file_path: '/app/tax.ts' }, source);
+    const finding = `${'The sums are made in one place. '.repeat(30)}They are rounded twice. ${'That is all there is. '.repeat(30)}`;
+    const edit = call('Edit', 'edit', { file_path: '/app/tax.ts', old_string: 'roundTax(a)', new_string: 'a' }, 'ok');
+    const turn = [user('Mend the tax.'), view, assistant(finding), ...many(12, (at) => read(100 + at)), edit];
+    const text = carry([user('Follow the plan.'), plan, ...work(40), ...turn]);
+    expect(text).toContain(plan.output);
+    expect(text).toContain(finding.trim());
+    expect(text).toContain('function roundTax(cents) {\n  const filler451 = 451;');
+    expect(text).not.toContain('filler800 =');
   });
 
-  test('waits longer where the cache is cheap to read', () => {
-    expect(
-      pays(Array(30).fill(120_000), { prices: { cacheRead: 0.025, cacheWrite: 2, cacheWrite1h: 2, output: 5 } }),
-    ).toBe(false);
-  });
-
-  test('does not wait when the cache is cold, but never acts for a small gain', () => {
-    expect([pays([120_000], { isCold: true }), pays(Array(900).fill(55_000), { isCold: true })]).toEqual([true, false]);
+  test('goes to no name that an escape, a measure or a generated id makes', () => {
+    expect(namesIn(String.raw`\u003cdiv \nparseCart 2m25s toolu_01Xk3Fq9Lm2Zp7Rt5Vb8Nc sha256sum`)).toEqual([
+      'parseCart',
+      'sha256sum',
+    ]);
   });
 });
 

@@ -3,10 +3,12 @@ import { asText } from '../../values.ts';
 import { type Entry, hasFailed } from '../model.ts';
 import { entryText, keepEnds } from '../text.ts';
 import type { Essential } from './essentials.ts';
+import { excerptOf, findFocus } from './focus.ts';
 import { gistOf, isRemark } from './gist.ts';
+import { withoutSpent, withRelativePaths } from './lean.ts';
 import { namesIn, takeNames } from './names.ts';
 import { bodyOf, heldUnder, type Role, roleOf, standingCarries, startOfContext, tokensOf } from './records.ts';
-import { MAX_SHARE, OLDER_TOKENS, RECENT_TOKENS } from './sizes.ts';
+import { roomFor } from './sizes.ts';
 import { isSmallEdit, SMALL_TOKENS, writeStub, writesMessage } from './stub.ts';
 
 /** Chooses what a carry holds of each record. It always starts from all of them, so a second carry loses no more. */
@@ -38,19 +40,28 @@ const NAMES_SHARE = 0.14;
 /** The shares of what is then left that go first to the smallest edits and to the commands that failed. */
 const SMALL_EDITS_SHARE = 0.2;
 const FAILURES_SHARE = 0.1;
-/** Where the answers alone outgrow the older part, they may take this much more. */
-const TALK_TOKENS = 10_000;
+/** Where the answers alone outgrow the older part, they may take this share of the room on top. */
+const TALK_SHARE = 0.35;
+/** The older part gets less where the carry would otherwise be over this share of the history. */
+const MAX_SHARE = 0.42;
 /** A request this short, such as "Go with B", means nothing without the answer before it. */
 const SHORT_REQUEST_CHARS = 200;
 /** A command's short result often holds a figure that is asked for later. */
 const SHORT_RUN_TOKENS = 400;
 const CLIPPED_CHARS = 600;
+/** The share of the older part's room that the work at hand may take, and what a file in use and a long plan get of it. */
+const FOCUS_SHARE = 0.4;
+const EXCERPT_CHARS = 3000;
+const PLAN_CHARS = 5000;
 /** After so many records in a row that did not fit, the rest are not tried. */
 const MAX_MISSES = 12;
 const NAMED_RECORDS = 600;
 
 interface Planning {
+  /** Without echoes, finished scripts and the project's own path. */
   entries: readonly Entry[];
+  /** Those of them that have lost some text by that. */
+  trimmed: Set<Entry>;
   roles: Role[];
   kept: Map<number, Kept>;
   known: Set<string>;
@@ -59,7 +70,7 @@ interface Planning {
 
 type Form = (entry: Entry, planning: Planning) => Kept;
 
-const whole: Form = (entry) => ({ text: bodyOf(entry), folded: false });
+const whole: Form = (entry, { trimmed }) => ({ text: bodyOf(entry), folded: trimmed.has(entry) });
 
 const clipped: Form = (entry) => {
   const body = bodyOf(entry);
@@ -114,7 +125,7 @@ function withRole({ roles }: Planning, ...wanted: Role[]): number[] {
 }
 
 /** The newest records that fit, and in the middle of a turn the results that the model has not seen yet. */
-function findRecent(planning: Planning, from: number, room: number): number[] {
+function findRecent(planning: Planning, from: number, room: number, keepsUnseen: boolean): number[] {
   const { entries } = planning;
   const last = entries.at(-1);
   const recent: number[] = [];
@@ -123,7 +134,7 @@ function findRecent(planning: Planning, from: number, room: number): number[] {
     const entry = entries[index] as Entry;
     const unseen = last?.role === 'tool' && last.req !== undefined && entry.req === last.req;
     spent += TITLE_TOKENS + tokensOf(entry);
-    if (index < from || (spent > room && !(unseen && room === RECENT_TOKENS))) break;
+    if (index < from || (spent > room && !(unseen && keepsUnseen))) break;
     recent.push(index);
   }
   return recent;
@@ -193,6 +204,24 @@ function keepAnswers(planning: Planning, room: number, extra: number): number[] 
   return answers;
 }
 
+function keepFocus(planning: Planning, from: number, room: number): void {
+  const { plan, findings, edits, views, names } = findFocus(planning.entries, from);
+  const end = planning.spent + room;
+  const rest = (): number => end - planning.spent;
+  const excerpted: Form = (entry) => {
+    const output = excerptOf(asText(entry.output), names, EXCERPT_CHARS);
+    return tokensOf(entry) <= EXCERPT_CHARS / 4
+      ? whole(entry, planning)
+      : { text: bodyOf({ ...entry, output }), folded: true };
+  };
+  const outlined: Form = (entry) => ({ text: gistOf(bodyOf(entry), PLAN_CHARS), folded: true });
+  keep(planning, findings, whole, rest() * 0.4);
+  keep(planning, plan, whole, rest() * 0.7);
+  keep(planning, plan, outlined, rest() * 0.7);
+  keep(planning, edits, whole, rest() * 0.4);
+  keep(planning, views, excerpted, rest());
+}
+
 /** What was said and changed is worth more than what was looked at, which can be looked at again. */
 function keepOlder(planning: Planning, answers: number[], room: number, end: number): void {
   const { entries, roles } = planning;
@@ -221,10 +250,19 @@ function keepOlder(planning: Planning, answers: number[], room: number, end: num
 export function planCarry(
   entries: readonly Entry[],
   essentials: readonly Essential[],
+  project: string,
   limit = Number.POSITIVE_INFINITY,
 ): Plan {
+  const trimmed = new Set<Entry>();
+  const lean = entries.map((entry) => {
+    const relative = withRelativePaths(entry, project);
+    const rest = withoutSpent(relative);
+    if (rest !== relative) trimmed.add(rest);
+    return rest;
+  });
   const planning: Planning = {
-    entries,
+    entries: lean,
+    trimmed,
     roles: entries.map(roleOf),
     kept: new Map(),
     known: new Set(),
@@ -235,12 +273,22 @@ export function planCarry(
 
   keepEssentials(planning, essentials);
   keepEarlierRequests(planning, from, Math.min(EARLIER_REQUESTS_TOKENS, left() * 0.3));
-  keep(planning, findRecent(planning, from, Math.min(RECENT_TOKENS, left() * 0.4)), whole, Number.POSITIVE_INFINITY);
+  const history = sumTokens(entries.slice(from));
+  const half = roomFor(history) / 2;
+  const recent = findRecent(planning, from, Math.min(half, left() * 0.4), half <= left() * 0.4);
+  const roomEnd = planning.spent + 2 * half;
+  keep(planning, recent, whole, Number.POSITIVE_INFINITY);
 
-  const share = MAX_SHARE * sumTokens(entries.slice(from)) - planning.spent;
-  const room = Math.min(left(), OLDER_TOKENS, Math.max(MIN_OLDER_TOKENS, share));
+  const roomLeft = (): number => {
+    const wanted = Math.min(Math.max(half / 2, roomEnd - planning.spent), MAX_SHARE * history - planning.spent);
+    return Math.min(left(), Math.max(MIN_OLDER_TOKENS, wanted));
+  };
+  keepFocus(planning, from, roomLeft() * FOCUS_SHARE);
+  const room = roomLeft();
+  const share = MAX_SHARE * history - planning.spent;
   const start = planning.spent;
-  const answers = keepAnswers(planning, room * ANSWERS_SHARE, Math.min(TALK_TOKENS, share - room, left() - room));
+  const forTalk = Math.min(2 * half * TALK_SHARE, share - room, left() - room);
+  const answers = keepAnswers(planning, room * ANSWERS_SHARE, forTalk);
   const end = Math.max(start + room, planning.spent + room * (1 - ANSWERS_SHARE));
   keepOlder(planning, answers, room, end - room * NAMES_SHARE);
   return { kept: planning.kept, names: takeNames(namesInUse(planning), end - planning.spent) };

@@ -1,10 +1,11 @@
-/** The room that a carry has. The planner keeps to it, and the decision to carry counts on it. */
+const ROOM_SHARE = 0.2;
+const MIN_ROOM_TOKENS = 16_000;
+const MAX_ROOM_TOKENS = 27_000;
 
-/** The newest history, which a carry leaves as it is. */
-export const RECENT_TOKENS = 15_000;
-
-/** The room for the assistant's older text, the stubs and the names in use. */
-export const OLDER_TOKENS = 13_000;
-
-/** A carry is no more than this share of the history, unless the user's messages and the recent part alone are. */
-export const MAX_SHARE = 0.42;
+/**
+ * What a carry of such a history may spend besides what must survive. Up to half goes to the newest records, and the
+ * rest to the older ones. The planner keeps to this, and the decision to carry counts on it.
+ */
+export function roomFor(historyTokens: number): number {
+  return Math.min(MAX_ROOM_TOKENS, Math.max(MIN_ROOM_TOKENS, ROOM_SHARE * historyTokens));
+}

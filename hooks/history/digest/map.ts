@@ -1,7 +1,7 @@
 import { asText } from '../../values.ts';
 import type { Entry } from '../model.ts';
 import type { PackHeader } from '../pack/write-pack.ts';
-import { clip, dayOf } from '../text.ts';
+import { clip, dayOf, relativeTo } from '../text.ts';
 import { wordsOf } from '../user-text.ts';
 import { allowanceFor, clipToAllowance, MEMORY_TOKENS, STATE_TOKENS } from './allowance.ts';
 import type { Digest, Note, UserRequest } from './digest.ts';
@@ -105,12 +105,6 @@ function fit(head: string[], sections: Section[], limit: number, { secrets }: Di
     return [`${title}${count}:`, ...lines];
   });
   return [...head, ...body].join('\n');
-}
-
-function relativeTo(project: string, path: string): string {
-  const root = project.replace(/[\\/]$/, '');
-  const isInside = root !== '' && path.startsWith(root) && /^[\\/]/.test(path.slice(root.length));
-  return isInside ? path.slice(root.length + 1) : path.replace(/^\.[\\/]/, '');
 }
 
 /** Each file once, however its calls spelled it, and none of those in `except`. */

@@ -90,36 +90,37 @@ async function begin({
 }
 
 describe('by default a carry', () => {
-  test('is asked for once it has broken even, and never in a short conversation', async () => {
+  test('is asked for once it would remove 120,000 tokens, however many requests came before', async () => {
     const { turn } = await begin();
-    expect([await turn(15_000, 1), await turn(50_000, 500), await turn(130_000, 1)].map((one) => one.length)).toEqual([
-      0, 0, 1,
-    ]);
-    const other = await begin();
-    expect([await other.turn(130_000, 3), await other.turn(130_000, 30)]).toEqual([[], REQUEST]);
+    await turn(15_000, 1);
+    expect(await turn(161_000, 500)).toEqual([]);
+    expect(await turn(162_000, 1)).toEqual(REQUEST);
   });
 
   test('keeps the distance from the last one that the client needs within a turn', async () => {
     const { turn, set, carry } = await begin({ can: { carry: 'in-place', requestsBetweenCarries: 5 } });
     set({ carry: 'always', carryTokens: 50_000 });
-    await turn(130_000, 1);
+    await turn(175_000, 1);
     await carry(true);
     await turn(40_000, 1, { midTurn: true });
-    expect(await turn(130_000, 3, { midTurn: true })).not.toContainEqual(REQUEST[0]);
-    expect(await turn(130_000, 1, { midTurn: true })).toContainEqual(REQUEST[0]);
+    expect(await turn(175_000, 3, { midTurn: true })).not.toContainEqual(REQUEST[0]);
+    expect(await turn(175_000, 1, { midTurn: true })).toContainEqual(REQUEST[0]);
   });
 
-  test('is asked for at once when the cache is cold', async () => {
-    expect(await (await begin()).turn(130_000, 0, {}, { isCold: true })).toEqual(REQUEST);
+  test('is asked for once it would remove 40,000 tokens from a cold cache', async () => {
+    const { turn } = await begin();
+    await turn(15_000, 1);
+    expect(await turn(70_000, 1, {}, { isCold: true })).toEqual([]);
+    expect(await turn(71_000, 1, {}, { isCold: true })).toEqual(REQUEST);
   });
 
   test.each([[{ midTurn: true }], [{ headless: true }]])(
     'waits at %j, unless it is set to "always"',
     async (moment) => {
       const { turn, set } = await begin();
-      expect(await turn(130_000, 40, moment)).toEqual([]);
+      expect(await turn(175_000, 40, moment)).toEqual([]);
       set({ carry: 'always' });
-      expect(await turn(130_000, 1, moment)).toEqual([...REQUEST, { type: 'watch-requests', wanted: true }]);
+      expect(await turn(175_000, 1, moment)).toEqual([...REQUEST, { type: 'watch-requests', wanted: true }]);
     },
   );
 
@@ -128,7 +129,7 @@ describe('by default a carry', () => {
     async (settings) => {
       const { turn, set } = await begin();
       set(settings);
-      expect(await turn(130_000, 40)).toEqual([]);
+      expect(await turn(175_000, 40)).toEqual([]);
     },
   );
 
@@ -139,8 +140,8 @@ describe('by default a carry', () => {
   ])('is only suggested, once, with %j where the client has %j', async (settings, can) => {
     const { turn, set } = await begin({ can });
     set(settings);
-    expect([await turn(130_000, 40), await turn(140_000, 40)]).toEqual([
-      [{ type: 'notice', text: expect.stringContaining('130k') }],
+    expect([await turn(175_000, 40), await turn(185_000, 40)]).toEqual([
+      [{ type: 'notice', text: expect.stringContaining('175k') }],
       [],
     ]);
   });
@@ -156,46 +157,46 @@ describe('by default a carry', () => {
 
   test('is given up in silence, and not tried again at once, where the client keeps no transcript', async () => {
     const { send, turn } = await begin({ openTranscript: async () => undefined });
-    expect(await turn(130_000, 40)).toEqual(REQUEST);
-    expect([await send('carry', { automatic: true }), await turn(135_000, 40)]).toEqual([[], []]);
+    expect(await turn(175_000, 40)).toEqual(REQUEST);
+    expect([await send('carry', { automatic: true }), await turn(180_000, 40)]).toEqual([[], []]);
   });
 
   test('says in one line what it did, and is credited for the requests after it', async () => {
     const { box, send, turn } = await begin();
     await turn(15_000, 1);
-    await turn(130_000, 40);
+    await turn(175_000, 40);
     const effects = await send('carry', { automatic: true });
     expect(effectText(effects, 'reply')).toMatch(
-      /^tersel carried the history: about 130k tokens are now \d\dk\. \/carry undo .* set carry off$/,
+      /^tersel carried the history: about 175k tokens are now \d\dk\. \/carry undo .* set carry off$/,
     );
     await send('history-replaced', { by: 'carry' });
-    expect([await turn(130_000, 0, {}, { isCold: true }), await turn(40_000, 5)]).toEqual([[], []]);
+    expect([await turn(175_000, 0, {}, { isCold: true }), await turn(40_000, 5)]).toEqual([[], []]);
     const entries = [];
     readLedger(box.machine, (entry) => entries.push(entry));
     expect(entries.filter(({ event }) => event.startsWith('carr'))).toMatchObject([
-      { event: 'carry', tokensBefore: 130_000, tokensAfter: 40_000 },
-      { event: 'carried', requests: 5, tokensBefore: 650_000, tokensAfter: 200_000 },
+      { event: 'carry', tokensBefore: 175_000, tokensAfter: 40_000 },
+      { event: 'carried', requests: 5, tokensBefore: 850_000, tokensAfter: 200_000 },
     ]);
   });
 
   test('is charged the request that a look-up takes', async () => {
     const { box, send, turn, carry } = await begin();
-    await turn(130_000, 40);
+    await turn(175_000, 40);
     const path = /read and grep: (.*)/.exec(await carry(true))[1];
     await turn(40_000, 5);
     const before = ledgerTotals(box.machine).netTokensSaved;
     const result = { kind: 'shell', toolName: 'Bash', command: `grep part ${path}`, output: 'part' };
     await send('tool-result', { envelope: { result } });
-    expect(before - ledgerTotals(box.machine).netTokensSaved).toBe(130_000 + 1);
+    expect(before - ledgerTotals(box.machine).netTokensSaved).toBe(175_000 + 1);
   });
 
   test('is no longer credited once the user has gone back in the history, and can be made again', async () => {
     const { box, send, turn, carry } = await begin();
-    await turn(130_000, 40);
+    await turn(175_000, 40);
     await carry(true);
     await turn(40_000, 1);
     await send('history-replaced', { by: 'branch' });
-    expect(await turn(130_000, 40)).toEqual(REQUEST);
+    expect(await turn(175_000, 40)).toEqual(REQUEST);
     const entries = [];
     readLedger(box.machine, (entry) => entries.push(entry));
     expect(entries.filter(({ event }) => event === 'carried')).toMatchObject([{ requests: 1 }]);
@@ -203,34 +204,34 @@ describe('by default a carry', () => {
 
   test('is declined in one line if it would keep nearly everything, and is not tried again at once', async () => {
     const { send, turn } = await begin({ records: many(45, (at) => say('user', output(at))) });
-    expect(await turn(130_000, 40)).toEqual(REQUEST);
+    expect(await turn(175_000, 40)).toEqual(REQUEST);
     expect(await send('carry', { automatic: true })).toEqual([
       { type: 'reply', text: expect.stringContaining('would not be clearly smaller') },
     ]);
-    expect(await turn(135_000, 40)).toEqual([]);
+    expect(await turn(180_000, 40)).toEqual([]);
   });
 
   test('that was interrupted is not credited, and is asked for again', async () => {
     const { box, send, turn } = await begin();
-    await turn(130_000, 40);
+    await turn(175_000, 40);
     await send('carry', { automatic: true });
-    expect(await turn(131_000, 1)).toEqual(REQUEST);
+    expect(await turn(176_000, 1)).toEqual(REQUEST);
     expect(eventsIn(box)).not.toContain('carry');
   });
 
   test('that the user has undone is not credited, and is not made again at once', async () => {
     const { box, send, turn, carry } = await begin();
-    await turn(130_000, 40);
+    await turn(175_000, 40);
     await carry(true);
     expect(await send('command', { text: '/carry undo' })).toContainEqual({ type: 'request-undo' });
     await send('history-replaced', { by: 'undo' });
-    expect(await turn(135_000, 40)).toEqual([]);
+    expect(await turn(180_000, 40)).toEqual([]);
     expect(eventsIn(box)).not.toContain('carry');
   });
 
   test('is still credited after a rewind that leaves it standing', async () => {
     const { box, send, turn, carry } = await begin();
-    await turn(130_000, 40);
+    await turn(175_000, 40);
     await carry(true);
     await send('history-replaced', { by: 'rewind' });
     await turn(40_000, 1);
@@ -247,6 +248,24 @@ test('a threshold that the user has set decides, but does not carry after every 
 });
 
 describe('a carry in place', () => {
+  test("puts the model's thinking in the history file alone, and says so", async () => {
+    const records = [...LONG, { ...say('assistant', 'Done.'), req: 0 }];
+    const transcript = {
+      client: 'c',
+      id: 's',
+      time: 0,
+      requests: [],
+      skipped: [],
+      records,
+      thinking: ['Perhaps the tax'],
+    };
+    const text = await (await begin({ openTranscript: async () => transcript })).carry();
+    expect(text).toContain('Your earlier thinking was left out');
+    expect(text).not.toContain('Perhaps the tax');
+    const file = readFileSync(/read and grep: (.*)/.exec(text)[1], 'utf8');
+    expect(file).toContain(`§ thinking before record ${LONG.length}\nPerhaps the tax\n`);
+  });
+
   test('forgets repeats, and has the rules given again', async () => {
     const { conversation, send, hear, carry } = await begin();
     remember(conversation, { hash: 'h', source: 's', label: 'make' });

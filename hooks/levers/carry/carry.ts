@@ -71,8 +71,8 @@ async function makeCarry(
   if (!transcript) return undefined;
   const entries = [...transcript.records];
   const { header, digest } = packTranscript(conversation, { ...transcript, records: entries }, automatic);
-  const historyFile = provideHistoryFile(conversation, header.id, numbered(entries));
-  const named = { ...header, historyFile };
+  const historyFile = provideHistoryFile(conversation, header.id, numbered(entries), transcript.thinking);
+  const named = { ...header, historyFile, hasThinking: Boolean(transcript.thinking?.length) };
   const carry = renderCarry(entries, { ...named, digest, maxChars, plan: readPlanFile(digest) });
   // Only the user can ask for the map alone, and has then chosen to leave the rest to the history file.
   const map = deep ? renderMapWithLastExchange(named, digest, (index) => entries[index]) : undefined;

@@ -1,4 +1,3 @@
-import { pricesOf } from '../../billing/prices.ts';
 import type { Capabilities } from '../../conversation/capabilities.ts';
 import type { Effects } from '../../conversation/effects.ts';
 import type { CarryEvent, ContextUse, Event, HistoryReplacedEvent, IdleEvent } from '../../conversation/events.ts';
@@ -16,9 +15,9 @@ import {
   removesEnough,
 } from './policy.ts';
 
-/** What the break-even rule and the ledger need to know of a conversation's requests. */
+/** What the decision and the ledger need to know of a conversation's requests. */
 export interface CarryAccount {
-  /** The context tokens of each request since the start, the last carry or the last compaction. */
+  /** The context tokens of the latest requests since the start, the last carry or the last compaction. */
   contexts: number[];
   prefixTokens?: number;
   /** No carry will leave the context smaller than this, as the last one or an attempt has shown. */
@@ -41,11 +40,12 @@ export interface CarryAccount {
   hasPlugin?: boolean;
 }
 
-const MAX_REQUESTS = 2000;
+/** This is more than any client needs between two carries. */
+const MAX_REQUESTS = 20;
 
 /** A context that falls below this share of the last was compacted or rewound. */
 const DROP_SHARE = 0.6;
-/** Where the requests are not known one by one, the break-even rule cannot be applied, and this size stands in for it. */
+/** Where the requests are not known one by one, neither is the prefix, and this size stands in for the gain. */
 export const USUAL_THRESHOLD = 120_000;
 
 export const NEW_ACCOUNT: CarryAccount = { contexts: [], removedTokens: 0 };
@@ -111,14 +111,11 @@ function isDue(account: CarryAccount, context: ContextUse, settings: Settings): 
   const { contexts, prefixTokens = 0, floorTokens, hasPlugin, carriedFrom } = account;
   // Until a request has been made after a carry, the client still reports the size from before it.
   if (carriedFrom || settings.carry === 'off') return false;
-  const now = context.tokens || contexts.at(-1) || 0;
   return isCarryDue({
-    contexts: [...contexts.slice(0, -1), now],
+    tokens: context.tokens || contexts.at(-1) || 0,
     prefixTokens,
     floorTokens,
     isCold: context.isCold,
-    prices: pricesOf(settings, context.model),
-    cacheLifetime: context.cacheLifetime,
     threshold: settings.carryTokens || (hasPlugin ? 0 : USUAL_THRESHOLD),
   });
 }
@@ -194,7 +191,7 @@ function judgeDraft(
   const whole = context.tokens || account.contexts.at(-1) || draft.lastContext;
   const before = whole || draft.tokensBefore;
   const after = draft.tokensAfter + (whole ? prefixTokens : 0);
-  if (automatic && settings.carryTokens === 0 && !removesEnough(before, after))
+  if (automatic && settings.carryTokens === 0 && !removesEnough(before, after, context.isCold))
     return decline(keepHistory(`a carry would leave about ${inThousands(after)} of its ${inThousands(before)} tokens`));
   const line = [announce(capabilities, before, after, automatic), draft.warning].filter(Boolean).join(' ');
   return {

@@ -48,9 +48,14 @@ export async function packConversation(
 }
 
 /** Writes a pack's history file where this conversation's model can read it, and returns its path. */
-export function provideHistoryFile(conversation: LiveConversation, id: string, records: Iterable<Numbered>): string {
+export function provideHistoryFile(
+  conversation: LiveConversation,
+  id: string,
+  records: Iterable<Numbered>,
+  thinking?: string[],
+): string {
   const path = historyPath(conversation.machine, id, conversation.readableFolder?.());
-  saveHistoryFile(conversation.machine, path, records);
+  saveHistoryFile(conversation.machine, path, records, thinking);
   noteHistoryFile(conversation, path);
   return path;
 }
@@ -68,7 +73,8 @@ export async function restoreHistoryFile(conversation: LiveConversation): Promis
   const { machine, readableFolder } = conversation;
   const { historyFiles = [] } = readState(conversation);
   updateState(conversation, { historyFiles: historyFiles.filter(existsSync) });
-  const entries = [...((await openWhole(conversation))?.records ?? [])];
+  const transcript = await openWhole(conversation);
+  const entries = [...(transcript?.records ?? [])];
   const carries = entries.slice(startOfContext(entries)).flatMap((entry) => entry[CARRY_TEXT] ?? []);
   const carry = carries.at(-1) ?? '';
   const origin = originIn(carry);
@@ -77,6 +83,7 @@ export async function restoreHistoryFile(conversation: LiveConversation): Promis
   // The path comes from a transcript, so it is written only if it is the one that tersel would choose.
   const isOwn = dirname(path) === dirname(historyPath(machine, origin.id, readableFolder?.()));
   const mayWrite = isOwn && !isForgotten(conversation) && !entries.some(standsForLost);
-  if (mayWrite && !existsSync(path)) saveHistoryFile(machine, path, numbered(entries.slice(0, origin.count)));
+  if (mayWrite && !existsSync(path))
+    saveHistoryFile(machine, path, numbered(entries.slice(0, origin.count)), transcript?.thinking);
   if (existsSync(path)) noteHistoryFile(conversation, path);
 }

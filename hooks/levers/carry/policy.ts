@@ -1,62 +1,24 @@
-import { type Prices, weighTokens } from '../../billing/prices.ts';
-import { type CacheLifetime, writeKind } from '../../billing/request.ts';
-import { MAX_SHARE, OLDER_TOKENS, RECENT_TOKENS } from '../../history/carry/sizes.ts';
+import { roomFor } from '../../history/carry/sizes.ts';
 
 /** When a carry saves money, and what rules one out. */
 
-/** A carry has risks that no price shows, so a small gain is not worth one. */
-export const MIN_GAIN_TOKENS = 25_000;
-/** What must have been paid for those tokens so far, as a multiple of what it costs to write the cache again. */
-const PATIENCE = 1.25;
+/**
+ * What a carry must remove. The agent reads some of it again, and a warm cache has to be written anew, so only large
+ * steps surely pay. A cold cache has to be written anyway.
+ */
+const WARM_GAIN_TOKENS = 120_000;
+const COLD_GAIN_TOKENS = 40_000;
+/** With a threshold of the user's, a context must have grown by this much since the last carry. */
+const MIN_GROWTH_TOKENS = 25_000;
 /** The share of the fixed prefix that stays in the cache across a carry. */
 export const PREFIX_KEPT = 0.6;
 /** A first request that is larger is likely a resumed one, with history in it. */
 const MAX_PREFIX_TOKENS = 50_000;
 const USUAL_PREFIX_TOKENS = 25_000;
 
-export interface CarrySituation {
-  /** The context tokens of each request since the start, the last carry or the last compaction. The last is now. */
-  contexts: readonly number[];
-  /** What every request holds before any history: the system prompt and the tools. */
-  prefixTokens: number;
-  /** No carry will leave the context smaller than this, as the last one has shown. */
-  floorTokens?: number;
-  /** The next request has to write all of the context to the cache anyway. */
-  isCold?: boolean;
-  prices: Prices;
-  cacheLifetime?: CacheLifetime;
-}
-
 /** The system prompt and the tools, judged by the first request that is known. */
 export function prefixOf(firstContext: number): number {
   return firstContext <= MAX_PREFIX_TOKENS ? firstContext : USUAL_PREFIX_TOKENS;
-}
-
-function tokensAfter(context: number, { prefixTokens, floorTokens = 0 }: CarrySituation): number {
-  const history = Math.max(0, context - prefixTokens);
-  const usual = Math.min(RECENT_TOKENS + OLDER_TOKENS, Math.max(RECENT_TOKENS, MAX_SHARE * history));
-  return Math.max(floorTokens, prefixTokens + usual);
-}
-
-/**
- * The break-even rule. Each request pays to read the tokens that a carry would remove. Once that sum is above the cost
- * of writing the cache again, the conversation is likely to go on for long enough to earn that cost back.
- */
-export function carrySavesMoney(situation: CarrySituation): boolean {
-  const { contexts, prefixTokens, isCold, prices, cacheLifetime } = situation;
-  const gainAt = (context: number): number => Math.max(0, context - tokensAfter(context, situation));
-  const now = contexts.at(-1) ?? 0;
-  if (gainAt(now) < MIN_GAIN_TOKENS) return false;
-  const removable = contexts.reduce((sum, context) => sum + gainAt(context), 0);
-  const paidSoFar = weighTokens({ cacheRead: removable }, prices);
-  const rewritten = tokensAfter(now, situation) - prefixTokens * PREFIX_KEPT;
-  const rewrite = weighTokens({ [writeKind(cacheLifetime)]: rewritten, cacheRead: -rewritten }, prices);
-  return isCold === true || paidSoFar >= PATIENCE * rewrite;
-}
-
-/** The break-even rule assumes a carry of the usual size. One that has to keep far more is not worth making yet. */
-export function removesEnough(tokensBefore: number, tokensAfter: number): boolean {
-  return tokensBefore - tokensAfter >= MIN_GAIN_TOKENS / 2;
 }
 
 /** A carry that leaves more than this share of the history costs the model its thinking, and a new cache, for nothing. */
@@ -96,14 +58,31 @@ export function passesThreshold(threshold: number, tokens: number, isCold?: bool
   return tokens > threshold / (isCold ? 2 : 1);
 }
 
-/** A `threshold` above 0, which the user has set, decides in place of the break-even rule. */
-export function isCarryDue(situation: CarrySituation & { threshold: number }): boolean {
-  const { contexts, threshold, isCold, floorTokens } = situation;
-  if (threshold === 0) return carrySavesMoney(situation);
-  const now = contexts.at(-1) ?? 0;
+export interface CarrySituation {
+  tokens: number;
+  /** What every request holds before any history: the system prompt and the tools. */
+  prefixTokens: number;
+  /** No carry will leave the context smaller than this, as the last one has shown. */
+  floorTokens?: number;
+  /** The next request has to write all of the context to the cache anyway. */
+  isCold?: boolean;
+  /** Above 0 it is the user's, and decides in place of the gain. */
+  threshold: number;
+}
+
+const gainNeeded = (isCold?: boolean): number => (isCold ? COLD_GAIN_TOKENS : WARM_GAIN_TOKENS);
+
+export function isCarryDue({ tokens, prefixTokens, floorTokens, isCold, threshold }: CarrySituation): boolean {
+  const expected = Math.max(floorTokens ?? 0, prefixTokens + roomFor(tokens - prefixTokens));
+  if (threshold === 0) return tokens - expected >= gainNeeded(isCold);
   // Where a carry cannot get below the threshold, it must not be made again after every turn.
-  const hasGrown = floorTokens === undefined || now - floorTokens >= Math.min(MIN_GAIN_TOKENS, threshold / 2);
-  return hasGrown && passesThreshold(threshold, now, isCold);
+  const hasGrown = floorTokens === undefined || tokens - floorTokens >= Math.min(MIN_GROWTH_TOKENS, threshold / 2);
+  return hasGrown && passesThreshold(threshold, tokens, isCold);
+}
+
+/** The gain was judged by a carry of the usual size. One that has to keep far more is not worth making yet. */
+export function removesEnough(tokensBefore: number, tokensAfter: number, isCold?: boolean): boolean {
+  return tokensBefore - tokensAfter >= gainNeeded(isCold) / 2;
 }
 
 const COMPACTION_SHARE = 0.85;

@@ -11,6 +11,9 @@ export const NAME_TOKENS = 4;
 /** What the model writes to load a tool. */
 export const LOAD_CALL_TOKENS = 100;
 
+/** Two of the six loads in public transcripts missed the cache. */
+const MISSED_LOADS = 2 / 6;
+
 export function definitionTokens(sizes: ToolSizes, tools: readonly string[]): number {
   return Object.entries(sizes).reduce((sum, [tool, tokens]) => sum + (tools.includes(tool) ? tokens : 0), 0);
 }
@@ -36,7 +39,7 @@ export function decide(
   if (!deferred.includes(called)) return {};
   // Before its first call, a deferred tool takes one more request, which writes its definition to the cache.
   const definition = definitionTokens(sizes, [called]);
-  const extraRequest = { written: definition + LOAD_CALL_TOKENS, output: LOAD_CALL_TOKENS };
+  const extraRequest = { written: definition + LOAD_CALL_TOKENS, output: LOAD_CALL_TOKENS, missed: MISSED_LOADS };
   return {
     state: deferred.filter((tool) => tool !== called),
     change: { prefixTokens: definition - NAME_TOKENS, extraRequest },

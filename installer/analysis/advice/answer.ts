@@ -2,13 +2,15 @@ import type { Machine } from '../../../hooks/platform/machine.ts';
 import { readRecord } from '../../install/record/record.ts';
 import { shareOf, sumOf, toMicroDollars } from '../figures.ts';
 import type { Recording } from '../simulation/recording.ts';
+import { outlineOf } from '../simulation/recording.ts';
 import { type Replay, replayAll } from '../simulation/replay.ts';
-import { amountOf, pairsOf, shareSaved } from '../simulation/saving.ts';
-import { asRecorded, trialOf } from '../simulation/simulate.ts';
+import { type Pair, pairsOf, rangeOf, type Saving } from '../simulation/saving.ts';
+import { asRecorded, simulate, trialOf } from '../simulation/simulate.ts';
 import { type Material, recordingReader } from '../simulation/sources.ts';
 import { describePolicies } from '../spend/client.ts';
 import type { Reading } from '../spend/paid.ts';
 import type { ConversationSpend, Spend } from '../spend/spend.ts';
+import type { Pricing } from '../spend/steps.ts';
 import {
   type Cause,
   type ClientSaving,
@@ -28,7 +30,7 @@ export interface Answer extends Replay {
   spending: Cause[];
   /** Only some of the conversations were simulated. */
   sampled: boolean;
-  defaultInstall: { dollarsSaved: number; saved: number; byClient: ClientSaving[] };
+  defaultInstall: Pick<Saving, 'dollarsSaved' | 'saved' | 'range'> & { byClient: ClientSaving[] };
   /** The names of those of the clients that have tersel already. */
   installedIn: string[];
   /** What an organisation's policy on this machine takes away. The savings leave that out. */
@@ -40,53 +42,56 @@ export interface Question extends Omit<Material, 'recordings'>, Pick<Reading, 'w
   spend: Spend;
   each: readonly ConversationSpend[];
   sample: readonly Sampled[];
-}
-
-/** Returns a function that gives the share of a conversation's cost that is saved with each option, if it has that. */
-function optionsTrial({ settings, filters }: Question): (recording: Recording) => Partial<Shares> {
-  const always = trialOf({ ...settings, carry: 'always' }, filters);
-  const optedIn = { ...trialOf(settings, filters), capabilities: { replacingIsOptIn: false } };
-  return (recording) => {
-    const { capabilities } = recording.client;
-    const pairWith = pairsOf(recording);
-    return {
-      midTurn: capabilities?.carry === 'in-place' ? shareSaved([pairWith(always)]) : undefined,
-      optIn: capabilities?.replacingIsOptIn ? shareSaved([pairWith(optedIn)]) : undefined,
-    };
-  };
+  /** Trying each lever alone takes as long again, and only the details show it. */
+  isDetailed: boolean;
 }
 
 function simulateSample(machine: Machine, question: Question): { replay: Replay; outcomes: Outcome[] } {
-  const { sample, progress } = question;
+  const { sample, settings, filters, progress, isDetailed } = question;
   const read = recordingReader(machine, question);
-  const tryOptions = optionsTrial(question);
-  const tried: (Omit<Outcome, 'saved'> & Partial<Shares> & { weight: number })[] = [];
+  const optedIn = { ...trialOf(settings, filters), capabilities: { replacingIsOptIn: false } };
+  const origins = new WeakMap<Recording, Sampled>();
   function* recordings(): Generator<Recording> {
     for (const [at, sampled] of sample.entries()) {
       progress(at / sample.length);
       const recording = read(sampled.spend.conversation);
       if (!recording) continue;
-      // The estimate counts in shares of a conversation's own cost, and what its subagents save comes on top.
-      const weight = amountOf(asRecorded(recording)) / (amountOf(asRecorded({ ...recording, subagents: [] })) || 1);
-      tried.push({ ...sampled, weight, parts: spendingOf(recording), ...tryOptions(recording) });
+      origins.set(recording, sampled);
       yield recording;
     }
   }
-  const replay = replayAll({ ...question, recordings: recordings() });
-  const outcomes = tried.map((one, at) => {
-    const { all = 0, defaults = 0 } = replay.each[at]?.saved ?? {};
-    const { midTurn = all, optIn = all, weight } = one;
-    const saved = { defaults: weight * defaults, midTurn: weight * (midTurn - all), optIn: weight * (optIn - all) };
-    return { ...one, saved };
-  });
-  return { replay, outcomes };
+  const outcomes: Outcome[] = [];
+  const visit = (recording: Recording, { all, defaults }: Record<'all' | 'defaults', Pair>): void => {
+    // The estimate counts in shares of a conversation's own cost, and what its subagents save comes on top.
+    const own = asRecorded({ ...recording, subagents: [] }).dollars || 1;
+    const withOptIn = recording.client.capabilities?.replacingIsOptIn ? simulate(recording, optedIn) : all.simulated;
+    const saved = { ...sharesOf(defaults, own), optIn: (all.simulated.dollars - withOptIn.dollars) / own };
+    outcomes.push({ ...(origins.get(recording) as Sampled), parts: spendingOf(recording), saved });
+  };
+  return { replay: replayAll({ ...question, recordings: recordings() }, visit, isDetailed), outcomes };
+}
+
+function sharesOf({ recorded, simulated }: Pair, cost: number): Shares {
+  return {
+    defaults: (recorded.dollars - simulated.dollars) / cost,
+    rereading: simulated.rereadingDollars / cost,
+    optIn: 0,
+  };
+}
+
+/** What the defaults save in a conversation, by its outline alone. */
+function forecast(machine: Machine, { conversation, own }: ConversationSpend, pricing: Pricing): Shares {
+  const outline = outlineOf(conversation.id, own, { client: conversation.client.id, machine, pricing });
+  const pair = pairsOf(outline)(trialOf());
+  return sharesOf(pair, pair.recorded.dollars || 1);
 }
 
 export function answerFor(machine: Machine, question: Question): Answer {
   const { spend, each, sample, pricing } = question;
   const { replay, outcomes } = simulateSample(machine, question);
-  const estimates = estimateByClient(each, outcomes);
   const sampled = sample.length < each.length;
+  const forecasts = new Map(sampled ? each.map((one) => [one, forecast(machine, one, pricing)]) : []);
+  const estimates = estimateByClient(each, outcomes, forecasts);
   const saved = sumOf(estimates, (one) => one.saved.defaults);
   const installations = readRecord(machine, true).installations.filter(({ project }) => !project);
   const installed = estimates.filter(({ client }) => installations.some((one) => one.client === client.id));
@@ -95,6 +100,11 @@ export function answerFor(machine: Machine, question: Question): Answer {
     defaultInstall: {
       dollarsSaved: toMicroDollars(saved),
       saved: shareOf(saved, spend.dollars),
+      range: rangeOf(
+        saved,
+        sumOf(estimates, (one) => one.saved.rereading),
+        spend.dollars,
+      ),
       byClient: estimates.map((one) => clientSavingOf(one, sampled)),
     },
     spending: causesOf(estimates),

@@ -1,4 +1,5 @@
 import { medianOf, shareOf, sumOf, toMicroDollars } from '../figures.ts';
+import { rangeOf, type Saving } from '../simulation/saving.ts';
 import type { RecordedClient } from '../spend/client.ts';
 import type { ConversationSpend } from '../spend/spend.ts';
 import { ownDollars, type Sampled } from './sample.ts';
@@ -9,8 +10,9 @@ import { addPart, addParts, type Parts, totalOf } from './spending.ts';
 /** The shares of a conversation's cost that are saved. */
 export interface Shares {
   defaults: number;
-  /** These two are what carrying in the middle of a turn, and a client's opt-in to shrinking, would add. */
-  midTurn: number;
+  /** What the agent's re-reading has taken from that. */
+  rereading: number;
+  /** What a client's opt-in to shrinking would add. */
   optIn: number;
 }
 
@@ -35,6 +37,7 @@ export interface ClientSaving {
   dollars: number;
   dollarsSaved: number;
   saved: number;
+  range: Saving['range'];
   /** The share saved in the median conversation. It is null for a sample, which leans to the expensive ones. */
   median: number | null;
 }
@@ -48,15 +51,26 @@ export interface Cause {
 export const CACHE_MISSES = 'cache misses';
 export const SUBAGENTS = 'subagents';
 
-/** The most expensive client is first. */
-export function estimateByClient(all: readonly ConversationSpend[], outcomes: readonly Outcome[]): ClientEstimate[] {
+/**
+ * Most of a saving lies in a few conversations, which a sample may miss. So every conversation has a forecast, and the
+ * sample tells only how far off those are. The most expensive client is first.
+ */
+export function estimateByClient(
+  all: readonly ConversationSpend[],
+  outcomes: readonly Outcome[],
+  forecasts: ReadonlyMap<ConversationSpend, Shares>,
+): ClientEstimate[] {
   const clients = new Map(all.map(({ conversation: { client } }) => [client.id, client]));
   const estimates = [...clients.values()].map((client) => {
     const spends = all.filter(({ conversation }) => conversation.client.id === client.id);
     const own = outcomes.filter(({ spend }) => spend.conversation.client.id === client.id);
     const scale = sumOf(spends, ownDollars) / (sumOf(own, ({ standsFor }) => standsFor) || 1);
-    const dollars = (way: keyof Shares): number => scale * sumOf(own, ({ saved, standsFor }) => saved[way] * standsFor);
-    const saved = { defaults: dollars('defaults'), midTurn: dollars('midTurn'), optIn: dollars('optIn') };
+    const dollars = (way: keyof Shares): number => {
+      const forecast = (spend: ConversationSpend): number => forecasts.get(spend)?.[way] ?? 0;
+      const error = sumOf(own, ({ spend, saved, standsFor }) => (saved[way] - forecast(spend)) * standsFor);
+      return sumOf(spends, (spend) => forecast(spend) * ownDollars(spend)) + scale * error;
+    };
+    const saved = { defaults: dollars('defaults'), rereading: dollars('rereading'), optIn: dollars('optIn') };
     return { client, spends, outcomes: own, saved };
   });
   const spent = ({ spends }: ClientEstimate): number => sumOf(spends, ({ dollars }) => dollars);
@@ -74,6 +88,7 @@ export function clientSavingOf({ client, spends, outcomes, saved }: ClientEstima
     dollars: toMicroDollars(spent),
     dollarsSaved: toMicroDollars(saved.defaults),
     saved: shareOf(saved.defaults, spent),
+    range: rangeOf(saved.defaults, saved.rereading, spent),
     median: isSample ? null : medianOf(shares),
   };
 }

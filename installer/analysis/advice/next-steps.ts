@@ -87,14 +87,6 @@ function withInstall(
   return { ...sums, action: `Install, and ${action}`, commands: [onlyFlag(lacking), args] };
 }
 
-function carryMidTurn(situation: Situation): Candidate {
-  const gains = situation.estimates.map((estimate) => ({ estimate, dollars: estimate.saved.midTurn }));
-  return withInstall(situation, gains, () => ({
-    action: 'let tersel carry in the middle of a turn too',
-    args: ['config', 'set', 'carry', 'always'],
-  }));
-}
-
 /** Where this step is also the install, it must earn back what the rules cost. */
 function optIn(situation: Situation): Candidate[] {
   return situation.estimates.flatMap((estimate) => {
@@ -139,7 +131,7 @@ function trim(situation: Situation): Candidate {
 export function nextStepsFor(situation: Situation, spent: number): NextStep[] {
   const program = ownCommand(situation.machine);
   const noise = situation.sampled ? SAMPLING_NOISE * spent : 0;
-  const options = [carryMidTurn(situation), ...optIn(situation)].filter(({ gain }) => gain > noise);
+  const options = optIn(situation).filter(({ gain }) => gain > noise);
   return [install(situation), trim(situation), ...options]
     .filter(({ dollars, gain }) => Math.min(dollars, gain) > LEAST_SHARE * spent)
     .sort((a, b) => b.dollars - a.dollars)

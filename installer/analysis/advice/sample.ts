@@ -8,7 +8,7 @@ export interface Sampled {
 }
 
 /** About this much of the transcripts is simulated, which takes some seconds. */
-const BUDGET_BYTES = 60 * 2 ** 20;
+const BUDGET_BYTES = 30 * 2 ** 20;
 /** Each client has at least about this many conversations in the sample. */
 const FEWEST = 5;
 const GROWTH = 1.1;

@@ -42,6 +42,7 @@ export function simulationNote(prices: PricesUsed): string[] {
   return [
     'This is a simulation of recorded behaviour. No model ran, so it says nothing about the quality of answers.',
     'The savings are net of look-ups: a fact that was dropped and later used costs a request, plus its record.',
+    'Each carry is also charged the re-reading that follows real compactions: 9,000 tokens, in 2.5 requests.',
     ...priceNote(prices),
   ];
 }

@@ -4,6 +4,7 @@ import { DAY_MS } from '../../../hooks/platform/time.ts';
 import { loggedRequests, noisyLog, sourceFile } from '../../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { claudeReply, claudeTalk, jsonl } from '../../../scripts/testing/rig/usage.ts';
+import { estimateByClient } from '../advice/estimate.ts';
 import { sampleOf } from '../advice/sample.ts';
 import { spendingOf, totalOf } from '../advice/spending.ts';
 import { trimProposals } from '../context/proposals.ts';
@@ -52,11 +53,7 @@ test('the steps are ranked by dollars, each works as it is printed, and one that
   expect(amounts).toContain(defaultInstall.dollarsSaved);
   expect(spending.reduce((sum, { dollars }) => sum + dollars, 0)).toBeCloseTo(spend.dollars, 4);
   const argsOf = ({ command }) => command.replace(/\S+ \S+tersel\.js /g, '');
-  expect(nextSteps.map(argsOf).sort()).toEqual([
-    '--only claude',
-    '--only claude && config set carry always',
-    '--only claude && trim --only claude',
-  ]);
+  expect(nextSteps.map(argsOf).sort()).toEqual(['--only claude', '--only claude && trim --only claude']);
 
   const { stdout } = box.tersel(['replay']);
   for (const { command } of nextSteps) {
@@ -176,4 +173,19 @@ test("a client's whole folder can be named, and prices that the user set are not
   box.write('copy/shop/empty.jsonl', '');
   box.write('.config/tersel/config.json', '{"prices":{"input":1}}');
   expect(box.tersel(['replay', `${box.home}/copy`]).stdout).toContain('you spent $0.25 at your own prices');
+});
+
+test('the estimate from a sample finds the carries of a conversation that the sample lacks', () => {
+  const client = { id: 'claude' };
+  const spend = (dollars) => ({ conversation: { client }, dollars, subagentDollars: 0 });
+  const sampled = spend(10);
+  const carried = spend(30);
+  const shares = (defaults) => ({ defaults, rereading: 0, optIn: 0 });
+  const outcomes = [{ spend: sampled, standsFor: 20, saved: shares(0.02) }];
+  const forecasts = new Map([
+    [sampled, shares(-0.01)],
+    [carried, shares(0.4)],
+  ]);
+  // Shorter output, which no forecast has, saves 3% of all 40 dollars.
+  expect(estimateByClient([sampled, carried], outcomes, forecasts)[0].saved.defaults).toBeCloseTo(-0.1 + 12 + 1.2);
 });

@@ -113,6 +113,13 @@ function methodNotes({ byClient, levers, prices, sampled }: Answer): string[] {
   ];
 }
 
+function rangeNote({ defaultInstall: { range } }: Answer): string[] {
+  const [low, high] = range.map(percent);
+  return low === high
+    ? []
+    : [`The saving is ${low} if the agent re-reads twice as much as usual, and ${high} if nothing.`];
+}
+
 function notesOf(answer: Answer, { program, isVerbose }: Showing): string[] {
   const { spend, sampled, conversations, installedIn, nextSteps } = answer;
   const basis = sampled ? ` on a sample of ${counted(conversations, 'conversation')}` : '';
@@ -123,6 +130,7 @@ function notesOf(answer: Answer, { program, isVerbose }: Showing): string[] {
     ...(installedIn.length > 0
       ? [`tersel is installed. For what it has saved, which is not counted here: ${program} stats`]
       : []),
+    ...rangeNote(answer),
     ...answer.policies,
     ...spendNotes(spend),
     `The savings are simulated${basis}.${isVerbose ? '' : ' --verbose gives the method.'}`,

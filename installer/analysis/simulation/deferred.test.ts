@@ -32,7 +32,7 @@ const LIST_AGENTS = 438 - 4;
 
 test('listed tools are saved once at the write price and then at the read price, less a load', () => {
   expect(savedOn(transcript(LISTED, 'Bash'))).toBeCloseTo(1.35 * (WORKFLOW + LIST_AGENTS), -2);
-  const load = 0.1 * 20_000 + 1.25 * (438 + 100) + 5 * 100;
+  const load = (0.1 * (2 / 3) + 1.25 / 3) * 20_000 + 1.25 * (438 + 100) + 5 * 100;
   expect(savedOn(transcript(LISTED, 'ListAgents'))).toBeCloseTo(1.35 * WORKFLOW + 1.25 * LIST_AGENTS - load, -2);
 });
 

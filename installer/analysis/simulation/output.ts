@@ -61,3 +61,24 @@ export function trackMissing(text: string, end: number): TakeMissing {
     });
   };
 }
+
+/**
+ * What Claude Code read again after 65 of its own compactions in public transcripts, beyond what it did in like
+ * stretches without one. Each row is the total within that many requests.
+ */
+const REREADING = [
+  { within: 0, tokens: 0, requests: 0 },
+  { within: 10, tokens: 6400, requests: 0.8 },
+  { within: 20, tokens: 7600, requests: 1.5 },
+  { within: 40, tokens: 9000, requests: 2.5 },
+];
+
+/** The part of that which falls on one request after a carry, counted from 1. */
+export function rereadAt(request: number): { tokens: number; requests: number } {
+  const at = REREADING.findIndex(({ within }) => request <= within);
+  const before = REREADING[at - 1];
+  const upTo = REREADING[at];
+  if (!before || !upTo) return { tokens: 0, requests: 0 };
+  const span = upTo.within - before.within;
+  return { tokens: (upTo.tokens - before.tokens) / span, requests: (upTo.requests - before.requests) / span };
+}

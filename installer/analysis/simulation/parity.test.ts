@@ -10,13 +10,14 @@ import { LEVERS } from '../../../hooks/levers/index.ts';
 import { defaultSettings } from '../../../hooks/settings/load.ts';
 import { loggedRequests, noisyLog } from '../../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
-import { recordingOf } from './recording.ts';
+import { outlineOf, recordingOf } from './recording.ts';
 import { simulate, trialOf } from './simulate.ts';
 
 /** One conversation is held twice by a small client that keeps its own bill: without tersel, and through `handle`. */
 
 const MODEL = 'claude-opus-4-6';
 const PREFIX = 15_000;
+const TURNS = 24;
 const many = (count, item) => Array.from({ length: count }, (_, at) => item(at));
 
 function callsOf(turn) {
@@ -74,7 +75,7 @@ async function hold(box) {
   };
 
   await send({ type: 'start', source: 'new' });
-  for (let turn = 0; turn < 14; turn++) {
+  for (let turn = 0; turn < TURNS; turn++) {
     const text = 'Go on with the next part.';
     records.push({ role: 'user', text });
     context += estimateTokens(text);
@@ -92,7 +93,7 @@ async function hold(box) {
     const use = { tokens: cached, window: 1_000_000, model: MODEL };
     const advice = await send({ type: 'idle', context: { ...use, requests: unreported } });
     unreported = [];
-    if (!findEffect(advice, 'request-carry') || turn === 13) continue;
+    if (!findEffect(advice, 'request-carry') || turn === TURNS - 1) continue;
     const carry = effectText(await send({ type: 'carry', automatic: true, context: use }), 'replace-history');
     if (!carry) continue;
     records.push({ role: 'compact', carried: true }, { role: 'user', text: carry.split('\n')[0], [CARRY_TEXT]: carry });
@@ -113,7 +114,9 @@ test('replay of the conversation without tersel gives the carries and the dollar
   box.write('app/t.jsonl', bare.records.map((record) => `${JSON.stringify(record)}\n`).join(''));
   box.write('app/usage.json', JSON.stringify({ 't.jsonl': { agent: 'claude', model: MODEL, usage: bare.counts } }));
   const replayed = JSON.parse(box.tersel(['replay', 't.jsonl', '--json']).stdout);
-  const { carries, dollarsSaved } = replayed.levers.defaults;
+  const { carries, range } = replayed.levers.defaults;
+  // This agent reads nothing again, which is the upper end of the range.
+  const dollarsSaved = range[1] * replayed.dollars;
   expect(live.carries).toBeGreaterThan(1);
   expect(carries).toBe(live.carries);
   expect(replayed.dollars).toBeCloseTo(bare.dollars, 3);
@@ -121,12 +124,24 @@ test('replay of the conversation without tersel gives the carries and the dollar
   expect(Math.abs((bare.dollars - dollarsSaved) / live.dollars - 1)).toBeLessThan(0.02);
 });
 
+test("the outline of a conversation's requests has the same carries, and about the same saving", async () => {
+  const { records, counts } = await hold();
+  const { requests } = loggedRequests(counts);
+  const carrying = { ...trialOf(), levers: LEVERS.filter(({ id }) => id === 'carry') };
+  const whole = simulate(recordingOf('t', records, { requests, client: 'claude' }), carrying);
+  const ends = records.filter(({ role }) => role === 'assistant').map(({ req }) => req);
+  const marked = requests.map((request, req) => ({ ...request, awaitsPerson: ends.includes(req) }));
+  const outline = simulate(outlineOf('t', marked, { client: 'claude' }), carrying);
+  expect(outline.carries).toBe(whole.carries);
+  expect(Math.abs(outline.bill / whole.bill - 1)).toBeLessThan(0.1);
+});
+
 test.each(LEVERS.filter(({ decide }) => decide))(
   'without the decision of $id, replay gives another bill',
   async (lever) => {
     const { records, counts } = await hold();
-    const circumstances = { ...loggedRequests(counts.slice(0, 63)), client: 'claude', idleTools: ['Workflow'] };
-    const recording = recordingOf('t', records.slice(0, 70), circumstances);
+    const circumstances = { ...loggedRequests(counts.slice(0, 126)), client: 'claude', idleTools: ['Workflow'] };
+    const recording = recordingOf('t', records.slice(0, 140), circumstances);
     const { bill } = simulate(recording, trialOf());
     const disabled = vi.spyOn(lever, 'decide').mockReturnValue({});
     onTestFinished(() => disabled.mockRestore());

@@ -1,5 +1,5 @@
 import { reachesCompressor } from '../../../clients/shared/find-tool.ts';
-import { contextOf } from '../../../hooks/billing/request.ts';
+import { contextOf, type ModelRequest } from '../../../hooks/billing/request.ts';
 import { type Entry, hasFailed, type Transcript } from '../../../hooks/history/model.ts';
 import { wordsOf } from '../../../hooks/history/user-text.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
@@ -25,7 +25,7 @@ export interface Step extends SizedRecord {
   needs: Need[];
 }
 
-export interface Recording extends Pick<Transcript, 'isHeadless' | 'window'> {
+export interface Recording extends Pick<Transcript, 'cwd' | 'isHeadless' | 'window'> {
   name: string;
   client: RecordedClient;
   steps: Step[];
@@ -39,6 +39,8 @@ export interface Recording extends Pick<Transcript, 'isHeadless' | 'window'> {
   logged: boolean;
   /** The flat bill model applies. */
   isFlat: boolean;
+  /** It has only the requests, and no text. */
+  isOutline?: boolean;
   /** Those of its subagents that have transcripts of their own. */
   subagents: Recording[];
 }
@@ -109,7 +111,7 @@ function traceFacts(steps: Step[]): void {
 }
 
 /** What is known of a conversation besides its records. */
-export interface Circumstances extends Partial<RequestLog>, Pick<Transcript, 'isHeadless' | 'window'> {
+export interface Circumstances extends Partial<RequestLog>, Pick<Transcript, 'cwd' | 'isHeadless' | 'window'> {
   /** The client's id or name. */
   client?: string;
   /** Its policies apply. */
@@ -119,14 +121,27 @@ export interface Circumstances extends Partial<RequestLog>, Pick<Transcript, 'is
 
 /** A record's own `used` list wins over the one that is worked out. */
 export function recordingOf(name: string, entries: readonly Entry[], circumstances: Circumstances = {}): Recording {
-  const { machine, requests = [], model, pricing = FLAT_PRICING, idleTools = [], isHeadless, window } = circumstances;
+  const {
+    machine,
+    requests = [],
+    model,
+    pricing = FLAT_PRICING,
+    idleTools = [],
+    cwd,
+    isHeadless,
+    window,
+  } = circumstances;
   const named = clientNamed(circumstances.client);
   const client = machine ? withPolicy(named, machine) : named;
+  const withItsModel = withModel(client, requests.findLast((one) => one?.model)?.model ?? model);
   const { records, base } = sizeRecords(entries, { ...circumstances, requests, pricing });
   const steps = records.map((record): Step => {
     const { entry } = record;
     const prompt = !entry.midTurn && wordsOf(entry) !== '';
-    const shrinkable = entry.role === 'tool' && reachesCompressor(client.id, asText(entry.tool), hasFailed(entry));
+    // With a client's opt-in, a command that a script ran would have been a call of its own.
+    const needsOptIn = entry.kind === 'shell' && withItsModel.capabilities?.replacingIsOptIn === true;
+    const shrinkable =
+      needsOptIn || (entry.role === 'tool' && reachesCompressor(client.id, asText(entry.tool), hasFailed(entry)));
     return { ...record, prompt, shrinkable, used: [], needs: [] };
   });
   traceFacts(steps);
@@ -135,18 +150,33 @@ export function recordingOf(name: string, entries: readonly Entry[], circumstanc
     if (Array.isArray(used)) step.used = used.map(asText).filter(Boolean);
   }
   const logged = requests.some((one) => one && contextOf(one.tokens) > 0);
-  const lastModel = requests.findLast((one) => one?.model)?.model ?? model;
   return {
     name,
-    client: withModel(client, lastModel),
+    client: withItsModel,
     steps,
     base,
     idleTools,
     scale: logged ? measureScale(steps) : 1,
     logged,
     isFlat: pricing.isFlat,
+    cwd,
     isHeadless,
     window,
     subagents: [],
   };
+}
+
+/** A context that shrinks to less than this share was compacted. */
+const COMPACTED_SHARE = 0.6;
+
+/** A conversation as its requests alone show it. That is enough to tell roughly what carries would save, and far quicker. */
+export function outlineOf(name: string, requests: readonly ModelRequest[], circumstances: Circumstances): Recording {
+  const entries = requests.flatMap(({ tokens }, req, all): Entry[] => {
+    const previous = all[req - 1];
+    const isCompacted = previous && contextOf(tokens) < COMPACTED_SHARE * contextOf(previous.tokens);
+    const before: Entry[] = isCompacted ? [{ role: 'compact' }] : [];
+    if (previous?.awaitsPerson ?? !previous) before.push({ role: 'user', text: 'Go on.', typed: true });
+    return [...before, { role: 'tool', req }];
+  });
+  return { ...recordingOf(name, entries, { ...circumstances, requests }), isOutline: true };
 }

@@ -4,6 +4,7 @@ import { LEVERS } from '../../../hooks/levers/index.ts';
 import { defaultSettings } from '../../../hooks/settings/load.ts';
 import { roundDollars, sumOf } from '../figures.ts';
 import type { RecordedClient } from '../spend/client.ts';
+import type { Recording } from './recording.ts';
 import { type Pair, pairsOf, type Saving, savingOf, shareSaved } from './saving.ts';
 import { type Trial, trialOf } from './simulate.ts';
 import type { Material } from './sources.ts';
@@ -94,14 +95,18 @@ function summarise(one: Tried): Replayed {
   };
 }
 
-/** Holds one recording at a time. */
-export function replayAll({ recordings, settings, filters, pricing }: Material): Replay {
+/** Holds one recording at a time, and tells `visit` what the defaults and the user's settings did to it. */
+export function replayAll(
+  { recordings, settings, filters, pricing }: Material,
+  visit: (recording: Recording, pairs: ByTrial<Pair>) => void,
+  triesEachLever: boolean,
+): Replay {
   const all = trialOf(settings, filters);
   const hasDefaults = filters === BUILT_IN_FILTERS && isDeepStrictEqual(settings, defaultSettings());
   const defaults = hasDefaults ? all : trialOf();
   const trialFor = (id: string): Trial => {
     const levers = LEVERS.filter((lever) => lever.id === id);
-    if (levers.length > 0) return { ...all, levers };
+    if (levers.length > 0) return { ...all, levers: triesEachLever ? levers : [] };
     return id === 'all' ? all : defaults;
   };
   const prices = trackPrices(pricing);
@@ -113,6 +118,7 @@ export function replayAll({ recordings, settings, filters, pricing }: Material):
     const ofAll = pairWith(all);
     const pairs = byTrial((id) => (trialFor(id) === all ? ofAll : pairWith(trialFor(id))));
     tried.push({ client, usageLogged: logged, pairs });
+    visit(recording, pairs);
     prices.add(recording);
     laterUsedFacts.soon += sumOf(steps, ({ entry, used }) => (entry.role === 'tool' ? used.length : 0));
     laterUsedFacts.ever += new Set(steps.flatMap(({ needs }) => needs.map(({ fact }) => fact))).size;

@@ -3,10 +3,12 @@ import type { Recording } from './recording.ts';
 import { asRecorded, type Simulated, simulate, type Trial } from './simulate.ts';
 
 /** What one set of levers came to over some conversations. */
-export interface Saving extends Omit<Simulated, 'bill' | 'dollars'> {
+export interface Saving extends Omit<Simulated, 'bill' | 'dollars' | 'rereadingDollars'> {
   /** The share of the recorded cost that it saves. Negative when it costs more. */
   saved: number;
   dollarsSaved: number;
+  /** The share saved if the agent reads twice as much again after a carry as was measured, and if it reads nothing again. */
+  range: [low: number, high: number];
   /** The share saved in the median conversation, and in the one in which it did worst. */
   median: number;
   worst: { name: string; saved: number };
@@ -41,13 +43,20 @@ export function pairsOf(recording: Recording): (trial: Trial) => Pair {
   return (trial) => ({ name, requests, recorded, simulated: simulate(recording, trial) });
 }
 
+export function rangeOf(saved: number, rereading: number, spent: number): Saving['range'] {
+  return [shareOf(saved - rereading, spent), shareOf(saved + rereading, spent)];
+}
+
 export function savingOf(pairs: readonly Pair[]): Saving {
   const total = (key: keyof Simulated): number => sumOf(pairs, ({ simulated }) => simulated[key]);
   const each = pairs.map((pair) => ({ name: pair.name, saved: shareSaved([pair]) }));
   const requests = sumOf(pairs, (pair) => pair.requests);
+  const recorded = sumOf(pairs, (pair) => pair.recorded.dollars);
+  const dollarsSaved = recorded - total('dollars');
   return {
     saved: shareSaved(pairs),
-    dollarsSaved: roundDollars(sumOf(pairs, ({ recorded }) => recorded.dollars) - total('dollars')),
+    range: rangeOf(dollarsSaved, total('rereadingDollars'), recorded),
+    dollarsSaved: roundDollars(dollarsSaved),
     median: medianOf(each.map(({ saved }) => saved)),
     worst: each.reduce((worst, one) => (one.saved < worst.saved ? one : worst), each[0] ?? { name: '', saved: 0 }),
     dearer: each.filter(({ saved }) => saved < 0).length,

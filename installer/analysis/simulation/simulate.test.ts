@@ -22,11 +22,11 @@ const AUTO = carrying();
 const record = (entries, counts, more) => recordingOf('t', entries, { ...loggedRequests(counts), ...more });
 const HOUR = 3_600_000;
 
-/** One turn of 30 requests, which ends at about 140,000 tokens. A stub has no room for the number in the first. */
+/** One turn of 30 requests, which ends at about 165,000 tokens. A stub has no room for the number in the first. */
 const OLD = [user, shell(0, `port 48213\n${'plain words\n'.repeat(2000)}`)];
-const TURN = [...OLD, ...many(28, (at) => shell(at + 1, 'other words\n'.repeat(1300))), reply(29)];
-const GROWING = many(30, (at) => [10_000 + 4500 * at, 10]);
-const later = (count, context = 141_000) => many(count, () => [context, 10]);
+const TURN = [...OLD, ...many(28, (at) => shell(at + 1, 'other words\n'.repeat(1550))), reply(29)];
+const GROWING = many(30, (at) => [10_000 + 5350 * at, 10]);
+const later = (count, context = 166_000) => many(count, () => [context, 10]);
 const replies = (count, from = 30) => many(count, (at) => reply(from + at));
 
 describe('with the logged cache counts', () => {
@@ -71,9 +71,14 @@ describe('a simulated carry', () => {
     const recording = record([...TURN, user, ...replies(10)], [...GROWING, ...later(10)]);
     const { tokensAfter } = renderCarry(TURN, { id: 'replayed', project: '', historyFile: SAVED_AT });
     const kept = recording.scale * tokensAfter;
-    const removed = 140_500 - recording.base - kept;
+    const removed = 165_150 - recording.base - kept;
     const saved = asRecorded(recording).bill - simulate(recording, AUTO).bill;
-    expect(saved / (10 * 0.1 * removed - 1.15 * kept)).toBeCloseTo(1, 3);
+    const { rereadingDollars } = simulate(recording, AUTO);
+    const rereading = (rereadingDollars * 1e6) / 3;
+    expect((saved + rereading) / (10 * 0.1 * removed - 1.15 * kept)).toBeCloseTo(1, 1);
+    // Ten requests read 6,400 tokens again, and take 0.8 more requests to do so.
+    const extraRequests = 0.8 * (0.1 * (recording.base + kept + 2880) + 5 * 100);
+    expect(rereading / (1.25 * 6400 + 0.1 * 10 * 2880 + extraRequests)).toBeCloseTo(1, 1);
   });
 
   test('waits for a prompt, unless it may act in the middle of a turn', () => {
@@ -102,7 +107,7 @@ describe('a simulated carry', () => {
   test('obeys a threshold that the user has set', () => {
     const carries = (threshold) =>
       run([...TURN, user, reply(30)], [...GROWING, ...later(1)], carrying({ carryTokens: threshold }));
-    expect([carries(140_000).carries, carries(141_000).carries]).toEqual([1, 0]);
+    expect([carries(165_000).carries, carries(166_000).carries]).toEqual([1, 0]);
   });
 
   test('is charged one look-up for a fact that it no longer holds, and none for one that it does', () => {
@@ -120,7 +125,7 @@ describe('a simulated carry', () => {
 
   test("is not credited with the client's own compaction, which it puts off", () => {
     const entries = [...TURN, user, reply(30), { role: 'compact' }, ...replies(20, 31)];
-    const cost = (context) => run(entries, [...GROWING, ...later(1, 160_000), ...later(20, context)]).bill;
+    const cost = (context) => run(entries, [...GROWING, ...later(1), ...later(20, context)]).bill;
     expect(cost(12_000)).toBeCloseTo(cost(20_000));
   });
 

@@ -7,16 +7,25 @@ import { type Capabilities, USUAL_CAPABILITIES } from '../../../hooks/conversati
 import { type Effects, effectText, findEffect } from '../../../hooks/conversation/effects.ts';
 import type { ContextUse, Event } from '../../../hooks/conversation/events.ts';
 import { roleOf } from '../../../hooks/history/carry/records.ts';
-import { renderCarry } from '../../../hooks/history/carry/text.ts';
+import { roomFor } from '../../../hooks/history/carry/sizes.ts';
+import { type Carry, renderCarry } from '../../../hooks/history/carry/text.ts';
 import type { Entry } from '../../../hooks/history/model.ts';
 import { compactionLimit, PREFIX_KEPT } from '../../../hooks/levers/carry/policy.ts';
 import { LEVERS } from '../../../hooks/levers/index.ts';
-import type { Lever, Setup } from '../../../hooks/levers/lever.ts';
+import type { ExtraRequest, Lever, Setup } from '../../../hooks/levers/lever.ts';
 import { defaultSettings } from '../../../hooks/settings/load.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
 import { sumOf } from '../figures.ts';
 import type { PricedRequest } from '../spend/steps.ts';
-import { compressRecorded, countDropped, resultOf, SAVED_AT, type TakeMissing, trackMissing } from './output.ts';
+import {
+  compressRecorded,
+  countDropped,
+  rereadAt,
+  resultOf,
+  SAVED_AT,
+  type TakeMissing,
+  trackMissing,
+} from './output.ts';
 import type { Recording, Step } from './recording.ts';
 
 /** Plays a recorded conversation as its client would: it tells the levers of each event, and does what they decide. */
@@ -36,6 +45,8 @@ export interface Simulated {
   /** In tokens at the input price of each request's model. */
   bill: number;
   dollars: number;
+  /** The part of those that the agent's re-reading after carries cost. */
+  rereadingDollars: number;
   outputsShrunk: number;
   carries: number;
   factsDropped: number;
@@ -65,9 +76,9 @@ interface Run {
   unreported: number[];
   /** A lever wants to hear of each request, and not only of each turn. */
   isWatched: boolean;
-  carried?: { tokens: number; takeMissing: TakeMissing };
-  /** The size at which the client will make a compaction that a carry has put off. */
-  fullAt?: number;
+  carried?: { tokens: number; requestsSince: number; reread: number; takeMissing: TakeMissing };
+  /** A compaction that has been put off: the size at which the client will make it, and the size that it leaves. */
+  postponed?: { from: number; to: number };
   /** All the facts that one request lacked are fetched together. */
   hasLookedUp: boolean;
 }
@@ -81,6 +92,8 @@ const RULE_FILE_ONLY: Capabilities = {
   carry: 'none',
 };
 
+/** About what the user's messages and the attached files add to a carry. */
+const USUAL_ESSENTIALS = 5000;
 /** What the model writes to ask for a record again. */
 const LOOK_UP_OUTPUT = 100;
 /** A client counts as full above this share of the size at which it compacts, and as having room below it. */
@@ -95,9 +108,12 @@ function sizeOf({ recording }: Run, steps: readonly Step[]): number {
   return recording.scale * sumOf(steps, (step) => step.writtenTokens + step.givenTokens);
 }
 
-function addRequest(run: Run, written: number, output: number): void {
-  const { last, context } = run;
-  if (last) charge(run, last, { cacheRead: context, [writeKind(last.cacheLifetime)]: written, output });
+function addRequest(run: Run, { written = 0, output, missed = 0 }: ExtraRequest, times = 1): void {
+  const { last, context, recording } = run;
+  if (!last) return;
+  const uncached = recording.scale * written + missed * context;
+  const tokens = { cacheRead: times * (1 - missed) * context, output: times * output };
+  charge(run, last, { ...tokens, [writeKind(last.cacheLifetime)]: times * uncached });
 }
 
 function tell(run: Run, event: Event, lookedUp?: Partial<Setup>): Effects {
@@ -109,7 +125,7 @@ function tell(run: Run, event: Event, lookedUp?: Partial<Setup>): Effects {
     run.states.set(lever, state);
     run.removed -= scale * historyTokens;
     run.removedFromPrefix -= scale * prefixTokens;
-    if (extraRequest) addRequest(run, scale * extraRequest.written, extraRequest.output);
+    if (extraRequest) addRequest(run, extraRequest);
     return effects;
   });
 }
@@ -119,10 +135,23 @@ function lookUp(run: Run, facts: number, tokens: number): void {
   run.removed -= tokens;
   run.result.factsDropped += facts;
   if (run.hasLookedUp || !run.last) return;
-  addRequest(run, 0, LOOK_UP_OUTPUT);
+  addRequest(run, { output: LOOK_UP_OUTPUT });
   run.removed -= LOOK_UP_OUTPUT;
   run.hasLookedUp = true;
   run.result.lookUps++;
+}
+
+/** A recording shows an agent that lost nothing. A live one reads files again and repeats commands after a carry. */
+function readAgain(run: Run, { prices, cacheLifetime }: PricedRequest): void {
+  const { carried, result } = run;
+  if (!carried) return;
+  const { tokens, requests } = rereadAt(++carried.requestsSince);
+  const before = result.dollars;
+  addRequest(run, { output: LOOK_UP_OUTPUT }, requests);
+  const held = priceRequest({ cacheRead: carried.reread, [writeKind(cacheLifetime)]: tokens }, prices);
+  result.rereadingDollars += result.dollars - before + held;
+  carried.reread += tokens;
+  run.removed -= tokens;
 }
 
 /** The place among the pending records at which a turn starts, or -1. */
@@ -133,11 +162,19 @@ function findNewTurn({ pending }: Run): number {
   return pending.findIndex(startsTurn);
 }
 
+/** An outline has no text to carry, so its carry is taken to fill the room. */
+function carryOf({ recording, context }: Run, history: Entry[]): Carry {
+  if (!recording.isOutline)
+    return renderCarry(history, { id: 'replayed', project: recording.cwd ?? '', historyFile: SAVED_AT });
+  const tokensBefore = context - recording.base;
+  return { text: '', tokensBefore, tokensAfter: roomFor(tokensBefore) + USUAL_ESSENTIALS };
+}
+
 /** Offers the text of a real carry for all but the `later` records, and says whether it was taken. */
 function replaceHistory(run: Run, request: PricedRequest, context: ContextUse, later: Step[]): boolean {
   const { recording, last = request, pending } = run;
   const history = run.history.slice(0, run.history.length - later.length);
-  const carry = renderCarry(history, { id: 'replayed', project: '', historyFile: SAVED_AT });
+  const carry = carryOf(run, history);
   const draft = { ...carry, firstContext: run.context, lastContext: run.context };
   if (!findEffect(tell(run, { type: 'carry', automatic: true, context }, { draft }), 'replace-history')) return false;
 
@@ -147,7 +184,12 @@ function replaceHistory(run: Run, request: PricedRequest, context: ContextUse, l
   const replaced = Math.min(last.context + last.tokens.output + results, request.context - sizeOf(run, later));
   const tokens = recording.scale * carry.tokensAfter;
   run.removed = replaced - recording.base - tokens;
-  run.carried = { tokens, takeMissing: trackMissing(carry.text, (pending[0]?.index ?? 0) + taken.length) };
+  run.carried = {
+    tokens,
+    requestsSince: 0,
+    reread: 0,
+    takeMissing: trackMissing(carry.text, (pending[0]?.index ?? 0) + taken.length),
+  };
   run.result.carries++;
   tell(run, { type: 'history-replaced', by: 'carry' });
   if (later.length > 0) tell(run, { type: 'prompt', text: '' });
@@ -174,12 +216,11 @@ function idleBefore(run: Run, request: PricedRequest): boolean {
   return replaceHistory(run, request, context, midTurn ? [] : pending.slice(newTurn));
 }
 
-/** From here the context is the recorded one again. */
-function compact(run: Run): void {
-  run.removed = 0;
+function compact(run: Run, removed = 0): void {
+  run.removed = removed;
   run.unreported = [];
   run.carried = undefined;
-  run.fullAt = undefined;
+  run.postponed = undefined;
   tell(run, { type: 'history-replaced', by: 'summary' });
 }
 
@@ -190,7 +231,7 @@ function postponeCompaction(run: Run, last: PricedRequest, request: PricedReques
   run.history = run.history.filter((entry) => !dropped.has(entry));
   run.pending = run.pending.filter(({ entry }) => !dropped.has(entry));
   run.removed = request.context - run.context - sizeOf(run, run.pending);
-  run.fullAt = last.context;
+  run.postponed = { from: last.context, to: request.context };
 }
 
 /** Where the vendor's cache missed, the simulated one misses by the same share of the history. */
@@ -238,8 +279,9 @@ function send(run: Run, request: PricedRequest): void {
   const { base, isFlat } = run.recording;
   const stillCached = followClient(run, request);
   const isCarried = idleBefore(run, request);
-  const isFull = run.removed < 0 && request.context - run.removed > (run.fullAt ?? Number.POSITIVE_INFINITY);
-  if (isFull) compact(run);
+  const { postponed } = run;
+  const isFull = postponed !== undefined && run.removed < 0 && request.context - run.removed > postponed.from;
+  if (isFull) compact(run, Math.max(0, request.context - postponed.to));
 
   const least = run.carried ? base + run.carried.tokens : Math.min(request.context, base);
   const context = Math.max(least, request.context - run.removed);
@@ -257,6 +299,7 @@ function send(run: Run, request: PricedRequest): void {
   run.pending = [];
   run.hasLookedUp = false;
   run.unreported.push(context);
+  readAgain(run, request);
 }
 
 /** Returns the record with the output that the model would have seen. */
@@ -324,7 +367,15 @@ function play(run: Run): void {
 }
 
 export function simulate(recording: Recording, trial: Trial): Simulated {
-  const result = { bill: 0, dollars: 0, outputsShrunk: 0, carries: 0, factsDropped: 0, lookUps: 0 };
+  const result = {
+    bill: 0,
+    dollars: 0,
+    rereadingDollars: 0,
+    outputsShrunk: 0,
+    carries: 0,
+    factsDropped: 0,
+    lookUps: 0,
+  };
   play(startRun(recording, trial, result));
   for (const subagent of recording.subagents) play(startRun(subagent, trial, result, subagent.name));
   return result;

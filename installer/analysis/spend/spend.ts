@@ -1,5 +1,12 @@
 import { isPriced, type Prices, priceCacheMiss, priceRequest, pricesOf } from '../../../hooks/billing/prices.ts';
-import { addTokens, type CacheLifetime, contextOf, NO_TOKENS, type Tokens } from '../../../hooks/billing/request.ts';
+import {
+  addTokens,
+  type CacheLifetime,
+  contextOf,
+  type ModelRequest,
+  NO_TOKENS,
+  type Tokens,
+} from '../../../hooks/billing/request.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
 import { toMicroDollars } from '../figures.ts';
 import { type PastConversation, type Selection, UNKNOWN } from './conversations.ts';
@@ -66,6 +73,8 @@ export interface ConversationSpend {
   model?: string;
   cacheLifetime?: CacheLifetime;
   timeline: Timeline;
+  /** Without those of its subagents. */
+  own: ModelRequest[];
 }
 
 export const UNDATED = '(undated)';
@@ -74,7 +83,7 @@ const emptyRow = (name: string): SpendRow => ({ name, requests: 0, dollars: 0, t
 
 function emptySpend(conversation: PastConversation): ConversationSpend {
   const dollars = { dollars: 0, subagentDollars: 0, cacheMissDollars: 0 };
-  return { conversation, requests: 0, ...dollars, timeline: [] };
+  return { conversation, requests: 0, ...dollars, timeline: [], own: [] };
 }
 
 export function byGrouping<T>(make: (grouping: Grouping) => T): Record<Grouping, T> {
@@ -101,6 +110,7 @@ function addToConversation(spend: ConversationSpend, paid: Paid, dollars: number
   if (isSubagent || !isNew) return;
   spend.cacheMissDollars += priceCacheMiss(tokens, contextBefore, prices);
   spend.model = paid.model;
+  spend.own.push({ ids: [], time, model: paid.model, tokens, awaitsPerson: paid.awaitsPerson });
   if (tokens.cacheWrite1h > 0) spend.cacheLifetime = '1h';
   if (time !== undefined) addToTimeline(spend.timeline, time, contextOf(tokens), contextBefore);
 }

@@ -12,11 +12,11 @@ export const THOUGHT = 'Perhaps the planner is at fault';
 /** Of the line that the person sees. */
 export const CARRIED = 'carried the history';
 
-/** Together about 80,000 tokens, which is less than any client compacts at. */
-const PARTS = 10;
+/** Together about 80,000 tokens, which is worth carrying from a cold cache. */
+export const FEW_PARTS = 10;
+/** Twice that is worth carrying from a warm one, and is still less than any client compacts at. */
+const PARTS = 20;
 const PART_CHARS = 30_000;
-/** Enough requests at that size to have paid the rent. */
-const GLANCES = 60;
 
 export function decide(): Required<Pick<Turn, 'prompt' | 'steps'>>[] {
   return [
@@ -26,15 +26,14 @@ export function decide(): Required<Pick<Turn, 'prompt' | 'steps'>>[] {
 }
 
 /** The steps of one long turn. The old fact is in the middle of `part0.ts`, the first file that it reads. */
-export function readParts(driver: Driver, sandbox: Sandbox, glances = GLANCES): Move[] {
+export function readParts(driver: Driver, sandbox: Sandbox, count = PARTS): Move[] {
   const half = sourceFile(PART_CHARS / 2);
   const read = (name: string, text: string): Call => driver.read(sandbox.write(`app/${name}`, text));
-  const parts = Array.from({ length: PARTS }, (_, at) => ({
+  const parts = Array.from({ length: count }, (_, at) => ({
     ...read(`part${at}.ts`, `${half}\n// ${at === 0 ? OLD_FACT : `part ${at}`}\n${half}\n`),
     thinking: THOUGHT,
   }));
-  const notes = Array.from({ length: glances }, (_, at) => read(`note${at}`, `note ${at}\n`));
-  return [...parts, ...notes, 'All parts are read.'];
+  return [...parts, 'All parts are read.'];
 }
 
 /** The file that a carry, a map or a working state names. */

@@ -71,7 +71,7 @@ export const SUBJECTS: Subject[] = [
     fullContext: 195_000,
   },
   { name: 'kilo', id: 'kilo', driver: kiloDriver, slow: true, status: /\nExit code 3$/, fullContext: 195_000 },
-  { name: 'pi', id: 'pi', driver: piDriver, status: /Command exited with code 3$/, fullContext: 125_000 },
+  { name: 'pi', id: 'pi', driver: piDriver, status: /Command exited with code 3$/, fullContext: 195_000 },
   {
     name: 'cline',
     id: 'cline',

@@ -6,7 +6,12 @@ import type { Interactive } from '../terminal.ts';
 export const PI = [NEWER_NODE, clientProgram('pi')];
 
 const launch: Interactive['launch'] = (sandbox, url, { resume, args = [] }) => {
-  const rig = { baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: 'not-a-key', models: [{ id: 'rig' }] };
+  const rig = {
+    baseUrl: `${url}/v1`,
+    api: 'openai-completions',
+    apiKey: 'not-a-key',
+    models: [{ id: 'rig', contextWindow: 200_000 }],
+  };
   sandbox.write('.pi/agent/models.json', JSON.stringify({ providers: { rig } }));
   return {
     argv: [...PI, '--provider', 'rig', '--model', 'rig', ...(resume ? ['--continue'] : []), ...args],
