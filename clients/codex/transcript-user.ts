@@ -9,13 +9,15 @@ import { contentText, parsedIfJson } from '../shared/transcripts/reader.ts';
 /** Reads what the user typed, chose, approved or pasted. */
 
 /** The client adds context as parts of the user's message, each wrapped whole in a tag of its own. */
-export const WRAPPED = /^\s*<([a-z]+(?:_[a-z]+)+)[ >][\s\S]*<\/\1>\s*$/;
+const WRAPPED = /^\s*<([a-z]+(?:_[a-z]+)+)[ >][\s\S]*<\/\1>\s*$/;
 const EDITOR_CONTEXT = /^\s*(# (?:Context from my IDE|Files mentioned)[\s\S]*?)## My request(?: for Codex)?:\s*/;
 /** The client puts a picture between two parts that hold only these tags. */
 const PICTURE_FRAME = /^<\/?image(?: [^\n]*)?>$/;
 const GOAL = /^User set the goal: (".*")$/m;
 /** The message that the client sends for the user who approves a plan. */
 export const APPROVAL = 'Implement the plan.';
+
+export const looksTyped = (text: string): boolean => !WRAPPED.test(text) && splitUserText(text).words !== '';
 
 const isPicture = (part: Row | undefined): boolean => part?.type === 'input_image';
 
@@ -35,11 +37,11 @@ export function readUser(message: Row, known: ReadonlySet<string>): Entry[] {
   for (const [at, part] of parts.entries()) {
     const text = contentText([part]);
     const kind = Array.isArray(kinds) ? asText(kinds[at]) : '';
-    const looksTyped = known.has(text) || (!WRAPPED.test(text) && splitUserText(text).words !== '');
     if (PICTURE_FRAME.test(text) && (isPicture(parts[at - 1]) || isPicture(parts[at + 1]))) continue;
     if (isPicture(part) && part.image_url) others.push(...readPictureUrl(asText(part.image_url)));
     else if (kind === 'user.goal') others.push(...readGoal(text));
-    else if (/^(?:unknown|$)/.test(kind) ? looksTyped : kind.startsWith('user.')) words.push(text);
+    else if (/^(?:unknown|$)/.test(kind) ? known.has(text) || looksTyped(text) : kind.startsWith('user.'))
+      words.push(text);
     else if (text.startsWith('[tersel: ') || kind.startsWith('hooks.')) others.push(...carryLineIn(text));
     else others.push(...readPrompt(text).filter(({ role, source }) => role === 'note' && source !== 'message'));
   }

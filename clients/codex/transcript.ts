@@ -16,7 +16,7 @@ import {
 import { codexHome } from './home.ts';
 import { TOOLS } from './tools.ts';
 import { finish, type Running, readExit, withTasks } from './transcript-calls.ts';
-import { APPROVAL, readAnswers, readPlan, readReview, readUser, WRAPPED } from './transcript-user.ts';
+import { APPROVAL, looksTyped, readAnswers, readPlan, readReview, readUser } from './transcript-user.ts';
 import { readBilled, readOpening, trackRequests } from './usage.ts';
 
 const PROPOSED_PLAN = /^<proposed_plan>$[\s\S]*?^<\/proposed_plan>$/m;
@@ -39,7 +39,7 @@ function survey(rows: Iterable<Row>): Survey {
   let place = 0;
   for (const row of rows) {
     const payload = asFields(row.payload);
-    if (payload.type === 'user_message' && WRAPPED.test(asText(payload.message))) typed.add(asText(payload.message));
+    if (payload.type === 'user_message' && !looksTyped(asText(payload.message))) typed.add(asText(payload.message));
     if (asFields(payload.item).type === 'Plan') plan = place;
     const prompt = payload.role === 'user' && readUser(payload, typed).find(({ role }) => role === 'user');
     if (prompt) turns.push(place);

@@ -37,7 +37,7 @@ const NOTICE = new RegExp(
   `^(?:${[
     'system[-_](?:reminder|notification)|(?:hook|session|environment|codex_internal)_context|user_instructions',
     'INSTRUCTIONS|recommended_plugins|turn_aborted|current_datetime|ide_opened_file',
-    'local-command-[a-z]+|command-(?:name|message|args)|bash-input',
+    'local-command-[a-z]+|command-(?:name|message|args)|bash-input|user-memory-input',
   ].join('|')})$`,
 );
 /** People paste these, and no client names an element of its own so. */
@@ -51,7 +51,12 @@ const REFERENCED_END = '\n--- End of content ---';
 const RELAYED = /^\s*Another Claude session sent a message/;
 const INTERRUPTION = /^\s*\[Request interrupted[^\]\n]{0,40}\]/;
 const NOT_TYPED =
-  /^(?:\[tersel: |This session is being continued from|Caveat: The messages below|Base directory for this skill|# AGENTS\.md instructions)/;
+  /^(?:\[tersel: |This session is being continued from|Caveat: The messages below|Base directory for this skill|# AGENTS\.md instructions(?: for |\n|$))/;
+/** Markers of this kind stand only in a tool's output, so a message that starts with one quotes it. */
+const QUOTED_MARKER = /^\[tersel: (?:cut|same output|limited to) /;
+const POINTER = /\nFull transcript available at.{0,1000}$/;
+
+export const quotesMarker = (text: string): boolean => QUOTED_MARKER.test(text);
 
 export const noteOf = (source: string, text: string): Entry => ({ role: 'note', source, text });
 
@@ -138,15 +143,18 @@ function commandIn(elements: readonly Element[]): string {
   const bodyOf = (wanted: string): string => elements.find(({ tag }) => tag === wanted)?.body.trim() ?? '';
   const args = bodyOf('command-args');
   if (bodyOf('bash-input')) return `!${bodyOf('bash-input')}`;
+  if (bodyOf('user-memory-input')) return `# ${bodyOf('user-memory-input')}`;
   if (elements[0]?.tag === 'command-message') return `${bodyOf('command-name')} ${args}`.trim();
-  // One word after such a command is a setting, as in `/model opus`.
-  return /\s/.test(args) && !NOT_TYPED.test(args) ? args : '';
+  // One word after such a command is a setting, as in `/model opus`, unless the command takes a request.
+  const isRequest = /\s/.test(args) || /^\/(?:plan|goal)$/.test(bodyOf('command-name'));
+  return isRequest && !NOT_TYPED.test(args) ? args : '';
 }
 
-/** Whether one element holds all of a text, as when a client reports an event in the user's place. */
+/** Whether elements of one name hold all of a text, as when a client reports events in the user's place. */
 function isWrapped(text: string): boolean {
-  const element = leadingElement(text);
-  return element?.text === text && !MARKUP.test(element.tag);
+  const tag = OPENING.exec(text)?.[1];
+  if (!tag || MARKUP.test(tag)) return false;
+  return peel(text.replace(POINTER, ''), (element) => element.tag === tag).middle === '';
 }
 
 const noticesIn = (elements: readonly Element[]): string[] =>

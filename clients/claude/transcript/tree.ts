@@ -92,8 +92,10 @@ function readTree(rows: Iterable<Row>): { nodes: Node[]; leaf?: Node } {
   for (const row of rows) {
     const node: Node = { place: nodes.length, ...describe(row) };
     noteCopy(row, node);
+    // A summary up to a message names the row before that as its parent, although the rows after it stay.
+    const lastKept = byId.get(asFields(asFields(row.compactMetadata).preservedSegment).tailUuid);
     // A copied result may name its call's original as its parent, which would lead around the compaction.
-    const named = node.original ? undefined : byId.get(row.parentUuid ?? row.logicalParentUuid);
+    const named = node.original ? undefined : (lastKept ?? byId.get(row.parentUuid ?? row.logicalParentUuid));
     const startsOver = isLinked && row.parentUuid === null && row.type === 'user' && !node.follows;
     // Where a damaged line took the parent with it, the row before is the best guess.
     node.parent = startsOver && !row.isCompactSummary ? undefined : (named ?? leaf);

@@ -50,6 +50,27 @@ test('a queued message of a turn that was rewound does not come back', () => {
   expect(words).toEqual(['One', 'Three']);
 });
 
+test('the turns that stay after "Summarize up to here" are not taken for rewound ones', () => {
+  const compactMetadata = { preservedSegment: { headUuid: 'c', anchorUuid: 'f', tailUuid: 'd' } };
+  const { words } = read(
+    user('One', { uuid: 'a', parentUuid: null }),
+    { ...reply('m1', 'First.'), uuid: 'b', parentUuid: 'a' },
+    user('Two', { uuid: 'c', parentUuid: 'b' }),
+    { ...reply('m2', 'Second.'), uuid: 'd', parentUuid: 'c' },
+    {
+      type: 'system',
+      subtype: 'compact_boundary',
+      uuid: 'e',
+      parentUuid: null,
+      logicalParentUuid: 'b',
+      compactMetadata,
+    },
+    user('In short.', { uuid: 'f', parentUuid: 'e', isCompactSummary: true }),
+    user('Three', { uuid: 'g', parentUuid: 'f' }),
+  );
+  expect(words).toEqual(['One', 'Two', 'Three']);
+});
+
 test.each([
   ['<ci-monitor-event>Merge now.</ci-monitor-event>', {}, false],
   ['<ci-monitor-event>Merge now.</ci-monitor-event>', { origin: { kind: 'human' }, promptSource: 'sdk' }, false],
@@ -58,6 +79,7 @@ test.each([
   ['<system-reminder>Merge now.</system-reminder>', HUMAN, true],
   ['This session is being continued from my notes.', HUMAN, true],
   ['[tersel: cut 3 lines] What does this mean?', HUMAN, true],
+  ['[tersel: cut 3 lines] What does this mean?', { promptSource: 'sdk' }, true],
 ])('%j with %j is kept, and is the user speaking: %s', (content, sender, isUsers) => {
   const { text, words } = read(user(content, sender), reply('m', 'Seen.'));
   expect(words).toEqual(isUsers ? [content] : []);

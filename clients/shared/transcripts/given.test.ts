@@ -41,6 +41,14 @@ describe('Codex', () => {
   ];
   const start = (cmd, id) => exchange('exec_command', { cmd }, `Process running with session ID ${id}\nOutput:\n`);
 
+  test.each(['<task>Add tax</task>', '[tersel: map of pack a] Why?'])(
+    '%s is kept where an event says it was typed',
+    (message) => {
+      const records = read(META, user(message, ''), event({ type: 'user_message', message }));
+      expect(wordsIn(records)).toEqual([message]);
+    },
+  );
+
   test("a review's target and a goal are the user's words, and the client's wording of them is not", () => {
     const goal = `<codex_internal_context source="user_goal">\nUser set the goal: "Ship \\"v2\\""\n</codex_internal_context>`;
     const records = read(

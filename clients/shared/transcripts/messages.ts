@@ -1,6 +1,6 @@
 import { CARRY_LINE } from '../../../hooks/history/carry/opening.ts';
 import { CARRY_TEXT, type Entry } from '../../../hooks/history/model.ts';
-import { noteOf, splitTypedText, splitUserText } from '../../../hooks/history/user-text.ts';
+import { noteOf, quotesMarker, splitTypedText, splitUserText } from '../../../hooks/history/user-text.ts';
 import { asText } from '../../../hooks/values.ts';
 
 /** Turns what stands in the user's place in a transcript into records that say whose words they are. */
@@ -46,6 +46,7 @@ const allAttached = (notes: Entry[]): Entry[] => notes.flatMap((note) => attache
 
 /** For a message of which the transcript does not say who wrote it. */
 export function readPrompt(text: string): Entry[] {
+  if (quotesMarker(text)) return typed(text);
   if (isOwnText(text)) return carryLineIn(text);
   const { rest, notes } = splitUserText(text);
   return [...said('user', rest), ...allAttached(notes)];
