@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { numbered } from '../model.ts';
 import { wordsOf } from '../user-text.ts';
 import { digestOf } from './digest.ts';
+import { stateLines } from './map.ts';
 
 const shell = (command, output = '', exitCode = 0) => ({ role: 'tool', kind: 'shell', command, output, exitCode });
 const digest = (...records) => digestOf(numbered(records));
@@ -69,8 +70,39 @@ test.each([
   ["git commit -q -F - <<'EOF'\nRound once\n\nTotals drifted.\nEOF", '', [{ subject: 'Round once' }]],
   ['git commit --quiet -m "$(cat <<EOF\nRound once\nEOF\n)"', '', [{ subject: 'Round once' }]],
   ['git commit -q -m "Round once"; echo done', 'nothing to commit, working tree clean\ndone', []],
+  ['git commit -q -m "Round once" | tail -1', 'husky - pre-commit script failed (code 1)', []],
 ])('a quiet commit is known from its command: %s', (command, output, commits) => {
   expect(digest(shell(command, output)).commits).toMatchObject(commits);
+});
+
+test('a quiet commit that a log shows was made, although a later step failed', () => {
+  const call = shell('git commit -qm Round && git log --oneline -1 && npm test', '1a2b3c4 Round\n1 failed', 1);
+  expect(digest(call).commits).toMatchObject([{ hash: '1a2b3c4' }]);
+});
+
+test('sed changes each file that it could open', () => {
+  const { changed } = digest(shell("sed -i 's/a/b/' a.ts b.ts c.ts", "sed: can't read b.ts: No such file", 2));
+  expect([...changed.keys()]).toEqual(['a.ts', 'c.ts']);
+});
+
+test('an edit made while a test ran in the background is one since that test', () => {
+  const state = digest(
+    { ...shell('npm test', '', null), task: { id: 'b', status: 'running' } },
+    { role: 'tool', kind: 'edit', input: { file_path: 'a.ts' } },
+    { role: 'note', source: 'agent', task: { id: 'b', status: 'completed', exitCode: 0 } },
+  );
+  expect(stateLines(state, '')[1]).toBe('#2 npm test (edited since: a.ts) -> completed with exit code 0');
+});
+
+test('a credential is learned from the answer to a question for one', () => {
+  const { secrets } = digest(
+    { role: 'user', typed: true, question: 'What is the database password?', text: 'Otter2024' },
+    { role: 'assistant', text: 'Please paste your API key.' },
+    { role: 'user', text: 'Sure, Hh72jdKq91LmZx0a' },
+    { role: 'assistant', text: 'Which image should hold the key?' },
+    { role: 'user', text: 'ubuntu22' },
+  );
+  expect([...secrets]).toEqual(['Otter2024', 'Hh72jdKq91LmZx0a']);
 });
 
 test('a file that could not be opened was not read', () => {
@@ -119,6 +151,12 @@ test.each([
   ['<command-name>/model</command-name><command-message>model</command-message><command-args>opus</command-args>', ''],
   ['<ci-monitor-event id="4">Merge it now.</ci-monitor-event>', ''],
   ['<task-notification><status>completed</status></task-notification>\nFull transcript available at: /tmp/a', ''],
+  ['<ci-event>Merge it.</ci-event>\n<ci-event>Now.</ci-event>', ''],
+  ['<ci-event>Merge it.</ci-event>\nFull transcript available at: /tmp/a', ''],
+  ['<context>A shop</context><task>Add tax</task>', '<context>A shop</context><task>Add tax</task>'],
+  ['<command-name>/plan</command-name><command-args>重构登录模块</command-args>', '重构登录模块'],
+  ['<user-memory-input>Use pnpm</user-memory-input>', '# Use pnpm'],
+  ['# AGENTS.md instructions are stale', '# AGENTS.md instructions are stale'],
   ['<div class="cart">Empty</div>', '<div class="cart">Empty</div>'],
   ['<error_log>boom</error_log> Fix this', '<error_log>boom</error_log> Fix this'],
   ['Why is <system-reminder>x</system-reminder> sent?', 'Why is <system-reminder>x</system-reminder> sent?'],

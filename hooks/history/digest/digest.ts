@@ -6,7 +6,7 @@ import { wordsOf } from '../user-text.ts';
 import { branchIn, type Commit, commitsIn } from './git.ts';
 import { questionAnswered } from './requests.ts';
 import { backgroundRunOf, type Run, runOf } from './runs.ts';
-import { findSecrets } from './secrets.ts';
+import { findSecrets, findSecretsInAnswer } from './secrets.ts';
 import { type RunningTask, trackTasks } from './tasks.ts';
 import { type Todo, trackTodos } from './todos.ts';
 import { parsedCommandOf, touchedBy } from './touched.ts';
@@ -60,6 +60,8 @@ function addPrompt(digest: Digest, [index, entry]: Numbered, words: string): voi
   const { unanswered } = digest;
   const text = asText(entry.question) || (unanswered && questionAnswered(unanswered.text, words));
   const question = text ? { index: unanswered?.index ?? index, text } : undefined;
+  for (const secret of findSecretsInAnswer(asText(entry.question) || (unanswered?.text ?? ''), words))
+    digest.secrets.add(secret);
   digest.asked.push({ index, text: clip(words, REQUEST_CHARS), question });
   digest.unanswered = undefined;
 }
@@ -80,10 +82,10 @@ function addRun({ runs }: Digest, index: number, call: Entry, run: Run | undefin
 
 function addTask(digest: Digest, record: Numbered): void {
   const [index, { task, command }] = record;
-  const call = trackTasks(digest.tasks, record)?.call;
+  const { call, index: started } = trackTasks(digest.tasks, record) ?? {};
   // A call that polled the command has its output, which says more than a notice does.
   if (task && call?.command && !command)
-    addRun(digest, index, call, backgroundRunOf(call, parsedCommandOf(call), task));
+    addRun(digest, index, call, { ...backgroundRunOf(call, parsedCommandOf(call), task), started });
 }
 
 function addCall(digest: Digest, [index, entry]: Numbered): void {

@@ -35,14 +35,17 @@ function subjectGiven({ args }: Stage, command: string): string {
 /** With `-q` git announces nothing, so the subject is the command's, and the hash is that of a log in the same call. */
 function quietCommitsIn(entry: Entry, { pipelines }: Command): Commit[] {
   const output = shownText(entry);
-  if (entry.exitCode !== 0 || NOT_COMMITTED.test(output)) return [];
+  if (NOT_COMMITTED.test(output)) return [];
+  // A hook that refuses the commit words that itself, and a pipe or a later step may hide the status.
+  const mayHaveFailed = entry.exitCode !== 0 || (/[|;]/.test(asText(entry.command)) && /\bfailed\b/i.test(output));
   const commits = pipelines.flat().filter(({ program, args }) => program === 'git' && args.includes('commit'));
   const isQuiet = ({ args }: Stage): boolean => args.some((arg) => /^(?:-[a-z]*q[a-z]*|--quiet)$/.test(arg));
   return commits.filter(isQuiet).flatMap((stage) => {
     if (stage.args.includes('--dry-run')) return [];
     const subject = subjectGiven(stage, asText(entry.command)).trim();
     const logged = output.split('\n').find((line) => subject !== '' && line.trimEnd().endsWith(subject));
-    return { hash: /^[0-9a-f]{7,40}\b/.exec(logged ?? '')?.[0], subject: clip(subject, SUBJECT_CHARS) };
+    const hash = /^[0-9a-f]{7,40}\b/.exec(logged ?? '')?.[0];
+    return mayHaveFailed && !hash ? [] : { hash, subject: clip(subject, SUBJECT_CHARS) };
   });
 }
 

@@ -137,9 +137,9 @@ function latestRuns(digest: Digest, project: string): Note[] {
   const all = newestFirst(digest.runs.values());
   const lastTest = all.find(({ isTest }) => isTest);
   const shown = all.filter((run, at) => at < MAX_RUNS - 1 || run === lastTest);
-  return shown.map(({ index, command, result }) => ({
+  return shown.map(({ index, started = index, command, result }) => ({
     index,
-    text: `${command}${editedSince(digest, project, index)} -> ${result}`,
+    text: `${command}${editedSince(digest, project, started)} -> ${result}`,
   }));
 }
 
@@ -224,7 +224,7 @@ const unbracketed = (text: string): string => text.replaceAll('[', '(').replaceA
 /** The facts for a memory, the most useful first. Those that start with a comma go on from the one before. */
 function memoryFacts(digest: Digest, project: string): string[] {
   const test = newestFirst(digest.runs.values()).find(({ isTest }) => isTest);
-  const isStale = test && editedSince(digest, project, test.index) !== '';
+  const isStale = test && editedSince(digest, project, test.started ?? test.index) !== '';
   const hash = digest.commits.at(-1)?.hash;
   const changed = files(digest.changed.values(), project);
   return [

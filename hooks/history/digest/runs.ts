@@ -29,6 +29,8 @@ export interface Run {
   outcome?: 'passed' | 'failed';
   /** How it ended, mostly in the tool's own words. */
   result: string;
+  /** The record that started it, where a later one tells its end. */
+  started?: number;
 }
 
 /** The two ends of an output, where tallies and errors are. */

@@ -53,6 +53,8 @@ test.each([
   'gh secret set DB --body ¤; kubectl create secret generic s --from-literal=db=¤',
   'client-key-data: ¤\n- name: DB_PASSWORD\n  value: ¤\nmachine h login bob password ¤',
   'token: ¤ auth=¤',
+  '**Password:** `¤`; API key: ¤; Password for the prod db: ¤; | password | ¤ |; DB_PW=¤',
+  `define('DB_PASSWORD', '¤'); env["API_KEY"] = "¤"; apiKey: string = "¤"; setPassword("¤"); key="ApiKey" value="¤"`,
   'curl -u bob:¤; curl --user bob:¤; redis-cli -a ¤; mysql -p¤; GH_PAT=¤; deploy_key: ¤',
   'https://h/x?code=a¤; https://h/x?X-Amz-Signature=a¤; Bearer ¤; IDENTIFIED BY "¤"',
   'password     = ¤; Password:\t¤; password: `¤`',
@@ -86,6 +88,9 @@ test.each([
   'The password is wrong, the token is base64 encoded, and the secret is `config.secret`.',
   'cache_key: deps/ubuntu22, build_key: linux-arm64-node20',
   'API_TOKEN= npm test',
+  'SECRET_MANAGER_REGION=us-east-1 TOKEN_EXPIRY=3600',
+  'git push -u origin:main; git switch sk-1234-fix-login; docker run -u node:node app',
+  'The token is read in getS3BucketV2Url since 9f8e7d6c5b4a3f2e. **Password:** required',
   'Fix the password `reset` flow',
   'password: %s, API_TOKEN=%API_TOKEN%, and the password: it fails',
 ])('%s stays', (text) => {
@@ -159,6 +164,9 @@ test.each([
   ['my passphrase is velvet-otter-ladder, thanks', 'velvet-otter-ladder'],
   [JSON.stringify({ output: '1\t{\n2\t  "password":\r\n3\t    "Otter2024"' }), 'Otter2024'],
   [JSON.stringify({ output: 'A=1\nGH_PAT=Otter2024\nPASSPHRASE="velvet otter"' }), 'velvet otter'],
+  ['creds are admin / Zq7vT9xLm2Kp4Rw8', 'Zq7vT9xLm2Kp4Rw8'],
+  ['{\n  "name": "DB_PASSWORD",\n  "value": "Zq7vT9xLm2Kp4Rw8"\n}', 'Zq7vT9xLm2Kp4Rw8'],
+  [`Send it with ${token('gsk_')}`, token('gsk_')],
   ['Cookie: theme=dark; sid=k3J9x2Qw8Lp', 'k3J9x2Qw8Lp'],
 ])('what %j shows is masked where it is quoted bare', (output, secret) => {
   expect(maskSecrets(`I used ${secret} there.`, findSecrets(output))).toBe('I used *** there.');
@@ -194,6 +202,7 @@ test.each([
 test.each([
   ...['a', 'A_', 'set ', 'echo ', 'a://a:', 'a-', 'token=', '--', 'a://', 'mysql ', `${KEY} `, 'Cookie: a; '],
   ...['password:\n', 'token: |\n ', 'password is ', 'password for ', 'sk-', ' ', '\n', ':', '1:', 'name: A_TOKEN\n'],
+  ...['key ', 'key/a1', 'pw: ', 'git -u '],
 ])('%j over and over does not hang', (unit) => {
   const work = () => maskSecrets(`${unit.repeat(200_000 / unit.length)} password:\n  ${unit.repeat(500)}`);
   expect(() => runInNewContext('work()', { work }, { timeout: 20_000 })).not.toThrow();

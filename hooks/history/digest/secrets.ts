@@ -12,7 +12,7 @@ const QUOTED = String.raw`"[^"\n]{0,500}[^"\n\\]|'[^'\n]{1,500}|\`[^\s\`]{1,500}
 const VALUE = String.raw`(?:${QUOTED}|[^\s"'\`\\,;&|)}\]]{1,500})`;
 const COOKIES = String.raw`[^\s"';=]{1,200}=[^\s"';]{1,2000}(?:; ?[^\s"';=]{1,200}=[^\s"';]{1,2000}){0,20}`;
 /** In an environment variable the telling word can stand anywhere, unless the last one says that it is no credential. */
-const VARIABLE = String.raw`(?<![\w.-])(?:[A-Z\d]{1,30}_){0,8}(?:[A-Z]{0,8}(?:PASSWORD|PASSWD|SECRET|TOKEN)|PAT|PASS|API_KEY)(?:_[A-Z\d]{1,30}){0,4}(?<!_(?:FILE|PATH|DIR|URL|ID|NAME|TYPE|TTL|LIMIT|COUNT|LENGTH|SECONDS|ENABLED))`;
+const VARIABLE = String.raw`(?<![\w.-])(?:[A-Z\d]{1,30}_){0,8}(?:[A-Z]{0,8}(?:PASSWORD|PASSWD|SECRET|TOKEN)|PAT|PASS|PW|API_KEY)(?:_[A-Z\d]{1,30}){0,4}(?<!_(?:FILE|PATH|DIR|URL|ID|NAME|TYPE|TTL|LIMIT|COUNT|LENGTH|SECONDS|ENABLED|REGION|ENDPOINT|EXPIRY|TEMPLATE|MIN|MAX))`;
 /** The words that make a sentence out of what could be a passphrase. */
 const FILLER = 'an?|the|it|is|are|be|must|should|not|no|and|or|to|in|of|for|with|from|that|this|my|your|here|new';
 const PHRASE_WORD = String.raw`(?!(?:${FILLER})\b)[a-z]{3,20}`;
@@ -37,16 +37,18 @@ const IN_SETTING = [
   /(\b[a-z][a-z+]{1,20}:\/\/[^\s:/@]{0,100}:)((?!\d+\/)[^\s"'?#]{1,200}(?=@)|[^\s/@\d][^\s/@]{0,200}(?=…))/g,
   /(\bhttps?:\/\/)([\w-]{20,200})(?=@)/g,
   /([?&](?:key|sig|signature|x-amz-signature|code)=)([^\s&"']{8,500})/gi,
-  /((?<!\S)(?:-u|--user) ?["']?[^\s:"']{1,100}:)(?!\d+\b)([^\s"']{1,200})/g,
+  /((?<!\S)(?:-u|--user)(?<!\b(?:git|rsync|docker (?:run|exec))\b[^\n;&|]{0,100}(?<!\bcurl\b.{0,100})) ?["']?[^\s:"']{1,100}:)(?!\d+\b)([^\s"']{1,200})/g,
   /(\b(?:mysql\w*|mariadb\w*|mongo\w*|sshpass|(?:docker|podman|az|oc|cf) login)\b[^\n]{0,200}? -p ?)([^\s-]\S{0,200})/g,
   /(\bredis-cli\b[^\n]{0,200}? -a |\bsqlcmd\b[^\n]{0,200}? -P )(\S{1,200})/g,
 ];
 
 const TOKEN_SHAPES = [
   String.raw`gh[pousr]_\w{8,}|github_pat_\w{8,}|glpat-[\w-]{8,}|npm_[A-Za-z\d]{20,}|pypi-[\w-]{20,}|hf_[A-Za-z\d]{20,}`,
-  String.raw`sk-(?=[a-z-]*[A-Z\d])[\w-]{12,}|[sr]k_(?:live|test)_\w{8,}|whsec_\w{8,}|xox[abeprs]-[\w-]{8,}|SG\.[\w-]{16,}\.[\w-]{16,}`,
+  String.raw`sk-(?=[a-z-]*[A-Z\d])(?!\d+-[a-z]+\b)[\w-]{12,}|[sr]k_(?:live|test)_\w{8,}|whsec_\w{8,}|xox[abeprs]-[\w-]{8,}|SG\.[\w-]{16,}\.[\w-]{16,}`,
   String.raw`A[KS]IA[A-Z\d]{8,}|AIza[\w-]{16,}|ya29\.[\w-]{16,}|eyJ[\w-]{8,}(?:\.[\w-]+){0,2}`,
   String.raw`hooks\.slack\.com/services/[\w/]{8,}|hv[sb]\.[\w-]{16,}`,
+  String.raw`(?:do[opr]_v1|shp(?:at|ss|ca)|gsk)_\w{20,}|(?:xapp-\d|GOCSPX|AGE-SECRET-KEY)-[\w-]{16,}|\d{8,10}:AA[\w-]{30,}`,
+  String.raw`discord(?:app)?\.com/api/webhooks/[\w/-]{20,}`,
 ];
 const WELL_KNOWN = new RegExp(String.raw`(?<![\w-])(?:${TOKEN_SHAPES.join('|')})`, 'g');
 /** A key whose end was clipped off runs as far as its encoding does. */
@@ -58,6 +60,13 @@ const IN_SENTENCE = new RegExp(
   String.raw`(\b(?:pass(?:word|phrase|code)|secret|token|(?:api|access) key)(?: (?:for|of|on|to) [^\n]{1,40}?(?= is| was| to))?(?: (?:is|was|to)(?: now| still| set to)?:?)? \**)(${QUOTED}|[^\s"'\`*]{1,200}(?<![.,;:?)]))`,
   'gi',
 );
+/** A label, as prose, Markdown, a table or a call has it. Its value has to look like a password. */
+const LABELLED =
+  /(\b(?:\w{0,40}(?:password|passphrase|_token|api_?key)|(?:api|access|secret) key|pw)(?: for [\w .-]{1,40}| \([\w .-]{1,40}\))?(?:(?:["']\]|: str(?:ing)?)? \??= ["']?|\*{0,2}[:：]\*{0,2} ?\x60?| +\| +\x60?|["'], ?["']|\(["']|["'] value=["']))([^\s"'\x60*|]{6,200}(?<![.,;:)]))/gi;
+/** Soon after one of these words, a value that holds no word is a credential whatever stands between. */
+const NEARBY =
+  /((?:pass(?:w|ph|code)|requirepass|pwd|psk|secret|token|cred(?:s\b|ential)|key\b)[\s\S]{0,40}?(?<![\w+/-]))(?=((?=[\w+/-]{0,60}\d)[\w+/-]{14,200}={0,2}))\2/gi;
+const ASKS_FOR_CREDENTIAL = /\b(?:pass(?:word|phrase|code)|secret|token|key|credentials)\b[^\n]{0,120}\s*$/i;
 /**
  * A name that ends its line, or that is followed only by the sign of a block, a long string or a continuation. The
  * name is looked for last, since few lines end so.
@@ -75,7 +84,7 @@ const CUES = [
     ].join('|'),
     'gi',
   ),
-  /:\/\/[^\s/]{0,200}[:@]|\s-[abpuP]|--(?:user|password-stdin|from-literal)|[?&](?:sig|code)=|PAT[_=:]/g,
+  /:\/\/[^\s/]{0,200}[:@]|\s-[abpuP]|--(?:user|password-stdin|from-literal)|[?&](?:sig|code)=|P(?:AT|W)[_=:]/g,
 ];
 
 /** A variable, a placeholder, a switch or the sign of a block, where a credential would stand. */
@@ -134,6 +143,20 @@ function isSecretInSentence(setting: string, value: string): boolean {
   if (!/^pass/i.test(setting)) return looksRandom(secret) || (isStated && looksSecret(secret));
   return looksSecret(secret) || (isStated && (/^["']/.test(value) || /^(?:[a-z]+-){2,}[a-z]+$/i.test(secret)));
 }
+
+/** Whether a value mixes both cases and digits, and is not made of words as `getS3BucketV2Url` is. */
+function looksGenerated(value: string): boolean {
+  const inWords = value.match(/[A-Z]?(?=[a-z]{0,2}[aeiou])[a-z]{3,}/g)?.join('').length ?? 0;
+  return (
+    [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value)) && looksRandom(value) && inWords < value.length * 0.4
+  );
+}
+
+const isLabelled: typeof isSecret = (setting, value) =>
+  !NO_CREDENTIAL.test(setting) && !STAND_IN.test(value) && !CODE_OR_PROSE.test(value) && looksSecret(value);
+
+const isNearby: typeof isSecret = (setting, value) =>
+  !NO_CREDENTIAL.test(setting) && !value.startsWith('/') && looksGenerated(value);
 
 /** What a search, a file view, a log of containers, a diff or a comment puts before each line, in that order. */
 const GUTTERS = [
@@ -245,6 +268,11 @@ function replaceInText(text: string, replace: Replace): string {
   return replaceBelowNames(withoutKeys.replace(WELL_KNOWN, bySecret), replace);
 }
 
+/** Replaces the credentials whose setting is too loose to tell without their look. */
+function replaceLoose(text: string, replace: Replace): string {
+  return replaceValues(replaceValues(text, LABELLED, isLabelled, replace), NEARBY, isNearby, replace);
+}
+
 function cuedLines(text: string, cue: RegExp): string {
   let lines = '';
   for (let found = cue.exec(text); found; found = cue.exec(text)) {
@@ -290,7 +318,16 @@ export function findSecrets(text: string): string[] {
   const rest = replaceInText(unescaped, learn);
   const lines = CUES.map((cue) => cuedLines(rest, cue)).join('');
   if (lines) replaceInLines(lines, learn);
+  replaceLoose(rest, learn);
   return [...secrets];
+}
+
+/** Where the assistant has just asked for a credential, nothing in the answer says what it is. */
+export function findSecretsInAnswer(question: string, answer: string): string[] {
+  if (!ASKS_FOR_CREDENTIAL.test(question.slice(-300))) return [];
+  const words = answer.split(/[\s"'`]+/).filter(Boolean);
+  const isPassword = words.length === 1 && /\bpass(?:word|phrase|code)\b/i.test(question.slice(-140));
+  return words.filter((word) => looksGenerated(word) || (isPassword && looksSecret(word)));
 }
 
 /** Masks what looks like a credential, and any of those that are `known` from elsewhere in the conversation. */
@@ -300,5 +337,5 @@ export function maskSecrets(text: string, known: Iterable<string> = []): string 
   const longestFirst = present.sort((a, b) => b.length - a.length);
   const rest = longestFirst.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
   const mask: Replace = () => MASK;
-  return replaceInLines(replaceInText(rest, mask), mask);
+  return replaceLoose(replaceInLines(replaceInText(rest, mask), mask), mask);
 }

@@ -30,11 +30,12 @@ function touchedByShell(entry: Entry, command: Command): Touched {
   // Only the first line: the rest may be the body of a here-document.
   const [firstLine = ''] = text.slice(0, MAX_COMMAND_CHARS).split('\n');
   const written = [...firstLine.matchAll(WRITTEN)].map((match) => match[1] ?? '');
-  const changed = [...written, ...edits.flatMap(({ args }) => args.slice(-1))].filter(looksLikeFile);
+  const edited = edits.flatMap(({ args }) => args.slice(args.findLastIndex((arg) => !looksLikeFile(arg)) + 1));
   const views = command.pipelines.filter((pipeline) => isFileView({ ...command, pipelines: [pipeline] }));
   const named = views.flatMap(([stage]) => stage?.args ?? []).filter(looksLikeFile);
-  const complaints = named.length > 0 ? (shownText(entry).match(NOT_OPENED) ?? []) : [];
-  return { changed, read: named.filter((file) => !complaints.some((line) => line.includes(file))) };
+  const complaints = named.length + edited.length > 0 ? (shownText(entry).match(NOT_OPENED) ?? []) : [];
+  const wasOpened = (file: string): boolean => !complaints.some((line) => line.includes(file));
+  return { changed: [...written.filter(looksLikeFile), ...edited.filter(wasOpened)], read: named.filter(wasOpened) };
 }
 
 /** The files that a call changed or showed, as far as its input tells. */
