@@ -44,8 +44,10 @@ const NOTICE = new RegExp(
 const MARKUP =
   /^(?:html|head|body|div|span|p|a|ul|ol|table|form|button|section|nav|svg|script|style|template|pre|code)$/i;
 
-const OPENING = /^<([A-Za-z][\w-]{0,60})(\s[^<>]{0,1000})?>/;
-const CLOSING = /<\/([A-Za-z][\w-]{0,60})>$/;
+const OPENING = /^<([A-Za-z][\w:-]{0,60})(\s[^<>]{0,1000})?>/;
+const CLOSING = /<\/([A-Za-z][\w:-]{0,60})>$/;
+/** Components are pasted too, and those start with a capital. */
+const SELF_CLOSING = /^<[a-z]+[:_-][\w:-]{1,60}(?:\s[^<>]{0,1000})?\/>$/;
 const REFERENCED_START = '\n--- Content from referenced files ---';
 const REFERENCED_END = '\n--- End of content ---';
 const RELAYED = /^\s*Another Claude session sent a message/;
@@ -153,8 +155,11 @@ function commandIn(elements: readonly Element[]): string {
 /** Whether elements of one name hold all of a text, as when a client reports events in the user's place. */
 function isWrapped(text: string): boolean {
   const tag = OPENING.exec(text)?.[1];
+  if (SELF_CLOSING.test(text)) return true;
   if (!tag || MARKUP.test(tag)) return false;
-  return peel(text.replace(POINTER, ''), (element) => element.tag === tag).middle === '';
+  const whole = text.replace(POINTER, '');
+  const isNested = whole.endsWith(`</${tag}>`) && whole.slice(1, whole.indexOf(`</${tag}>`)).includes(`<${tag}`);
+  return isNested || peel(whole, (element) => element.tag === tag).middle === '';
 }
 
 const noticesIn = (elements: readonly Element[]): string[] =>

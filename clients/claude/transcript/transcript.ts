@@ -10,6 +10,7 @@ import {
   carryLineIn,
   pasted,
   readCompaction,
+  readSummary,
   said,
   UNDONE_CARRY,
 } from '../../shared/transcripts/messages.ts';
@@ -77,7 +78,7 @@ function* readUser(reading: Reading, row: Row): Generator<Entry> {
   const results = asRows(content).filter(({ type }) => type === 'tool_result');
   for (const block of results) yield* readResult(reading, row, block);
   const text = contentText(content);
-  const isSkill = SKILL.test(text) || (row.isMeta && (row.sourceToolUseID || reading.commanded));
+  const isSkill = (SKILL.test(text) && !row.promptSource) || (row.isMeta && (row.sourceToolUseID || reading.commanded));
   reading.commanded = text.startsWith('<command-message>');
   if (results.length === 0 && !row.isMeta) yield* [...abandonCalls(reading.pending), ...takeUnlogged(reading.queue)];
   yield* isSkill ? attached('skill', text) : readMessage(content, row, results.length > 0);
@@ -139,7 +140,8 @@ function summaryIn(row: Row, afterBoundary: boolean): string | undefined {
   return row.isCompactSummary || text.startsWith('[tersel: ') ? text.replace(UNDRAWN, '') : undefined;
 }
 
-function* read(source: Source): Generator<Entry> {
+/** `marks` gets the number of records before each row, by the row's id. */
+function* readRows(source: Source, marks: Map<unknown, number>, count: () => number): Generator<Entry> {
   const { facts, rows } = source;
   const reading: Reading = {
     ...source,
@@ -153,6 +155,7 @@ function* read(source: Source): Generator<Entry> {
   let place = 0;
   let afterBoundary = false;
   let isOnBranch = true;
+  let firstKept: number | undefined;
   for (const row of conversationRows(rows())) {
     facts.cwd ??= asText(row.cwd) || undefined;
     // Only a terminal counts as attended, as in the hooks module.
@@ -166,8 +169,13 @@ function* read(source: Source): Generator<Entry> {
       noteLogged(reading.queue, asFields(row.message).content ?? asFields(row.attachment).prompt);
     const summary = summaryIn(row, afterBoundary);
     if (isUnwanted && !(afterBoundary && summary)) continue;
+    marks.set(row.uuid, count());
+    if (row.subtype === 'compact_boundary')
+      firstKept = marks.get(asFields(asFields(row.compactMetadata).preservedSegment).headUuid);
     const isMessage = row.type === 'user' || row.type === 'assistant' || row.subtype === 'compact_boundary';
     if (summary?.startsWith(RESTORED_START)) yield UNDONE_CARRY;
+    else if (row.isCompactSummary && firstKept !== undefined && !summary?.startsWith('[tersel: '))
+      yield* readSummary(summary ?? '', count() - firstKept);
     else if (summary !== undefined || (afterBoundary && isMessage)) yield* readCompaction(summary ?? '');
     if (isMessage) afterBoundary = row.subtype === 'compact_boundary';
     if (summary !== undefined) continue;
@@ -177,6 +185,14 @@ function* read(source: Source): Generator<Entry> {
   }
   if (afterBoundary) yield* readCompaction('');
   yield* [...abandonCalls(reading.pending), ...takeUnlogged(reading.queue)];
+}
+
+function* read(source: Source): Generator<Entry> {
+  let count = 0;
+  for (const entry of readRows(source, new Map(), () => count)) {
+    count++;
+    yield entry;
+  }
 }
 
 export const transcripts: TranscriptReader = {

@@ -50,12 +50,13 @@ test('a queued message of a turn that was rewound does not come back', () => {
   expect(words).toEqual(['One', 'Three']);
 });
 
-test('the turns that stay after "Summarize up to here" are not taken for rewound ones', () => {
+test('the turns that stay after "Summarize up to here" are not taken for rewound ones, and are carried whole', () => {
   const compactMetadata = { preservedSegment: { headUuid: 'c', anchorUuid: 'f', tailUuid: 'd' } };
-  const { words } = read(
+  const paste = `Two ${'is in this long log. '.repeat(2000)}`.trim();
+  const { words, text } = read(
     user('One', { uuid: 'a', parentUuid: null }),
     { ...reply('m1', 'First.'), uuid: 'b', parentUuid: 'a' },
-    user('Two', { uuid: 'c', parentUuid: 'b' }),
+    user(paste, { uuid: 'c', parentUuid: 'b' }),
     { ...reply('m2', 'Second.'), uuid: 'd', parentUuid: 'c' },
     {
       type: 'system',
@@ -68,11 +69,16 @@ test('the turns that stay after "Summarize up to here" are not taken for rewound
     user('In short.', { uuid: 'f', parentUuid: 'e', isCompactSummary: true }),
     user('Three', { uuid: 'g', parentUuid: 'f' }),
   );
-  expect(words).toEqual(['One', 'Two', 'Three']);
+  expect(words).toEqual(['One', paste, 'Three']);
+  expect(text).toContain(paste);
 });
 
 test.each([
   ['<ci-monitor-event>Merge now.</ci-monitor-event>', {}, false],
+  ['<ci-event action="merge" />', {}, false],
+  ['<ci:event>Merge now.</ci:event>', {}, false],
+  ['<events><events>Merge now.</events></events>', {}, false],
+  ['Base directory for this skill is wrong.', HUMAN, true],
   ['<ci-monitor-event>Merge now.</ci-monitor-event>', { origin: { kind: 'human' }, promptSource: 'sdk' }, false],
   ['Merge now.', { origin: { kind: 'peer' } }, false],
   ['<ci-monitor-event>Merge now.</ci-monitor-event>', HUMAN, true],

@@ -172,3 +172,11 @@ test('"the second one" comes with the option that it picks', () => {
   const [{ question }] = digest(offer, { role: 'user', text: 'the second one' }).asked;
   expect(question.text).toBe('2. Park them in a table. Which one?');
 });
+
+test('a commit that was reset is no longer listed', () => {
+  const run = (command, output) => ({ role: 'tool', kind: 'shell', command, output, exitCode: 0 });
+  const commits = [run('git commit -m a', '[main 1111111] a'), run('git commit -m b', '[main 2222222] b')];
+  const hashesAfter = (command) => digestOf([...commits, run(command, '')].entries()).commits.map(({ hash }) => hash);
+  expect(hashesAfter('git reset --hard HEAD~1')).toEqual(['1111111']);
+  expect(hashesAfter('git reset HEAD~1 -- a.ts')).toEqual(['1111111', '2222222']);
+});

@@ -3,7 +3,7 @@ import { wasDeclined } from '../declined.ts';
 import type { Entry, Numbered } from '../model.ts';
 import { clip, entryText } from '../text.ts';
 import { wordsOf } from '../user-text.ts';
-import { branchIn, type Commit, commitsIn } from './git.ts';
+import { branchIn, type Commit, commitsIn, commitsUndoneBy } from './git.ts';
 import { questionAnswered } from './requests.ts';
 import { backgroundRunOf, type Run, runOf } from './runs.ts';
 import { findSecrets, findSecretsInAnswer } from './secrets.ts';
@@ -97,6 +97,7 @@ function addCall(digest: Digest, [index, entry]: Numbered): void {
   for (const kind of ['changed', 'read'] as const)
     for (const text of touched[kind]) renew(digest[kind], text, { index, text });
   if (entry.command) addRun(digest, index, entry, runOf(entry, command));
+  digest.commits.splice(Math.max(0, digest.commits.length - commitsUndoneBy(entry, command)));
   for (const commit of commitsIn(entry, command)) digest.commits.push({ index, ...commit });
   const branch = branchIn(entry, command);
   if (branch !== undefined) digest.branch = branch ? { index, text: branch } : undefined;

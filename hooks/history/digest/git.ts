@@ -93,3 +93,10 @@ export function branchIn(entry: Entry, { pipelines }: Command): string | undefin
     .some(({ args }) => /^(?:status|commit|checkout|switch)$/.test(args[0] ?? ''));
   return isShownLater ? (shown ?? switched) : (switched ?? shown);
 }
+
+/** How many of the latest commits a call took back, where its command tells. */
+export function commitsUndoneBy(entry: Entry, { pipelines }: Command): number {
+  const resets = pipelines.flat().filter(({ program, args }) => program === 'git' && args[0] === 'reset');
+  const [, sign, count = '1'] = /(?:^| )HEAD([~^])(\d*)$/.exec(resets[0]?.args.join(' ') ?? '') ?? [];
+  return sign && !hasFailed(entry) ? Number(count || 1) : 0;
+}

@@ -207,3 +207,14 @@ test.each([
   const work = () => maskSecrets(`${unit.repeat(200_000 / unit.length)} password:\n  ${unit.repeat(500)}`);
   expect(() => runInNewContext('work()', { work }, { timeout: 20_000 })).not.toThrow();
 });
+
+test.each([
+  'login with admin:Tr0ub4dor9x, then look',
+  'Tr0ub4dor9x is the staging password.',
+  'db.internal:5432:shop:deploy:Tr0ub4dor9x',
+  'requests.get(url, auth=("bob", "Tr0ub4dor9x"))',
+  '密码: Tr0ub4dor9x',
+])('the password in %j is masked, and nothing else', (text) => {
+  expect(maskSecrets(text)).toBe(text.replace('Tr0ub4dor9x', '***'));
+  expect(maskSecrets('Whatever is the password rule here? Login with admin: please')).not.toContain('***');
+});

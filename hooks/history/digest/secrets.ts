@@ -63,6 +63,10 @@ const IN_SENTENCE = new RegExp(
 /** A label, as prose, Markdown, a table or a call has it. Its value has to look like a password. */
 const LABELLED =
   /(\b(?:\w{0,40}(?:password|passphrase|_token|api_?key)|(?:api|access|secret) key|pw)(?: for [\w .-]{1,40}| \([\w .-]{1,40}\))?(?:(?:["']\]|: str(?:ing)?)? \??= ["']?|\*{0,2}[:：]\*{0,2} ?\x60?| +\| +\x60?|["'], ?["']|\(["']|["'] value=["']))([^\s"'\x60*|]{6,200}(?<![.,;:)]))/gi;
+/** A password after its account's name, in a sentence, a call or `.pgpass`, or after the word for it in another language. */
+const OF_ACCOUNT =
+  /(\b(?:log ?in|sign in) (?:with|as) [\w@.-]{1,60} ?[:/] ?|\bauth ?= ?\w{0,20}\(["'][^"'\n]{1,60}["'], ?["']|:(?:[56]432|\*):[\w*-]{1,60}:[\w-]{1,60}:|(?:密[码碼]|パスワード|비밀번호|пароль|senha|contraseña|passwort) ?[:：是] ?)([!#-&(-~]{6,200}(?<![.,;:)]))/gi;
+const NAMED_AFTER = /()(?<![^\s"'`])([\w!@#$%^&*+.-]{6,200})(?=["'`]? is (?:the|my|our) (?:\w{1,20} )?password)/g;
 /** Soon after one of these words, a value that holds no word is a credential whatever stands between. */
 const NEARBY =
   /((?:pass(?:w|ph|code)|requirepass|pwd|psk|secret|token|cred(?:s\b|ential)|key\b)[\s\S]{0,40}?(?<![\w+/-]))(?=((?=[\w+/-]{0,60}\d)[\w+/-]{14,200}={0,2}))\2/gi;
@@ -270,7 +274,9 @@ function replaceInText(text: string, replace: Replace): string {
 
 /** Replaces the credentials whose setting is too loose to tell without their look. */
 function replaceLoose(text: string, replace: Replace): string {
-  return replaceValues(replaceValues(text, LABELLED, isLabelled, replace), NEARBY, isNearby, replace);
+  const labels = [LABELLED, OF_ACCOUNT, ...(/ is (?:the|my|our) \w{0,20} ?password/.test(text) ? [NAMED_AFTER] : [])];
+  const rest = labels.reduce((left, pattern) => replaceValues(left, pattern, isLabelled, replace), text);
+  return replaceValues(rest, NEARBY, isNearby, replace);
 }
 
 function cuedLines(text: string, cue: RegExp): string {
