@@ -19,8 +19,8 @@ function ccusageEntry(): string {
   return entry;
 }
 
-function ccusageTotals(home: string, client: string, ...flags: string[]) {
-  return JSON.parse(runNode([ccusageEntry(), client, 'daily', '--offline', '--json', ...flags], home)).totals;
+function ccusageTotals(home: string, client: string) {
+  return JSON.parse(runNode([ccusageEntry(), client, 'daily', '--offline', '--json'], home)).totals;
 }
 
 function compare(home: string, client: string): boolean {
@@ -36,11 +36,6 @@ function compare(home: string, client: string): boolean {
     ['output', tokens.output, totals.outputTokens],
     ['cents', 100 * spend.dollars, 100 * (totals.totalCost ?? totals.costUSD)],
   ];
-  // ccusage charges more for Codex's priority tier, which tersel's list prices leave out.
-  if (client === 'codex') {
-    const standard = ccusageTotals(home, client, '--speed', 'standard');
-    others.push(['cents at standard speed', 100 * spend.dollars, 100 * standard.costUSD]);
-  }
   const rows = [...mustMatch, ...others].map(([name, ours, theirs]) => [
     name,
     ...[ours, theirs, ours - theirs].map(grouped),

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { modelRequest, splitContext } from '../../hooks/billing/request.ts';
 import type { Entry } from '../../hooks/history/model.ts';
 import { parseRecord, readBytes } from '../../hooks/platform/files.ts';
@@ -10,6 +12,7 @@ import {
   contentText,
   type Found,
   findFiles,
+  type Opening,
   parsedIfJson,
   type Source,
   type TranscriptReader,
@@ -38,6 +41,19 @@ function find(machine: Machine): Omit<Found, 'client'>[] {
     const { cwd, source } = manifestOf(found.path);
     return source === '' || source === 'cli' ? [{ ...found, cwd }] : [];
   });
+}
+
+/** The subagents' files are in the folder of the conversation that started them. */
+function readOpening(path: string): Opening {
+  const id = basename(path, '.messages.json');
+  const root = basename(dirname(path));
+  if (id === root) return { id };
+  return existsSync(join(dirname(path), `${root}.messages.json`)) ? { id, parent: root } : {};
+}
+
+function subagentsOf(path: string): string[] {
+  const files = findFiles(dirname(path), 0, /([^/]+)\.messages\.json$/).map((file) => file.path);
+  return files.filter((file) => readOpening(file).parent === basename(path, '.messages.json'));
 }
 
 function textOf(content: unknown): string {
@@ -88,8 +104,13 @@ function* read({ path, facts, rows }: Source): Generator<Entry> {
     const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : asRows(content);
     if (role === 'user') for (const block of blocks) yield* readUserBlock(block, pending);
     if (role !== 'assistant') continue;
-    const { inputTokens, outputTokens, cacheReadTokens } = asFields(metrics);
-    const tokens = splitContext({ context: inputTokens, cacheRead: cacheReadTokens, output: outputTokens });
+    const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = asFields(metrics);
+    const tokens = splitContext({
+      context: inputTokens,
+      cacheRead: cacheReadTokens,
+      cacheWrite: cacheWriteTokens,
+      output: outputTokens,
+    });
     facts.requests[++req] = modelRequest({ id, model: asFields(modelInfo).id, time: ts, tokens });
     yield* said('assistant', contentText(content), req);
     for (const { type, id, name, input } of asRows(content)) {
@@ -104,5 +125,7 @@ export const transcripts: TranscriptReader = {
   client: 'cline',
   recognises: ({ sessionId, agent, messages }) => Array.isArray(messages) && sessionId !== undefined && !!agent,
   read,
+  readOpening,
   find,
+  subagents: { find: (machine) => find(machine).flatMap(({ path }) => subagentsOf(path)), of: subagentsOf },
 };

@@ -126,14 +126,17 @@ function* read({ facts, rows }: Source): Generator<Entry> {
   yield* abandonCalls(pending);
 }
 
+function findRollouts(name: RegExp): TranscriptReader['find'] {
+  return (machine) =>
+    ['sessions', 'archived_sessions'].flatMap((folder) => findFiles(join(codexHome(machine), folder), 3, name));
+}
+
 export const transcripts: TranscriptReader = {
   client: 'codex',
   recognises: ({ type }) => type === 'session_meta' || type === 'response_item',
   read,
   readBilled,
   readOpening,
-  find: (machine) =>
-    ['sessions', 'archived_sessions'].flatMap((name) =>
-      findFiles(join(codexHome(machine), name), 3, /\/rollout-[\d-]+T\d\d-\d\d-\d\d-([^/]+)\.jsonl$/),
-    ),
+  find: findRollouts(/\/rollout-[\d-]+T\d\d-\d\d-\d\d-([^/]+)\.jsonl$/),
+  findCompressed: findRollouts(/\/rollout-([^/]+)\.jsonl\.zst$/),
 };

@@ -1,9 +1,15 @@
-import { type ModelRequest, modelRequest, splitContext, type Tokens } from '../../hooks/billing/request.ts';
+import { type ModelRequest, modelRequest, splitContext, type Tier, type Tokens } from '../../hooks/billing/request.ts';
 import { type Row, readJsonLines } from '../../hooks/platform/json-lines.ts';
 import { asFields, asText } from '../../hooks/values.ts';
 import type { Opening } from '../shared/transcripts/reader.ts';
 
-const CUES = ['"token_', '"turn_context"', '"session_meta"'];
+const CUES = ['"token_', '"turn_context"', '"session_meta"', '"thread_settings"'];
+
+const SPEEDS = new Map<unknown, Tier['speed']>([
+  ['priority', 'fast'],
+  ['fast', 'fast'],
+  ['flex', 'flex'],
+]);
 
 function tokensOf(usage: unknown): Tokens {
   const { input_tokens, cached_input_tokens, cache_write_input_tokens, output_tokens } = asFields(usage);
@@ -26,6 +32,7 @@ function signatureOf({ input, cacheWrite5m, cacheRead, output }: Tokens): string
 export function trackRequests(): (row: Row) => ModelRequest | undefined {
   let recorded: ModelRequest | undefined;
   let model: string | undefined;
+  let speed: Tier['speed'];
   let firstThread = '';
   let lastTotal = '';
   return (row) => {
@@ -33,8 +40,13 @@ export function trackRequests(): (row: Row) => ModelRequest | undefined {
     // A fork opens with its own record, and goes on with the copy of each ancestor's.
     if (row.type === 'session_meta') firstThread = asText(payload.forked_from_id ?? payload.id);
     if (row.type === 'turn_context' || row.type === 'token_usage_record') model = asText(payload.model) || model;
+    if (payload.thread_settings) speed = SPEEDS.get(asFields(payload.thread_settings).service_tier);
+    const requestOf = (id: unknown, usage: unknown): ModelRequest => ({
+      ...modelRequest({ id, tokens: tokensOf(usage), model, time: row.timestamp }),
+      speed,
+    });
     if (row.type === 'token_usage_record') {
-      recorded = modelRequest({ id: payload.response_id, tokens: tokensOf(payload.usage), model, time: row.timestamp });
+      recorded = requestOf(payload.response_id, payload.usage);
       return recorded;
     }
     if (payload.type !== 'token_count' || !payload.info) return undefined;
@@ -45,7 +57,7 @@ export function trackRequests(): (row: Row) => ModelRequest | undefined {
     lastTotal = running;
     // A count has no id, but a fork copies the running total with it.
     const id = firstThread && running && `${firstThread}:${running}`;
-    const counted = modelRequest({ id, tokens: tokensOf(last), model, time: row.timestamp });
+    const counted = requestOf(id, last);
     const isRepeat = recorded && signatureOf(recorded.tokens) === signatureOf(counted.tokens);
     if (isRepeat) recorded?.ids.push(...counted.ids);
     recorded = undefined;

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { type ModelRequest, modelRequest, splitContext } from '../../hooks/billing/request.ts';
+import type { ModelRequest } from '../../hooks/billing/request.ts';
 import type { Entry } from '../../hooks/history/model.ts';
 import { noteOf, wordsOf } from '../../hooks/history/user-text.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
@@ -25,11 +25,11 @@ import {
   findFiles,
   parsedIfJson,
   type Source,
-  sum,
   type TranscriptReader,
 } from '../shared/transcripts/reader.ts';
 import { geminiHome } from './home.ts';
 import { TOOLS } from './tools.ts';
+import { readBilled, readOpening, requestIn, subagents } from './usage.ts';
 
 /** The client escapes angle brackets inside it. */
 const HOOK_CONTEXT = /<hook_context>[^<]*<\/hook_context>/g;
@@ -110,10 +110,7 @@ function messageOf(row: Row): Message {
     Array.isArray(row.content) ? asRows(row.content).filter((part) => !part.thought) : row.content,
   );
   if (row.type === 'user') return { entries: readUser(row, text.replace(HOOK_CONTEXT, '')), carry: carryIn(text) };
-  const { input, output, thoughts, cached } = asFields(row.tokens);
-  const tokens = splitContext({ context: input, cacheRead: cached, output: sum(output, thoughts) });
-  const request = modelRequest({ id: row.id, model: row.model, time: row.timestamp, tokens });
-  return { entries: [...said('assistant', text), ...asRows(row.toolCalls).flatMap(callOf)], request };
+  return { entries: [...said('assistant', text), ...asRows(row.toolCalls).flatMap(callOf)], request: requestIn(row) };
 }
 
 const unpack = (held: Buffer | undefined): Message => JSON.parse(held?.toString() ?? '{"entries":[]}');
@@ -162,8 +159,9 @@ export const transcripts: TranscriptReader = {
   client: 'gemini',
   recognises: (row) => row.type === 'gemini' || (row.sessionId !== undefined && row.projectHash !== undefined),
   read,
-  // The name of a file has only the start of the id.
-  readOpening: (_path, [first]) => ({ id: asText(first?.sessionId) }),
+  readBilled,
+  readOpening,
+  subagents,
   find: (machine) => {
     const folder = join(geminiHome(machine), 'tmp');
     const files = findFiles(folder, 2, /\/chats\/session-[^/]*-(\w+)\.jsonl?$/);

@@ -1,4 +1,4 @@
-import { countTokens, type ModelRequest, modelRequest } from '../../hooks/billing/request.ts';
+import { contextOf, countTokens, type ModelRequest, modelRequest } from '../../hooks/billing/request.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { queryDatabase } from '../../hooks/platform/sqlite.ts';
@@ -69,11 +69,28 @@ export function listSessions(machine: Machine, path: string): Omit<Found, 'clien
   });
 }
 
+function findSession(machine: Machine, path: string, id: string): Row {
+  const read = (table: Table) => queryDatabase(machine, path, `SELECT * FROM ${table} WHERE id = ?`, id);
+  return latestCopies(machine, path, read)[0] ?? {};
+}
+
+/** Every message that has usage, of the session and of the subagents below it. A compaction is such a message. */
+export function readBilled(machine: Machine, path: string, sessionId: string): ModelRequest[] {
+  const { table = 'session' } = findSession(machine, path, sessionId);
+  const query = `WITH RECURSIVE family(id) AS (SELECT ? UNION
+    SELECT child.id FROM ${table} AS child JOIN family ON child.parent_id = family.id)
+    SELECT id, session_id, data FROM ${table === 'session' ? 'message' : 'session_message'}
+    WHERE session_id IN family ORDER BY time_created, id`;
+  const requests = Array.from(queryDatabase(machine, path, query, sessionId), ({ id, session_id, data }) => ({
+    ...requestIn({ ...asFields(parsedIfJson(data)), id }),
+    agent: session_id === sessionId ? undefined : asText(session_id),
+  }));
+  return requests.filter(({ tokens }) => contextOf(tokens) > 0);
+}
+
 /** In the shape of that version's export, one part or one message at a time. */
 export function* sessionRows(machine: Machine, path: string, sessionId: string): Generator<Row> {
-  const [session = {}] = latestCopies(machine, path, (table) =>
-    queryDatabase(machine, path, `SELECT * FROM ${table} WHERE id = ?`, sessionId),
-  );
+  const session = findSession(machine, path, sessionId);
   const revert = parsedIfJson(session.revert);
   if (session.table === 'session_v2') {
     yield { info: { revert, location: { directory: session.directory } } };

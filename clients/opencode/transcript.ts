@@ -19,7 +19,7 @@ import {
   withSkillNote,
 } from '../shared/transcripts/messages.ts';
 import { parsedIfJson, type Source, sum, type TranscriptReader } from '../shared/transcripts/reader.ts';
-import { listSessions, requestIn, sessionRows } from './database.ts';
+import { listSessions, readBilled, requestIn, sessionRows } from './database.ts';
 import { TOOLS } from './tools.ts';
 import { readAnswers, readSelection } from './transcript-user.ts';
 import { readMessages } from './v2/transcript.ts';
@@ -199,6 +199,7 @@ export function makeTranscripts(client: string, databaseOf: (machine: Machine) =
       owns: (machine, path) => path === databaseOf(machine) || basename(path).startsWith(client),
       list: listSessions,
       rows: sessionRows,
+      readBilled,
     },
   };
 }

@@ -28,19 +28,23 @@ import { piHome } from './home.ts';
 import { TOOLS } from './tools.ts';
 import { CARRIED, SENT_BY_EXTENSION } from './view.ts';
 
-/** Takes a reply, or the row of a compaction. */
+/** Takes a message, or a row that has its own usage. */
 function requestIn(message: Row, row: Row): ModelRequest {
-  const { responseId: id, model, timestamp: time = row.timestamp } = message;
+  const { toolCallId, responseId: id = toolCallId, model, timestamp: time = row.timestamp } = message;
   return modelRequest({ id, model, time, tokens: countTokens(asFields(message.usage)) });
 }
 
-/** The branches that were left were paid for too, and so was the summary of a compaction. */
+/** As in Pi's own total, this has the branches that were left, summaries, cache warming, and what tools used. */
 function readBilled(path: string, skipped: number[]): ModelRequest[] {
   const requests: ModelRequest[] = [];
+  let model: unknown;
   for (const [row] of readJsonLines(path, skipped, ['"usage"'])) {
-    const message = row.type === 'compaction' ? { model: requests.at(-1)?.model, ...row } : asFields(row.message);
-    if (message.usage && (row.type === 'compaction' || message.role === 'assistant'))
-      requests.push(requestIn(message, row));
+    // A summary does not name its model, which is that of the reply before it.
+    const message: Row = row.type === 'message' ? asFields(row.message) : { model, ...row };
+    if (!message.usage) continue;
+    if (message.role === 'assistant') model = message.model;
+    const isAside = message.role === 'toolResult' || (row.type === 'usage' && row.kind !== 'cache_warm');
+    requests.push({ ...requestIn(message, row), agent: isAside ? asText(message.toolName ?? row.kind) : undefined });
   }
   return requests;
 }

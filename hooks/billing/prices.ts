@@ -1,4 +1,5 @@
-import type { CacheLifetime } from './request.ts';
+import { asText } from '../values.ts';
+import type { CacheLifetime, Tier } from './request.ts';
 import { contextOf, type Tokens, writeKind } from './request.ts';
 
 /** What the break-even rule, `stats` and `replay` all price tokens at. */
@@ -16,57 +17,87 @@ export interface Prices {
 export const FLAT_PRICES: Prices = { input: 3, cacheRead: 0.1, cacheWrite: 1.25, cacheWrite1h: 2, output: 5 };
 
 /** The day on which the table was last checked. docs/stats.md names the source of each row. */
-export const PRICES_DATE = '2026-12-25';
+export const PRICES_DATE = '2027-01-02';
 
-type Row = [models: string, input: number, cacheRead: number, write5m: number, write1h: number, output: number];
+/** Each is a multiple of the model's standard prices. */
+interface Surcharges {
+  fast?: number;
+  flex?: number;
+  /** These apply to the whole of a request whose context is above that size. `input` covers the cache too. */
+  long?: { above: number; input: number; output: number };
+}
+
+const GPT: Surcharges = { fast: 2, flex: 0.5 };
+const LONG_GPT: Surcharges = { ...GPT, long: { above: 272_000, input: 2, output: 1.5 } };
+const LONG_HAIKU: Surcharges = { long: { above: 100_000, input: 5, output: 5 } };
+const LONG_GEMINI: Surcharges = { long: { above: 200_000, input: 2, output: 1.5 } };
+const REGIONAL_SURCHARGE = 1.1;
+
+type Row = [
+  models: string,
+  input: number,
+  cacheRead: number,
+  write5m: number,
+  write1h: number,
+  output: number,
+  surcharges?: Surcharges,
+];
 
 /** List prices in dollars for a million tokens. Where a vendor charges nothing extra to write, that is the input price. */
 const TABLE: Row[] = [
-  ['claude-fable-5-2', 8, 0.2, 10, 16, 40],
+  ['claude-fable-5-2', 8, 0.2, 10, 16, 40, { fast: 2 }],
   ['claude-fable-5-1 claude-mythos-5-1', 10, 0.25, 12.5, 20, 50],
   ['claude-fable-5 claude-mythos-5', 10, 1, 12.5, 20, 50],
-  ['claude-opus-5-6 claude-opus-5-5', 4, 0.2, 5, 8, 20],
-  ['claude-opus-5 claude-opus-4-8 claude-opus-4-7 claude-opus-4-6 claude-opus-4-5', 5, 0.5, 6.25, 10, 25],
+  ['claude-opus-5-6 claude-opus-5-5', 4, 0.2, 5, 8, 20, { fast: 2 }],
+  ['claude-opus-5 claude-opus-4-8', 5, 0.5, 6.25, 10, 25, { fast: 2 }],
+  ['claude-opus-4-7 claude-opus-4-6', 5, 0.5, 6.25, 10, 25, { fast: 6 }],
+  ['claude-opus-4-5', 5, 0.5, 6.25, 10, 25],
   ['claude-opus-4-1 claude-opus-4', 15, 1.5, 18.75, 30, 75],
   ['claude-sonnet-5-6 claude-sonnet-5-5', 2, 0.1, 2.5, 4, 10],
   ['claude-sonnet-5', 2, 0.2, 2.5, 4, 10],
   ['claude-sonnet-4-6 claude-sonnet-4-5 claude-sonnet-4', 3, 0.3, 3.75, 6, 15],
-  ['claude-haiku-5-5', 0.1, 0.01, 0.125, 0.2, 0.5],
+  ['claude-haiku-5-5', 0.1, 0.01, 0.125, 0.2, 0.5, LONG_HAIKU],
   ['claude-haiku-4-5', 1, 0.1, 1.25, 2, 5],
 
-  ['gpt-6-3-astra gpt-6-2-astra', 8, 0.4, 10, 10, 40],
-  ['gpt-6-2-sol gpt-6-1-sol', 2, 0.1, 2.5, 2.5, 10],
-  ['gpt-6-1-terra', 1, 0.05, 1.25, 1.25, 5],
-  ['gpt-6-astra', 10, 1, 12.5, 12.5, 50],
-  ['gpt-6-sol', 2, 0.2, 2.5, 2.5, 10],
-  ['gpt-6-luna', 0.1, 0.01, 0.125, 0.125, 0.5],
-  ['gpt-5-6-sol', 4, 0.4, 5, 5, 20],
-  ['gpt-5-6-terra', 2, 0.2, 2.5, 2.5, 12],
-  ['gpt-5-6-luna', 0.2, 0.02, 0.25, 0.25, 1.2],
-  ['gpt-5-5', 5, 0.5, 5, 5, 30],
-  ['gpt-5-4', 2.5, 0.25, 2.5, 2.5, 15],
-  ['gpt-5-4-mini', 0.75, 0.075, 0.75, 0.75, 4.5],
-  ['gpt-5-3-codex gpt-5-2', 1.75, 0.175, 1.75, 1.75, 14],
-  ['gpt-5-1 gpt-5 gpt-5-codex', 1.25, 0.125, 1.25, 1.25, 10],
-  ['gpt-5-mini', 0.25, 0.025, 0.25, 0.25, 2],
+  ['gpt-6-3-astra gpt-6-2-astra', 8, 0.4, 10, 10, 40, LONG_GPT],
+  ['gpt-6-2-sol gpt-6-1-sol', 2, 0.1, 2.5, 2.5, 10, LONG_GPT],
+  ['gpt-6-1-terra', 1, 0.05, 1.25, 1.25, 5, LONG_GPT],
+  ['gpt-6-astra', 10, 1, 12.5, 12.5, 50, LONG_GPT],
+  ['gpt-6-sol', 2, 0.2, 2.5, 2.5, 10, LONG_GPT],
+  ['gpt-6-luna', 0.1, 0.01, 0.125, 0.125, 0.5, LONG_GPT],
+  ['gpt-5-6-sol', 4, 0.4, 5, 5, 20, LONG_GPT],
+  ['gpt-5-6-terra', 2, 0.2, 2.5, 2.5, 12, LONG_GPT],
+  ['gpt-5-6-luna', 0.2, 0.02, 0.25, 0.25, 1.2, LONG_GPT],
+  ['gpt-5-5', 5, 0.5, 5, 5, 30, { ...LONG_GPT, fast: 2.5 }],
+  ['gpt-5-4', 2.5, 0.25, 2.5, 2.5, 15, LONG_GPT],
+  ['gpt-5-4-mini', 0.75, 0.075, 0.75, 0.75, 4.5, GPT],
+  ['gpt-5-3-codex gpt-5-2-codex gpt-5-2', 1.75, 0.175, 1.75, 1.75, 14, GPT],
+  ['gpt-5-1-codex-max gpt-5-1-codex gpt-5-1 gpt-5 gpt-5-codex', 1.25, 0.125, 1.25, 1.25, 10, GPT],
+  ['gpt-5-1-codex-mini gpt-5-mini', 0.25, 0.025, 0.25, 0.25, 2, GPT],
 
   ['gemini-4-argon gemini-4-carbon', 4, 0.2, 4, 4, 20],
   ['gemini-4-neon', 3, 0.15, 3, 3, 15],
   ['gemini-4-hydrogen', 1.5, 0.075, 1.5, 1.5, 7.5],
-  ['gemini-3-8-flash gemini-3-7-flash gemini-3-6-flash', 0.75, 0.075, 0.75, 0.75, 3.75],
+  ['gemini-3-8-flash gemini-3-7-flash gemini-3-6-flash', 1.5, 0.15, 1.5, 1.5, 7.5],
   ['gemini-3-5-flash', 1.5, 0.15, 1.5, 1.5, 9],
-  ['gemini-3-1-pro', 2, 0.2, 2, 2, 12],
+  ['gemini-3-1-pro', 2, 0.2, 2, 2, 12, LONG_GEMINI],
   ['gemini-3-flash', 0.5, 0.05, 0.5, 0.5, 3],
+  ['gemini-3-5-flash-lite gemini-2-5-flash', 0.3, 0.03, 0.3, 0.3, 2.5],
+  ['gemini-3-1-flash-lite', 0.25, 0.025, 0.25, 0.25, 1.5],
+  ['gemini-2-5-flash-lite', 0.1, 0.01, 0.1, 0.1, 0.4],
 ];
 
 /** What may follow a model's name without changing its price: a date, a cloud's version, or the size of its window. */
-const SUFFIX = /(?:[-@]20\d\d-?\d\d-?\d\d|-v\d(?::\d)?|-preview|-latest|\[\w+\])+$/;
+const SUFFIX = /(?:[-@]20\d\d-?\d\d-?\d\d|-v\d(?::\d)?|-preview|-customtools|-latest|\[\w+\])+$/;
+
+/** A model's id at Bedrock, unless it is a global one or that of a Claude before 4.5, which cost no more in a region. */
+const REGIONAL_ID = /(?:^|\/)(?!global\.)(?:[\w-]+\.)?(?:anthropic|openai)\.(?!claude-\w+-4-(?:1-)?20)/;
 
 /** The whole name must match, since the next version of a model often has other prices. */
 function findRow(model: string): Row | undefined {
   const name = model
     .toLowerCase()
-    .replace(/^.*(?:\/|anthropic\.)/, '')
+    .replace(/^.*(?:\/|anthropic\.|openai\.)/, '')
     .replaceAll('.', '-')
     .replace(SUFFIX, '');
   return TABLE.find(([models]) => models.split(' ').includes(name));
@@ -76,8 +107,7 @@ export function isPriced(model: string | undefined): boolean {
   return typeof model === 'string' && findRow(model) !== undefined;
 }
 
-function listPrices(model: string | undefined): Prices {
-  const row = typeof model === 'string' ? findRow(model) : undefined;
+function listPrices(row: Row | undefined): Prices {
   if (!row) return FLAT_PRICES;
   const [, input, cacheRead, write5m, write1h, output] = row;
   const ratio = (price: number): number => Number((price / input).toFixed(6));
@@ -92,9 +122,7 @@ function listPrices(model: string | undefined): Prices {
 
 type PriceSettings = Record<`prices.${keyof Prices}`, number | 'auto'>;
 
-/** The model's list prices, under those that the user has set. */
-export function pricesOf(settings: PriceSettings, model?: string): Prices {
-  const listed = listPrices(model);
+function withSettings(listed: Prices, settings: PriceSettings): Prices {
   const chosen = (name: keyof Prices): number | undefined => {
     const value = settings[`prices.${name}`];
     return value === 'auto' ? undefined : value;
@@ -107,6 +135,30 @@ export function pricesOf(settings: PriceSettings, model?: string): Prices {
     cacheWrite1h: chosen('cacheWrite1h') ?? chosen('cacheWrite') ?? listed.cacheWrite1h,
     output: chosen('output') ?? listed.output,
   };
+}
+
+/** Looks the model up once, and returns a function that gives its prices for each request. */
+export function pricesByTier(settings: PriceSettings, model?: string): (tier?: Tier) => Prices {
+  const name = asText(model);
+  const row = findRow(name);
+  const standard = withSettings(listPrices(row), settings);
+  const { long, ...speeds } = row?.[6] ?? {};
+  const hasRegionalId = REGIONAL_ID.test(name);
+  return ({ speed, isRegional, context = 0 } = {}) => {
+    const forSpeed = (speed && speeds[speed]) ?? 1;
+    const forRegion = isRegional || hasRegionalId ? REGIONAL_SURCHARGE : 1;
+    const forLength = long && context > long.above ? long : { input: 1, output: 1 };
+    return {
+      ...standard,
+      input: standard.input * forSpeed * forRegion * forLength.input,
+      output: (standard.output * forLength.output) / forLength.input,
+    };
+  };
+}
+
+/** The model's list prices, under those that the user has set, and then with the tier's surcharges. */
+export function pricesOf(settings: PriceSettings, model?: string, tier?: Tier): Prices {
+  return pricesByTier(settings, model)(tier);
 }
 
 /** What some tokens cost, in tokens at the input price. */

@@ -11,13 +11,23 @@ export interface Tokens {
   output: number;
 }
 
+/** What sets a request's prices, besides its model. */
+export interface Tier {
+  /** OpenAI's name for `fast` is priority. */
+  speed?: 'fast' | 'flex';
+  /** It had to be served in one region. */
+  isRegional?: boolean;
+  /** Some models charge more for the whole request above a certain size. */
+  context?: number;
+}
+
 /** One request to a model, whether a hook reports it, a transcript logs it or `replay` simulates it. */
-export interface ModelRequest {
+export interface ModelRequest extends Omit<Tier, 'context'> {
   /** A copy of the request, in a fork or in another file, has at least one of these too. */
   ids: string[];
   /** In milliseconds. */
   time?: number;
-  /** Names the subagent that made it, where that is logged among the parent's own requests. */
+  /** Names the subagent or advisor that made it, where that is logged among the parent's own requests. */
   agent?: string;
   model?: string;
   /** All are 0 where the usage is not known. */

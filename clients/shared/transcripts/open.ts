@@ -1,5 +1,6 @@
 import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
+import type { ModelRequest } from '../../../hooks/billing/request.ts';
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
 import { type Entry, LINE, type Transcript } from '../../../hooks/history/model.ts';
 import { statOf } from '../../../hooks/platform/files.ts';
@@ -16,6 +17,8 @@ export const readerOf = (client: string): TranscriptReader | undefined => READER
 
 /** A number outside a string, as far as a pattern can tell, that JavaScript might not write back the same. */
 const FRAGILE_NUMBER = /[:,[] ?(?:-?\d{16}|-?\d{1,15}[.eE][\d+-]|-0)/;
+
+const SQLITE_HEADER = 'SQLite format 3';
 
 function isNeutral({ role, text, output, tool }: Row): boolean {
   if (role === 'tool') return output !== undefined || tool !== undefined;
@@ -73,7 +76,7 @@ export function openTranscript(machine: Machine, path: string, id?: string): Tra
   if (!stat?.isFile())
     throw new Error(`${path} is ${stat ? 'not a file' : 'missing'}. See: tersel list --conversations`);
   const start = startOf(path);
-  if (start.startsWith('SQLite format 3')) return openDatabase(machine, path, id);
+  if (start.startsWith(SQLITE_HEADER)) return openDatabase(machine, path, id);
   if (start.startsWith('tersel pack '))
     throw new Error(`${path} is a pack already. To see it, run: tersel read ${path}`);
   const name = id ?? basename(path).replace(/\.jsonl?$/, '');
@@ -93,6 +96,13 @@ export function openTranscript(machine: Machine, path: string, id?: string): Tra
   throw new Error(
     `${path} ${stat.size ? 'has no line that is a message' : 'is empty'}${cause}. Give a transcript of ${known}, or one JSON record a line such as {"role":"user","text":"hello"}.`,
   );
+}
+
+/** Nothing, where only the conversation's records tell of its requests. */
+export function readBilled(machine: Machine, { client, path, id }: Found, skipped: number[]): ModelRequest[] {
+  const reader = readerOf(client);
+  const database = reader?.database && startOf(path).startsWith(SQLITE_HEADER) ? reader.database : undefined;
+  return database?.readBilled?.(machine, path, id) ?? reader?.readBilled?.(path, skipped) ?? [];
 }
 
 /** The conversation that a hook is working for. A client can be told to keep no record of it. */

@@ -51,6 +51,8 @@ export interface TranscriptReader {
   readOpening?: (path: string, rows: Iterable<Row>) => Opening;
   /** The subagents' files that `find` leaves out: all on the machine, and those of one transcript. */
   subagents?: { find: (machine: Machine) => string[]; of: (path: string) => string[] };
+  /** The transcripts that `find` leaves out because the client has compressed them. */
+  findCompressed?: (machine: Machine) => Omit<Found, 'client'>[];
   /** The deferrable tools that the user has called lately. */
   findRecentCalls?: (machine: Machine) => string[];
   /** For a client that keeps its conversations in SQLite. */
@@ -61,6 +63,7 @@ export interface TranscriptReader {
     owns?: (machine: Machine, path: string) => boolean;
     list: (machine: Machine, path: string) => Omit<Found, 'client'>[];
     rows: (machine: Machine, path: string, id: string) => Iterable<Row>;
+    readBilled?: (machine: Machine, path: string, id: string) => ModelRequest[];
   };
 }
 

@@ -113,11 +113,11 @@ function optIn(situation: Situation): Candidate[] {
 
 function worthOfPrefix(
   tokens: number,
-  { model, cacheLifetime, timeline }: ConversationSpend,
+  { model, tier, cacheLifetime, timeline }: ConversationSpend,
   pricing: Pricing,
 ): number {
   const stay = tokensOfStay(tokens, timeline.flat().length, cacheLifetime);
-  return priceRequest(stay, pricing.pricesFor(model));
+  return priceRequest(stay, pricing.pricesFor(model, tier));
 }
 
 function trim(situation: Situation): Candidate {

@@ -8,7 +8,7 @@ const KEPT_TOKENS = 10_000;
 
 function contextsIn({ client, path }: Found): number[] {
   const requests = readerOf(client)?.readBilled?.(path, []) ?? [];
-  return requests.flatMap(({ tokens }) => contextOf(tokens) || []);
+  return requests.flatMap(({ tokens, agent }) => (agent === undefined && contextOf(tokens)) || []);
 }
 
 function savedIn(sizes: number[], limit: number): number {

@@ -1,9 +1,9 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { cwdOf, findTranscripts, locateTranscript } from '../../../clients/shared/transcripts/find.ts';
-import { openFound, openTranscript, READERS, readerOf } from '../../../clients/shared/transcripts/open.ts';
+import { openFound, openTranscript, READERS, readBilled, readerOf } from '../../../clients/shared/transcripts/open.ts';
 import type { Opening } from '../../../clients/shared/transcripts/reader.ts';
 import { type Found, findFiles } from '../../../clients/shared/transcripts/reader.ts';
-import { modelRequest, splitContext } from '../../../hooks/billing/request.ts';
+import { type ModelRequest, modelRequest, splitContext } from '../../../hooks/billing/request.ts';
 import type { Transcript } from '../../../hooks/history/model.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { errorText, statOf } from '../../../hooks/platform/files.ts';
@@ -28,6 +28,7 @@ export interface Log extends Found, Omit<Opening, 'id'> {
   isNamed: boolean;
   beside?: Beside;
   open: () => Transcript;
+  readBilled: (skipped: number[]) => ModelRequest[];
 }
 
 const FOLDER_DEPTH = 4;
@@ -63,17 +64,23 @@ function* rowsOf(path: string): Generator<Row> {
 }
 
 /** Reads no more than the first lines. */
-function logOf(path: string, open: () => Transcript, found?: Found): Log {
+function logAt(machine: Machine, path: string, found?: Found): Log {
+  const open = (): Transcript => (found ? openFound(machine, found) : openTranscript(machine, path));
   const transcript = open();
   const { client, time } = transcript;
   const opening = readerOf(client)?.readOpening?.(path, rowsOf(path));
   const id = opening?.id || transcript.id;
   const bytes = found?.bytes ?? statOf(path)?.size ?? 0;
   const cwd = cwdOf({ path, cwd: found?.cwd ?? transcript.cwd });
-  return { ...opening, client, id, path, time, bytes, cwd, name: `${client} ${id}`, isNamed: false, open };
+  const log = { ...opening, client, id, path, time, bytes, cwd, name: `${client} ${id}`, isNamed: false };
+  return { ...log, open, readBilled: (skipped) => readBilled(machine, log, skipped) };
 }
 
-const logAt = (machine: Machine, path: string): Log => logOf(path, () => openTranscript(machine, path));
+function warnOfCompressed(files: readonly Pick<Found, 'path'>[], warn: Warn): void {
+  const unread = files.filter(({ path }) => !statOf(path.replace(/\.zst$/, '')));
+  if (unread[0])
+    warn(`left out ${unread.length} compressed transcript(s). To count one, run: zstd -d ${unread[0].path}`);
+}
 
 /** A transcript that was named must be readable. One that was only found is passed over with a warning. */
 export function orPassOver<T>(isNamed: boolean, warn: Warn, read: () => T): T | undefined {
@@ -95,15 +102,17 @@ export function findLogs(machine: Machine, clients: readonly string[], warn: War
   const isWanted = (client: string): boolean => clients.length === 0 || clients.includes(client);
   const logs = findTranscripts(machine, warn)
     .filter(({ client }) => isWanted(client))
-    .flatMap((found) => orPassOver(false, warn, () => logOf(found.path, () => openFound(machine, found), found)) ?? []);
-  const subagents = READERS.flatMap((reader) =>
-    isWanted(reader.client) ? (orPassOver(false, warn, () => reader.subagents?.find(machine)) ?? []) : [],
-  );
+    .flatMap((found) => orPassOver(false, warn, () => logAt(machine, found.path, found)) ?? []);
+  const readers = READERS.filter(({ client }) => isWanted(client));
+  const subagents = readers.flatMap((reader) => orPassOver(false, warn, () => reader.subagents?.find(machine)) ?? []);
+  for (const reader of readers)
+    orPassOver(false, warn, () => warnOfCompressed(reader.findCompressed?.(machine) ?? [], warn));
   return [...logs, ...subagentLogs(machine, subagents, warn)];
 }
 
 /** A client keeps its transcripts in a folder for each project or day. Those of subagents are added later. */
-function filesIn(folder: string): string[] {
+function filesIn(folder: string, warn: Warn): string[] {
+  warnOfCompressed(findFiles(folder, FOLDER_DEPTH, /([^/]+)\.jsonl\.zst$/), warn);
   const within = (depth: number): string[] => findFiles(folder, depth, /([^/]+)\.jsonl$/).map(({ path }) => path);
   const own = within(0);
   const files = own.length > 0 ? own : within(FOLDER_DEPTH).filter((path) => basename(dirname(path)) !== 'subagents');
@@ -122,7 +131,7 @@ export function namedLogs(machine: Machine, names: readonly string[], warn: Warn
     return [{ ...log, name: basename(path), isNamed: true, beside }, ...subagentLogs(machine, subagents, warn)];
   };
   const ofFound = (found: Found): Log[] => {
-    const log = logOf(found.path, () => openFound(machine, found), found);
+    const log = logAt(machine, found.path, found);
     // What is wrong with other conversations is no concern here.
     const others = findLogs(machine, [found.client], () => {});
     return [{ ...log, isNamed: true }, ...others.filter(({ parent }) => parent === log.id)];
@@ -131,7 +140,7 @@ export function namedLogs(machine: Machine, names: readonly string[], warn: Warn
     const path = resolve(machine.cwd, name);
     // One empty file somewhere below a folder must not hide all the others.
     if (statOf(path)?.isDirectory())
-      return filesIn(path).flatMap((file) => orPassOver(dirname(file) === path, warn, () => ofFile(file)) ?? []);
+      return filesIn(path, warn).flatMap((file) => orPassOver(dirname(file) === path, warn, () => ofFile(file)) ?? []);
     const found = locateTranscript(machine, name);
     return typeof found === 'string' ? ofFile(found) : ofFound(found);
   });

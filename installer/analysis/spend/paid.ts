@@ -1,4 +1,3 @@
-import { readerOf } from '../../../clients/shared/transcripts/open.ts';
 import { contextOf, type ModelRequest, NO_TOKENS, type Tokens } from '../../../hooks/billing/request.ts';
 import { hashText } from '../../../hooks/compress/hash.ts';
 import type { PastConversation } from './conversations.ts';
@@ -13,6 +12,8 @@ export interface Paid extends ModelRequest {
   isNew: boolean;
   isSubagent: boolean;
   isEstimate: boolean;
+  /** Of the whole request. */
+  context: number;
   /** The context of the conversation's request before this one. */
   contextBefore: number;
 }
@@ -33,7 +34,7 @@ export function damageIn({ name }: Log, skipped: readonly number[]): string {
 /** It is an estimate where the transcript lacks the counts, which are then worked out from its text. */
 function billedIn(log: Log, pricing: Pricing, warn: Warn): { requests: ModelRequest[]; isEstimate?: boolean } {
   const skipped: number[] = [];
-  const billed = readerOf(log.client)?.readBilled?.(log.path, skipped) ?? [];
+  const billed = log.readBilled(skipped);
   if (skipped.length > 0) warn(damageIn(log, skipped));
   if (billed.length > 0) return { requests: billed };
   const transcript = log.open();
@@ -88,9 +89,10 @@ export function visitPaid(
     for (const request of requests) {
       const { tokens, isNew } = uncounted(log.client, request);
       const isSubagent = log.parent !== undefined || request.agent !== undefined;
+      const context = contextOf(request.tokens);
       if (conversation && contextOf(tokens) + tokens.output > 0)
-        visit({ ...request, tokens, conversation, isNew, isSubagent, isEstimate, contextBefore });
-      if (!isSubagent) contextBefore = contextOf(request.tokens) || contextBefore;
+        visit({ ...request, tokens, conversation, isNew, isSubagent, isEstimate, context, contextBefore });
+      if (!isSubagent) contextBefore = context || contextBefore;
     }
   };
   for (const log of owners.keys()) {

@@ -150,3 +150,103 @@ test('damaged lines and counts hide no other request', () => {
   expect(JSON.parse(stdout).spend.tokens).toMatchObject({ input: 1000, cacheRead: 0, output: 10 });
   expect(stderr).toBe('tersel: claude a: left out 1 damaged line(s), from line 4.\n');
 });
+
+/** A reply of Claude Code's, with more fields in its usage. */
+function replyWith(fields, ...reply) {
+  const row = claudeReply(...reply);
+  return { ...row, message: { ...row.message, usage: { ...row.message.usage, ...fields } } };
+}
+
+test("an advisor's answer is counted once, at its own model's prices", () => {
+  const box = makeSandbox();
+  const iterations = [
+    { type: 'message', input_tokens: 400, output_tokens: 300 },
+    { type: 'advisor_message', model: 'claude-opus-4-6', input_tokens: 100_000, output_tokens: 4000 },
+    { type: 'message', input_tokens: 600, output_tokens: 700 },
+  ];
+  const sonnet = { model: 'claude-sonnet-4-6' };
+  const start = claudeReply('m1', { input: 400, output: 1 }, sonnet);
+  const whole = replyWith({ iterations }, 'm1', { input: 1000, output: 1000 }, sonnet);
+  box.write('.claude/projects/shop/a.jsonl', claudeTalk(start, whole, whole));
+  box.write('.claude/projects/shop/fork.jsonl', claudeTalk(whole, start));
+  const spend = spendIn(box);
+  expect(spend).toMatchObject({ dollars: 0.618, subagentDollars: 0.6, tokens: { input: 101_000, output: 5000 } });
+  expect(dollarsBy(spend.by.model)).toEqual({ 'claude-opus-4-6': 0.6, 'claude-sonnet-4-6': 0.018 });
+});
+
+test.each([
+  ['claude-opus-5-6', { speed: 'fast' }, 1.28],
+  ['claude-opus-5-6', { inference_geo: 'us' }, 0.704],
+  ['claude-opus-5-6', { speed: 'standard', inference_geo: 'not_available' }, 0.64],
+  ['claude-haiku-5-5', {}, 0.08],
+])('the spend and the simulation price %s with %j alike', (model, fields, dollars) => {
+  const box = makeSandbox();
+  const reply = replyWith(fields, 'm1', { write5m: 120_000, output: 2000 }, { model });
+  box.write('.claude/projects/shop/a.jsonl', claudeTalk(reply));
+  const replayed = JSON.parse(box.tersel(['replay', '--json']).stdout);
+  expect(replayed.spend.dollars).toBe(dollars);
+  expect(replayed.dollars).toBeCloseTo(dollars, 2);
+});
+
+test("Codex's requests have the speed of the settings that were last applied", () => {
+  const box = makeSandbox();
+  const settings = (thread_settings) => ({
+    type: 'event_msg',
+    payload: { type: 'thread_settings_applied', thread_settings },
+  });
+  const request = (nth) => codexCount(codexUsage(1000, 0, 0), codexUsage(nth * 1000, 0, 0));
+  const rows = [request(1), settings({ service_tier: 'priority' }), request(2), settings({}), request(3)];
+  box.write(rollout('c'), codexTalk({ id: 'c' }, ...rows));
+  expect(spendIn(box).dollars).toBe((1000 * (5 + 12.5 + 5)) / 1e6);
+});
+
+test('a compressed transcript is named until it has been unpacked', () => {
+  const box = makeSandbox();
+  box.write(rollout('c'), codexTalk({ id: 'c' }, codexCount(codexUsage(1000, 0, 0))));
+  box.write(`${rollout('c')}.zst`, 'packed');
+  const packed = box.write(`${rollout('d')}.zst`, 'packed');
+  const warning = `tersel: left out 1 compressed transcript(s). To count one, run: zstd -d ${packed}\n`;
+  for (const args of [['replay'], ['replay', '../.codex/sessions'], ['stats']])
+    expect(box.tersel(args).stderr).toBe(warning);
+});
+
+test("Pi's cache warming, summaries and tools are counted, and a tool's model is not guessed", () => {
+  const box = makeSandbox();
+  const rows = [
+    { type: 'session', id: 'p', cwd: '/home/dev/shop' },
+    { type: 'message', message: { role: 'assistant', model: 'claude-opus-4-6', usage: { input: 1000 } } },
+    { type: 'usage', kind: 'cache_warm', model: 'claude-opus-4-6', usage: { cacheRead: 50_000 } },
+    { type: 'message', message: { role: 'toolResult', toolName: 'delegate', usage: { input: 10_000 } } },
+    { type: 'usage', kind: 'title', model: 'claude-haiku-4-5', usage: { input: 2000 } },
+    { type: 'branch_summary', usage: { input: 4000 } },
+    { type: 'compaction', usage: { input: 8000 } },
+  ];
+  box.write('app/t.jsonl', jsonl(rows));
+  const spend = spendIn(box, 't.jsonl');
+  expect(dollarsBy(spend.by.model)).toEqual({ 'claude-opus-4-6': 0.09, '(unknown)': 0.03, 'claude-haiku-4-5': 0.002 });
+  expect(spend).toMatchObject({ requests: 6, subagentDollars: 0.032, unknownModels: [{ name: '(unknown)' }] });
+});
+
+test("Gemini's subagents and rewound turns are counted once", () => {
+  const box = makeSandbox();
+  const reply = (id, input) => ({ id, type: 'gemini', content: 'ok', model: 'gemini-3.8-flash', tokens: { input } });
+  const own = [reply('m1', 1000), reply('m1', 1000), reply('m2', 3000), { $rewindTo: 'm2' }];
+  const chats = '.gemini/tmp/shop/chats';
+  const path = box.write(`${chats}/session-1-a.jsonl`, jsonl([{ sessionId: 'a', projectHash: 'h' }, ...own]));
+  box.write(`${chats}/a/b.jsonl`, jsonl([{ sessionId: 'b', projectHash: 'h', kind: 'subagent' }, reply('m3', 2000)]));
+  for (const names of [[], [path], ['../.gemini']])
+    expect(spendIn(box, ...names)).toMatchObject({ conversations: 1, dollars: 0.009, subagentDollars: 0.003 });
+});
+
+test("Cline's subagents and cache writes are counted", () => {
+  const box = makeSandbox();
+  const talk = (sessionId, agent, metrics) => {
+    const reply = { id: sessionId, role: 'assistant', content: 'ok', modelInfo: { id: 'claude-opus-4-6' }, metrics };
+    return JSON.stringify({ sessionId, agent, messages: [reply] });
+  };
+  const folder = '.cline/data/sessions/a';
+  const path = box.write(`${folder}/a.messages.json`, talk('a', 'lead', { inputTokens: 3000, cacheWriteTokens: 2000 }));
+  box.write(`${folder}/b.messages.json`, talk('a__b', 'subagent', { inputTokens: 800, cacheWriteTokens: 800 }));
+  for (const names of [[], [path]])
+    expect(spendIn(box, ...names)).toMatchObject({ conversations: 1, dollars: 0.0225, subagentDollars: 0.005 });
+});

@@ -1,5 +1,5 @@
-import { isPriced, type Prices, priceCacheMiss, priceRequest, pricesOf } from '../../../hooks/billing/prices.ts';
-import { addTokens, type CacheLifetime, contextOf, NO_TOKENS, type Tokens } from '../../../hooks/billing/request.ts';
+import { isPriced, type Prices, priceCacheMiss, priceRequest, pricesByTier } from '../../../hooks/billing/prices.ts';
+import { addTokens, type CacheLifetime, NO_TOKENS, type Tier, type Tokens } from '../../../hooks/billing/request.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
 import { toMicroDollars } from '../figures.ts';
 import { type PastConversation, type Selection, UNKNOWN } from './conversations.ts';
@@ -64,6 +64,7 @@ export interface ConversationSpend {
   cacheMissDollars: number;
   /** Of its own latest request. */
   model?: string;
+  tier?: Omit<Tier, 'context'>;
   cacheLifetime?: CacheLifetime;
   timeline: Timeline;
 }
@@ -94,15 +95,16 @@ function addToRow(row: SpendRow, { isNew, tokens }: Paid, dollars: number): void
 }
 
 function addToConversation(spend: ConversationSpend, paid: Paid, dollars: number, prices: Prices): void {
-  const { tokens, time, isNew, isSubagent, contextBefore } = paid;
+  const { tokens, time, isNew, isSubagent, context, contextBefore, speed, isRegional } = paid;
   spend.requests += Number(isNew);
   spend.dollars += dollars;
   if (isSubagent) spend.subagentDollars += dollars;
   if (isSubagent || !isNew) return;
   spend.cacheMissDollars += priceCacheMiss(tokens, contextBefore, prices);
   spend.model = paid.model;
+  spend.tier = { speed, isRegional };
   if (tokens.cacheWrite1h > 0) spend.cacheLifetime = '1h';
-  if (time !== undefined) addToTimeline(spend.timeline, time, contextOf(tokens), contextBefore);
+  if (time !== undefined) addToTimeline(spend.timeline, time, context, contextBefore);
 }
 
 function sorted(rows: Map<string, SpendRow>, grouping: Grouping): SpendRow[] {
@@ -112,8 +114,9 @@ function sorted(rows: Map<string, SpendRow>, grouping: Grouping): SpendRow[] {
 
 /** Looking a model up in the table costs more than all else that is done for a request. */
 export function listPricing(settings: Settings): Pricing {
-  const known = new Map<string | undefined, Prices>();
-  return { isFlat: false, pricesFor: (model) => entryOf(known, model, () => pricesOf(settings, model)) };
+  const known = new Map<string | undefined, (tier?: Tier) => Prices>();
+  const lookUp = (model: string | undefined) => pricesByTier(settings, model);
+  return { isFlat: false, pricesFor: (model, tier) => entryOf(known, model, lookUp)(tier) };
 }
 
 export function spendOf(
@@ -130,7 +133,7 @@ export function spendOf(
     const { conversation, model, time } = paid;
     const day = calendar.dayOf(time ?? conversation.time);
     if (since && day < since) return;
-    const prices = pricing.pricesFor(model);
+    const prices = pricing.pricesFor(model, paid);
     const dollars = priceRequest(paid.tokens, prices);
     const names: Record<Grouping, string> = {
       day: time === undefined ? UNDATED : day,

@@ -6,6 +6,7 @@ import {
   modelRequest,
   NO_TOKENS,
   splitContext,
+  type Tier,
   type Tokens,
 } from '../../../hooks/billing/request.ts';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';
@@ -16,7 +17,7 @@ import { asText } from '../../../hooks/values.ts';
 export interface Pricing {
   /** The logged cache counts are ignored, and the cache never expires. */
   isFlat: boolean;
-  pricesFor: (model?: string) => Prices;
+  pricesFor: (model?: string, tier?: Tier) => Prices;
 }
 
 export const FLAT_PRICING: Pricing = { isFlat: true, pricesFor: () => FLAT_PRICES };
@@ -104,7 +105,7 @@ function completeRequest(log: RequestLog, { index, context, reusable, previous }
   const { isFlat, pricesFor } = log.pricing;
   const logged = log.requests[index] ?? modelRequest({});
   const model = isFlat ? undefined : (logged.model ?? previous?.model ?? log.model);
-  const prices = pricesFor(model);
+  const prices = pricesFor(model, { ...logged, context });
   const hasCounts = !isFlat && !log.lacksCacheCounts && contextOf(logged.tokens) > 0;
   const estimate = splitContext({ context, cacheRead: Math.min(context, reusable), output: logged.tokens.output });
   const tokens = withWrites(hasCounts ? logged.tokens : estimate, prices);

@@ -29,7 +29,7 @@ export function matchLedger(
   { limit, ...reading }: Omit<Reading, 'logs'> & { limit?: number },
 ): Matches {
   const { calendar, since, clients, projects, sessions } = selection;
-  const logs: Log[] = findLogs(machine, clients, () => {});
+  const logs: Log[] = findLogs(machine, clients, reading.warn);
   const all = conversationsOf(machine, logs);
   const byKey = new Map(all.flatMap((one) => keysOf(one).map((key) => [key, one] as const)));
   const isOfSession = (entry: LedgerEntry, start: string): boolean =>

@@ -111,7 +111,9 @@ export function trackWorth({
         reads === undefined ? (trackers.get(lever)?.(entry, historyTokens) ?? 0) : reads * historyTokens;
       if (!credit && cacheRead === 0) continue;
       const stay = { [writeKind(spend?.cacheLifetime)]: historyTokens, cacheRead };
-      const dollars = priceRequest(tokens, pricesFor(entry.model)) + priceRequest(stay, pricesFor(spend?.model));
+      const dollars =
+        priceRequest(tokens, pricesFor(entry.model, spend?.tier)) +
+        priceRequest(stay, pricesFor(spend?.model, spend?.tier));
       worths.set(lever, { saved, spent, dollars, cacheWriteTokens: historyTokens, cacheReadTokens: cacheRead });
     }
     return worths;
