@@ -20,13 +20,16 @@ export function periodOf({ from, to }: Pick<Spend, 'from' | 'to'>): string {
 }
 
 /** Says which part of a spend is less certain than the rest. */
-export function spendNotes({ unknownModels, estimatedDollars }: Spend): string[] {
+export function spendNotes({ unknownModels, estimatedDollars }: Spend, isVerbose: boolean): string[] {
   const unknown = dollars(unknownModels.reduce((sum, row) => sum + row.dollars, 0));
   const names = fitted(unknownModels.map(({ name }) => name).join(', '), NAMES_WIDTH);
   const estimated = dollars(estimatedDollars);
   return [
     ...(unknownModels.length > 0 ? [`${unknown} is for unknown models, which got the flat prices: ${names}.`] : []),
     ...(estimatedDollars > 0 ? [`${estimated} is an estimate, for transcripts that lack some token counts.`] : []),
+    ...(isVerbose
+      ? ['The spend lacks the requests that a client does not log, such as titles and most compactions.']
+      : []),
   ];
 }
 

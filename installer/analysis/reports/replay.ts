@@ -124,7 +124,7 @@ function notesOf(answer: Answer, { program, isVerbose }: Showing): string[] {
       ? [`tersel is installed. For what it has saved, which is not counted here: ${program} stats`]
       : []),
     ...answer.policies,
-    ...spendNotes(spend),
+    ...spendNotes(spend, isVerbose),
     `The savings are simulated${basis}.${isVerbose ? '' : ' --verbose gives the method.'}`,
     ...(isVerbose ? methodNotes(answer) : []),
   ];

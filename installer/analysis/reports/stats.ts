@@ -137,7 +137,7 @@ function notesOf(report: Report, { program, isVerbose }: Showing): string[] {
       Math.abs(unmatched) >= 0.0001 &&
       `The tables also hold ${dollars(unmatched)} of savings from conversations whose spend is not counted.`,
     QUOTA_NOTE,
-    ...spendNotes(spend),
+    ...spendNotes(spend, isVerbose),
     unknown.length > 0 && `These models are unknown, and got the flat prices: ${unknown.join(', ')}.`,
     damagedLines > 0 && `${counted(damagedLines, 'line')} of the ledger could not be read.`,
     `The savings are estimates.${isVerbose ? '' : ' --verbose gives the method.'}`,

@@ -49,7 +49,8 @@ export function conversationsOf(machine: Machine, logs: readonly Log[]): PastCon
     const id = rootOf(log);
     const known = log.parent === undefined ? undefined : byId.get(keyOf(log.client, id));
     if (known) {
-      known.subagents.push(log);
+      // A folder that was named can list a subagent's file by itself, and again with its conversation.
+      if (!known.subagents.some(({ path }) => path === log.path)) known.subagents.push(log);
       known.time = Math.max(known.time, log.time);
       continue;
     }

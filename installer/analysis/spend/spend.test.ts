@@ -236,6 +236,8 @@ test("Gemini's subagents and rewound turns are counted once", () => {
   box.write(`${chats}/a/b.jsonl`, jsonl([{ sessionId: 'b', projectHash: 'h', kind: 'subagent' }, reply('m3', 2000)]));
   for (const names of [[], [path], ['../.gemini']])
     expect(spendIn(box, ...names)).toMatchObject({ conversations: 1, dollars: 0.009, subagentDollars: 0.003 });
+  const simulated = (name) => JSON.parse(box.tersel(['replay', '--json', name]).stdout).dollars;
+  expect(simulated('../.gemini')).toBe(simulated(path));
 });
 
 test("Cline's subagents and cache writes are counted", () => {
