@@ -28,7 +28,7 @@ export function spendNotes({ unknownModels, estimatedDollars }: Spend, isVerbose
     ...(unknownModels.length > 0 ? [`${unknown} is for unknown models, which got the flat prices: ${names}.`] : []),
     ...(estimatedDollars > 0 ? [`${estimated} is an estimate, for transcripts that lack some token counts.`] : []),
     ...(isVerbose
-      ? ['The spend lacks the requests that a client does not log, such as titles and most compactions.']
+      ? ['The spend lacks the requests that a client does not record, such as titles and most compactions.']
       : []),
   ];
 }

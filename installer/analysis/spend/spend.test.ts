@@ -1,5 +1,6 @@
 import { readFileSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { contextKey, ledgerPath } from '../../../hooks/ledger/ledger.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { claudeReply, claudeTalk, jsonl } from '../../../scripts/testing/rig/usage.ts';
 
@@ -251,4 +252,17 @@ test("Cline's subagents and cache writes are counted", () => {
   box.write(`${folder}/b.messages.json`, talk('a__b', 'subagent', { inputTokens: 800, cacheWriteTokens: 800 }));
   for (const names of [[], [path]])
     expect(spendIn(box, ...names)).toMatchObject({ conversations: 1, dollars: 0.0225, subagentDollars: 0.005 });
+});
+
+test('stats values a saving at the speed of the conversation', () => {
+  const box = makeSandbox();
+  const time = Date.UTC(2026, 2, 4, 9);
+  const sizes = { charsBefore: 4400, charsAfter: 400, tokensBefore: 1100, tokensAfter: 100 };
+  const context = contextKey('claude', 'a');
+  const entry = { version: 1, time, client: 'claude', project: 'shop', context, event: 'replace', ...sizes };
+  box.write(ledgerPath(box.machine), jsonl([entry]));
+  const reply = replyWith({ speed: 'fast' }, 'm1', { write5m: 5000 }, { model: 'claude-opus-5-6' });
+  box.write('.claude/projects/shop/a.jsonl', claudeTalk(reply));
+  const { spend, ofSpend } = JSON.parse(box.tersel(['stats', '--json']).stdout);
+  expect([spend.dollars, ofSpend.dollarsSaved]).toEqual([0.05, 0.01]);
 });
