@@ -132,7 +132,7 @@ function notesOf(answer: Answer, { program, isVerbose }: Showing): string[] {
       : []),
     ...rangeNote(answer),
     ...answer.policies,
-    ...spendNotes(spend),
+    ...spendNotes(spend, isVerbose),
     `The savings are simulated${basis}.${isVerbose ? '' : ' --verbose gives the method.'}`,
     ...(isVerbose ? methodNotes(answer) : []),
   ];

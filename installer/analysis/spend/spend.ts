@@ -1,10 +1,10 @@
-import { isPriced, type Prices, priceCacheMiss, priceRequest, pricesOf } from '../../../hooks/billing/prices.ts';
+import { isPriced, type Prices, priceCacheMiss, priceRequest, pricesByTier } from '../../../hooks/billing/prices.ts';
 import {
   addTokens,
   type CacheLifetime,
-  contextOf,
   type ModelRequest,
   NO_TOKENS,
+  type Tier,
   type Tokens,
 } from '../../../hooks/billing/request.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
@@ -71,6 +71,7 @@ export interface ConversationSpend {
   cacheMissDollars: number;
   /** Of its own latest request. */
   model?: string;
+  tier?: Omit<Tier, 'context'>;
   cacheLifetime?: CacheLifetime;
   timeline: Timeline;
   /** Without those of its subagents. */
@@ -103,16 +104,17 @@ function addToRow(row: SpendRow, { isNew, tokens }: Paid, dollars: number): void
 }
 
 function addToConversation(spend: ConversationSpend, paid: Paid, dollars: number, prices: Prices): void {
-  const { tokens, time, isNew, isSubagent, contextBefore } = paid;
+  const { tokens, time, isNew, isSubagent, context, contextBefore, speed, isRegional } = paid;
   spend.requests += Number(isNew);
   spend.dollars += dollars;
   if (isSubagent) spend.subagentDollars += dollars;
   if (isSubagent || !isNew) return;
   spend.cacheMissDollars += priceCacheMiss(tokens, contextBefore, prices);
   spend.model = paid.model;
-  spend.own.push({ ids: [], time, model: paid.model, tokens, awaitsPerson: paid.awaitsPerson });
+  spend.tier = { speed, isRegional };
+  spend.own.push({ ids: [], time, model: paid.model, tokens, awaitsPerson: paid.awaitsPerson, ...spend.tier });
   if (tokens.cacheWrite1h > 0) spend.cacheLifetime = '1h';
-  if (time !== undefined) addToTimeline(spend.timeline, time, contextOf(tokens), contextBefore);
+  if (time !== undefined) addToTimeline(spend.timeline, time, context, contextBefore);
 }
 
 function sorted(rows: Map<string, SpendRow>, grouping: Grouping): SpendRow[] {
@@ -122,8 +124,9 @@ function sorted(rows: Map<string, SpendRow>, grouping: Grouping): SpendRow[] {
 
 /** Looking a model up in the table costs more than all else that is done for a request. */
 export function listPricing(settings: Settings): Pricing {
-  const known = new Map<string | undefined, Prices>();
-  return { isFlat: false, pricesFor: (model) => entryOf(known, model, () => pricesOf(settings, model)) };
+  const known = new Map<string | undefined, (tier?: Tier) => Prices>();
+  const lookUp = (model: string | undefined) => pricesByTier(settings, model);
+  return { isFlat: false, pricesFor: (model, tier) => entryOf(known, model, lookUp)(tier) };
 }
 
 export function spendOf(
@@ -140,7 +143,7 @@ export function spendOf(
     const { conversation, model, time } = paid;
     const day = calendar.dayOf(time ?? conversation.time);
     if (since && day < since) return;
-    const prices = pricing.pricesFor(model);
+    const prices = pricing.pricesFor(model, paid);
     const dollars = priceRequest(paid.tokens, prices);
     const names: Record<Grouping, string> = {
       day: time === undefined ? UNDATED : day,
