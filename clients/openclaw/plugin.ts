@@ -1,4 +1,4 @@
-import { ask, worthAsking } from '../shared/plugin/ask.ts';
+import { ask, changedBlocks, charsOf, textBlock, worthAsking } from '../shared/plugin/ask.ts';
 import { COMMANDS_WITHOUT_CARRY, replyTo } from '../shared/plugin/commands.ts';
 import { hasRequestParts, NO_ANSWER, type PluginSession } from '../shared/plugin/protocol.ts';
 import { kindOf } from '../shared/tools.ts';
@@ -55,12 +55,10 @@ async function shrink(api: Api, event: ResultEvent, context: RunContext): Promis
   const { content } = result;
   const exitCode = result.details?.exitCode;
   const failed = Boolean(event.isError || exitCode);
-  const chars = content.reduce((sum, { text = '' }) => sum + text.length, 0);
-  if (!worthAsking(kindOf(TOOLS, toolName), args, chars, failed) || !canReadOriginals(api, context)) return content;
+  if (!worthAsking(kindOf(TOOLS, toolName), args, charsOf(content), failed) || !canReadOriginals(api, context))
+    return content;
   const call = { toolName, toolCallId, args, content, exitCode, failed, contextWindow: chatOf(context).window };
-  const answer = await ask(sessionOf(context), { event: 'tool', call });
-  if (answer && 'text' in answer) return [{ type: 'text', text: answer.text }];
-  return answer?.context ? [...content, { type: 'text', text: answer.context }] : content;
+  return changedBlocks(await ask(sessionOf(context), { event: 'tool', call }), content) ?? content;
 }
 
 async function onResult(api: Api, event: ResultEvent, context: RunContext): Promise<{ result: ToolResult }> {
@@ -68,7 +66,7 @@ async function onResult(api: Api, event: ResultEvent, context: RunContext): Prom
   const isCut = event.toolName === 'exec' && result.content.some(({ text = '' }) => text.length >= HOOK_CHARS - 1);
   // After a throw the model would get an error in place of the result.
   const content = await shrink(api, event, context).catch(() => result.content);
-  return { result: { ...result, content: isCut ? [...content, { type: 'text', text: END_IS_LOST }] : content } };
+  return { result: { ...result, content: isCut ? [...content, textBlock(END_IS_LOST)] : content } };
 }
 
 function askForResults(api: Api): void {

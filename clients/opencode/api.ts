@@ -1,3 +1,5 @@
+import type { Block } from '../shared/plugin/ask.ts';
+
 /** The small part of OpenCode's plugin APIs that tersel uses. */
 
 export interface Toast {
@@ -6,17 +8,14 @@ export interface Toast {
   duration?: number;
 }
 
-export interface Host {
-  directory: string;
-  client: {
-    tui: { showToast(request: { body: Toast }): Promise<unknown> };
-    config: { providers(): Promise<{ data?: { providers: Provider[] } }> };
-    session: {
-      get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string } }>;
-      messages(request: { path: { id: string } }): Promise<{ data?: Message[] }>;
-    };
-    _client: { patch(request: { url: string; path: object; body: object }): Promise<{ error?: unknown }> };
+export interface Client {
+  tui: { showToast(request: { body: Toast }): Promise<unknown> };
+  config: { providers(): Promise<{ data?: { providers: Provider[] } }> };
+  session: {
+    get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string } }>;
+    messages(request: { path: { id: string } }): Promise<{ data?: Message[] }>;
   };
+  _client: { patch(request: { url: string; path: object; body: object }): Promise<{ error?: unknown }> };
 }
 
 export interface Provider {
@@ -43,17 +42,32 @@ export interface Part {
   state?: { attachments?: unknown[]; time?: { compacted?: number } };
 }
 
-interface MessageInfo {
+export interface Tokens {
+  input: number;
+  cache: { read: number; write: number };
+}
+
+export interface Model {
   id: string;
+  providerID: string;
+}
+
+/** Version 1 names its model by `modelID`, and version 2 by `model`. */
+export interface Reply {
+  id: string;
+  time: { created: number; completed?: number };
+  modelID?: string;
+  model?: Model;
+  tokens?: Tokens;
+}
+
+interface MessageInfo extends Reply {
   sessionID?: string;
   role?: string;
-  time: { created: number; completed?: number };
   providerID?: string;
-  modelID?: string;
   finish?: string;
   error?: unknown;
   summary?: unknown;
-  tokens?: { input: number; cache: { read: number; write: number } };
 }
 
 export interface Message {
@@ -87,7 +101,7 @@ export interface ToolInput {
 export interface ToolOutput {
   metadata?: { exit?: number | null };
   output?: string;
-  content?: { type: string; text?: string }[];
+  content?: Block[];
 }
 
 export interface Hooks {

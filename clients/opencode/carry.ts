@@ -1,61 +1,56 @@
 import { NOTHING_TO_UNDO, UNDONE } from '../../rules/commands.ts';
-import {
-  askedCarry,
-  type CarryRequest,
-  NO_ANSWER,
-  NOT_STORED,
-  type PluginAnswer,
-  type PluginEvent,
-} from '../shared/plugin/protocol.ts';
-import { currentUse, type RequestLog } from '../shared/plugin/requests.ts';
-import type { Message, Part, Provider } from './api.ts';
+import type { CarryHost } from '../shared/plugin/carrier.ts';
+import { NOT_STORED, type Send } from '../shared/plugin/protocol.ts';
+import type { RequestLog } from '../shared/plugin/requests.ts';
+import type { Message, Part, Provider, Reply, Tokens } from './api.ts';
 import { findCarry, markPart, replacedAt } from './view.ts';
-
-/** One session, as the server plugin or the terminal plugin reaches it. */
-export interface Carriable {
-  /** What the carry is to stand for. They are read before it is made, so that it holds at least these. */
-  messages: Message[];
-  providers: Provider[];
-  ask<Asked extends PluginEvent>(event: Asked): Promise<PluginAnswer<Asked['event']> | undefined>;
-  save(part: Part): Promise<{ error?: unknown }>;
-}
 
 export const BUSY = 'tersel changes the history between turns. Try again when this one has ended.';
 const UNDO_NOT_STORED = 'tersel kept the carry, because the client did not store the change.';
 
-export function requestLogOf({ messages, providers }: Carriable): RequestLog {
-  const replies = messages.map(({ info }) => info).filter(({ role, summary }) => role === 'assistant' && !summary);
-  const requests = replies.map(({ time, tokens, modelID }) => ({
+export const contextOf = (tokens?: Tokens): number =>
+  tokens ? tokens.input + tokens.cache.read + tokens.cache.write : 0;
+
+export function logReplies(replies: Reply[]): Pick<RequestLog, 'requests' | 'cachedAt'> {
+  const requests = replies.map(({ time, tokens, modelID, model }) => ({
     time: time.created,
-    tokens: tokens ? tokens.input + tokens.cache.read + tokens.cache.write : 0,
-    model: modelID,
+    tokens: contextOf(tokens),
+    model: modelID ?? model?.id,
   }));
-  const { time, providerID, modelID = '' } = replies.at(-1) ?? {};
+  const time = replies.at(-1)?.time;
+  return { requests, cachedAt: time?.completed ?? time?.created ?? 0 };
+}
+
+/** One session of version 1, as the server plugin or the terminal plugin reaches it. */
+interface Access extends Pick<CarryHost, 'isHeadless'> {
+  messages: Message[];
+  providers: Provider[];
+  send: Send;
+  save(part: Part): Promise<{ error?: unknown }>;
+}
+
+export function carryHost({ messages, providers, send, save, isHeadless }: Access): CarryHost {
+  /** Returns whether OpenCode has stored the mark. */
+  async function addMark(text?: string): Promise<boolean> {
+    const part = markPart(messages, text);
+    if (!part || (await save(part)).error) return false;
+    // In the middle of a turn, the request is made from these same messages.
+    messages.find(({ info }) => info.id === part.messageID)?.parts.push(part);
+    await send({ event: text ? 'carried' : 'undone' });
+    return true;
+  }
+
+  const replies = messages.map(({ info }) => info).filter(({ role, summary }) => role === 'assistant' && !summary);
+  const { providerID, modelID = '' } = replies.at(-1) ?? {};
   const window = providers.find(({ id }) => id === providerID)?.models[modelID]?.limit?.context;
-  return { requests, replacedAt: replacedAt(messages), cachedAt: time?.completed ?? time?.created ?? 0, window };
-}
-
-/** Returns whether OpenCode has stored the mark. */
-async function addMark({ messages, save, ask }: Carriable, text?: string): Promise<boolean> {
-  const part = markPart(messages, text);
-  if (!part || (await save(part)).error) return false;
-  // In the middle of a turn, the request is made from these same messages.
-  messages.find(({ info }) => info.id === part.messageID)?.parts.push(part);
-  await ask({ event: text ? 'carried' : 'undone' });
-  return true;
-}
-
-/** Returns the line for the user, if there is one. */
-export async function carrySession(
-  session: Carriable,
-  request: CarryRequest = askedCarry(currentUse(requestLogOf(session))),
-): Promise<string | undefined> {
-  const answer = await session.ask(request);
-  if (!answer?.map) return answer?.reply ?? (request.automatic ? undefined : NO_ANSWER);
-  return (await addMark(session, answer.map)) ? answer.reply : NOT_STORED;
-}
-
-export async function undoCarry(session: Carriable): Promise<string> {
-  if (!findCarry(session.messages)) return NOTHING_TO_UNDO;
-  return (await addMark(session)) ? UNDONE : UNDO_NOT_STORED;
+  return {
+    send,
+    isHeadless,
+    log: { ...logReplies(replies), replacedAt: replacedAt(messages), window },
+    store: async ({ text, line }) => ((await addMark(text)) ? line : NOT_STORED),
+    undo: async () => {
+      if (!findCarry(messages)) return NOTHING_TO_UNDO;
+      return (await addMark()) ? UNDONE : UNDO_NOT_STORED;
+    },
+  };
 }

@@ -1,11 +1,12 @@
 import { PROMPT_COMMANDS } from '../../rules/prompts.ts';
-import { hasReply, hasRequestParts, type PluginEvent } from '../shared/plugin/protocol.ts';
-import { builtInTool } from '../shared/tools.ts';
-import type { Hooks, Host, Part, ServerEvent } from './api.ts';
+import { changedBlocks, changedText, charsOf, ownTools, worthAsking } from '../shared/plugin/ask.ts';
+import { runCommand } from '../shared/plugin/carrier.ts';
+import { builtInTool, kindOf } from '../shared/tools.ts';
+import type { Client, Hooks, NativeTool, Part, ServerEvent, ToolInput, ToolOutput } from './api.ts';
+import { BUSY, contextOf } from './carry.ts';
 import { withoutHomeRules } from './home-rules.ts';
-import { type Carrier, makeCarrier } from './server-carry.ts';
-import { afterTool, nativeTools } from './server-tools.ts';
-import { MAY_BE_COMMAND, makeSessions, type Sessions, TOAST_DELAY_MS } from './sessions.ts';
+import { beforeRequest, followRewind, hostOf } from './server-carry.ts';
+import { makeSessions, offerCarry, type Sessions, TOAST_DELAY_MS } from './sessions.ts';
 import { TOOLS } from './tools.ts';
 import { setup } from './v2/server.ts';
 
@@ -19,39 +20,67 @@ function partAfter({ id, sessionID, messageID }: Part, text: string): Part {
   return { id: `${id}z`, sessionID, messageID, type: 'text', text, synthetic: true };
 }
 
-function onEvent({ known, enqueue, send }: Sessions, carrier: Carrier, { type, properties = {} }: ServerEvent): void {
+function onEvent(client: Client, { get, enqueue }: Sessions, { type, properties = {} }: ServerEvent): void {
   const { part, info, status } = properties;
-  const session = properties.sessionID ?? part?.sessionID ?? info?.sessionID;
-  if (!session) return;
-  const one = known(session);
-  const used = type === 'message.updated' && !info?.summary && info?.tokens;
-  if (used) one.contextTokens = used.input + used.cache.read + used.cache.write || one.contextTokens;
-  if (type === 'session.status') one.isBusy = status?.type !== 'idle';
+  const id = properties.sessionID ?? part?.sessionID ?? info?.sessionID;
+  if (!id) return;
+  const session = get(id);
+  if (type === 'message.updated' && !info?.summary)
+    session.contextTokens = contextOf(info?.tokens) || session.contextTokens;
+  if (type === 'session.status') session.isBusy = status?.type !== 'idle';
+  if (type === 'session.idle') enqueue(() => offerCarry(session, 'after-turn', () => hostOf(client, session)));
   if (type === 'session.compacted') {
-    one.contextTokens = undefined;
-    enqueue(() => send(session, { event: 'compacted' }));
+    session.contextTokens = undefined;
+    enqueue(() => session.send({ event: 'compacted' }));
   } else if (part?.metadata?.tersel) {
-    one.contextTokens = undefined;
-  } else if (type === 'session.updated' && info?.revert?.messageID !== one.undoneFrom) {
-    const from = one.undoneFrom;
-    one.undoneFrom = info?.revert?.messageID;
-    enqueue(() => carrier.follow(session, from, info?.revert?.messageID));
-  } else if ((type === 'message.removed' || part?.state?.time?.compacted) && !one.forgotten) {
-    one.forgotten = true;
-    enqueue(() => send(session, { event: 'forgot' }));
+    session.contextTokens = undefined;
+  } else if (type === 'session.updated' && info?.revert?.messageID !== session.undoneFrom) {
+    const from = session.undoneFrom;
+    session.undoneFrom = info?.revert?.messageID;
+    enqueue(() => followRewind(client, session, from, info?.revert?.messageID));
+  } else if ((type === 'message.removed' || part?.state?.time?.compacted) && !session.forgotten) {
+    session.forgotten = true;
+    enqueue(() => session.send({ event: 'forgot' }));
   }
 }
 
-async function server(host: Host): Promise<Hooks> {
-  const { session, tui } = host.client;
-  const sessions = makeSessions({
-    cwd: host.directory,
-    parentOf: async (id) => (await session.get({ path: { id } })).data?.parentID,
-    toast: (_, message) => tui.showToast({ body: { message, variant: 'info', duration: 15_000 } }).catch(() => {}),
+/** `limits` is OpenCode's `tool_output` setting. */
+async function afterTool(sessions: Sessions, input: ToolInput, result: ToolOutput, limits?: object): Promise<void> {
+  const { content, output = '', metadata } = result;
+  const chars = content ? charsOf(content) : output.length;
+  if (!worthAsking(kindOf(TOOLS, input.tool), input.args, chars, Boolean(metadata?.exit))) return;
+  await sessions.settled();
+  const session = sessions.get(input.sessionID);
+  session.forgotten = false;
+  const { contextTokens, contextWindow } = session;
+  const answer = await session.send({
+    event: 'tool',
+    call: { ...input, result, limits, contextTokens, contextWindow },
   });
-  const carrier = makeCarrier(host, sessions);
+  if (content) result.content = changedBlocks(answer, content) ?? content;
+  else result.output = changedText(answer, output);
+}
+
+async function server({ client, directory }: { client: Client; directory: string }): Promise<Hooks> {
+  const { tui } = client;
+  const sessions = makeSessions({
+    cwd: directory,
+    parentOf: async (id) => (await client.session.get({ path: { id } })).data?.parentID,
+    toast: (_, message) => tui.showToast({ body: { message, variant: 'info', duration: 15_000 } }).catch(() => {}),
+    command: (session, text) =>
+      runCommand(session.send, text, async (change) => (session.isBusy ? BUSY : change(await hostOf(client, session)))),
+    beforePrompt: (session) => offerCarry(session, 'before-prompt', () => hostOf(client, session)),
+  });
+  const tools = await ownTools(directory);
+  const nativeTools: Record<string, NativeTool> = {};
+  for (const { name, description, inputSchema, use } of tools) {
+    nativeTools[name] = {
+      description,
+      args: inputSchema.properties,
+      execute: async (input, { sessionID }) => use(await sessions.get(sessionID).describe(), input),
+    };
+  }
   let limits: object | undefined;
-  let watched = { budgets: false, carriesMidTurn: false };
 
   function stopPrompt(reply: string): never {
     const toast = { body: { message: reply, variant: 'info' } } as const;
@@ -60,7 +89,12 @@ async function server(host: Host): Promise<Hooks> {
   }
 
   return {
-    ...(await nativeTools(sessions, host.directory)),
+    tool: nativeTools,
+    // OpenCode would tell the model that every argument is required.
+    'tool.definition': async ({ toolID }, definition) => {
+      const own = tools.find(({ name }) => name === toolID);
+      if (own) definition.jsonSchema = own.inputSchema;
+    },
     config: async (config) => {
       limits = config.tool_output;
       const own = PROMPT_COMMANDS.map(({ name, description, body }) => [
@@ -69,56 +103,44 @@ async function server(host: Host): Promise<Hooks> {
       ]);
       config.command = { ...Object.fromEntries(own), ...config.command };
     },
-    dispose: () => sessions.settled().then(() => sessions.moveTo(undefined)),
-    event: async ({ event }) => {
-      onEvent(sessions, carrier, event);
-      const ended = event.type === 'session.idle' && event.properties?.sessionID;
-      if (ended) sessions.enqueue(() => carrier.offer(ended, 'after-turn'));
-    },
+    dispose: sessions.close,
+    event: async ({ event }) => onEvent(client, sessions, event),
     'chat.message': async ({ sessionID }, { message, parts }) => {
       const last = parts.at(-1);
       if (!last) return;
-      await sessions.settled();
-      const { agent } = await sessions.describe(sessionID);
-      if (!agent) await sessions.moveTo(sessionID);
       const typed = parts.filter(({ synthetic }) => !synthetic).map(({ text }) => text ?? '');
-      const text = typed.join('\n');
-      const reply = !agent && MAY_BE_COMMAND.test(text) && (await carrier.command(sessionID, text));
+      const { reply, context } = await sessions.prompt(sessionID, typed.join('\n'));
       if (reply) stopPrompt(reply);
-      await carrier.offer(sessionID, 'before-prompt');
-      const event: PluginEvent = agent ? { event: 'subagent' } : { event: 'prompt', text };
-      const answer = await sessions.send(sessionID, event);
-      if (hasReply(answer)) stopPrompt(answer.reply);
-      if (answer && 'budgets' in answer) watched = answer;
-      const context = hasRequestParts(answer) && answer.context;
       if (context) parts.push(partAfter({ ...last, sessionID, messageID: message.id }, context));
     },
     'experimental.chat.system.transform': async ({ sessionID = '', model }, { system }) => {
       await sessions.settled();
       const [first = ''] = system;
-      const known = sessions.known(sessionID);
+      const session = sessions.get(sessionID);
       if (SIDE_REQUEST.test(first)) return;
-      known.contextWindow = model?.limit?.context;
+      session.contextWindow = model?.limit?.context;
       // Without an answer from the program, a rule file is all that the model has.
-      if (known.rules === undefined) return;
+      if (session.rules === undefined) return;
       system.splice(0, system.length, ...system.map(withoutHomeRules));
-      if (known.rules) system[0] = `${system[0] ?? ''}\n\n${known.rules}`;
+      if (session.rules) system[0] = `${system[0] ?? ''}\n\n${session.rules}`;
     },
     'experimental.session.compacting': async ({ sessionID }) => {
-      sessions.known(sessionID).isCompacting = true;
+      sessions.get(sessionID).isCompacting = true;
     },
     'experimental.chat.messages.transform': async (_, { messages }) => {
       await sessions.settled();
-      await carrier.beforeRequest(messages, watched.carriesMidTurn);
+      const id = messages[0]?.info.sessionID;
+      if (id) await beforeRequest(client, sessions.get(id), messages);
       // Always with the summary, so that each request extends the one before.
       const summary = messages.findLast(({ info }) => info.role === 'assistant' && info.summary);
       const last = summary?.parts.at(-1);
-      const text = last && sessions.known(last.sessionID).workingState;
+      const text = last && sessions.get(last.sessionID).workingState;
       if (summary && last && text) summary.parts = [...summary.parts, partAfter(last, `\n\n${text}`)];
     },
     'tool.execute.before': async ({ tool: name, sessionID }, { args: input }) => {
-      if (watched.budgets && builtInTool(TOOLS, name)?.budget)
-        Object.assign(input, (await sessions.send(sessionID, { event: 'before', name, input }))?.changes);
+      const { wanted, send } = sessions.get(sessionID);
+      if (wanted.budgets && builtInTool(TOOLS, name)?.budget)
+        Object.assign(input, (await send({ event: 'before', name, input }))?.changes);
     },
     // A throw here would lose the output.
     'tool.execute.after': (input, result) => afterTool(sessions, input, result, limits).catch(() => {}),

@@ -1,107 +1,153 @@
 import { ask } from '../shared/plugin/ask.ts';
-import {
-  hasRequestParts,
-  type PluginAnswer,
-  type PluginEvent,
-  type PluginSession,
-  type RequestParts,
-} from '../shared/plugin/protocol.ts';
-import type { Reporter } from '../shared/plugin/requests.ts';
+import { type Carry, type CarryHost, carryIfDue } from '../shared/plugin/carrier.ts';
+import { hasReply, hasRequestParts, type PluginSession, type Send } from '../shared/plugin/protocol.ts';
+import { type Moment, makeReporter, type Reporter } from '../shared/plugin/requests.ts';
 
 /** Commands are run first, so that the one that turns carrying off does not set off a carry. */
-export const MAY_BE_COMMAND = /^\s*\/|tersel/i;
+const MAY_BE_COMMAND = /^\s*\/|tersel/i;
 
 /** Only a throw keeps a prompt from the model. OpenCode then shows an error, which a toast replaces after this time. */
 export const TOAST_DELAY_MS = 300;
 
-/** What the server plugin knows of one session. */
-export interface Known extends Partial<Pick<RequestParts, 'rules' | 'workingState'>> {
+/** A carry or an undo that waits for its compaction. An undo has no request. */
+export interface Prepared extends Omit<Carry, 'request'>, Partial<Pick<Carry, 'request'>> {
+  /** The last message that it stands for, unless that was still being written. */
+  through?: string;
+}
+
+/** One session, and what the server plugin knows of it. */
+export interface Session {
+  id: string;
+  send: Send;
+  toast(message: string): void;
+  describe(): Promise<PluginSession>;
+  /** What the program wants to hear of. The last prompt in the folder decides it for every session there. */
+  wanted: { budgets: boolean; carriesMidTurn: boolean };
+  rules?: string;
+  workingState?: string;
   contextTokens?: number;
   contextWindow?: number;
-  /** It has lost output since its last call. Pruning reports each part, and one notice is enough. */
-  forgotten?: boolean;
   /** A turn is under way. */
   isBusy?: boolean;
+  /** A main session has one from its first prompt in this process. */
+  report?: Reporter;
+
+  // Only version 1 has these.
+  /** It has lost output since its last call. Pruning reports each part, and one notice is enough. */
+  forgotten?: boolean;
   /** The next messages that the plugin is shown are for a summary. */
   isCompacting?: boolean;
   /** The first of the messages that the user has undone, which stay in the store until the next prompt. */
   undoneFrom?: string;
-  /** In version 2: a terminal shows it. */
+
+  // Only version 2 has these.
+  /** A terminal shows it. */
   isWatched?: boolean;
-  /** In version 2: when its last request began, which may have been one that only keeps the cache warm. */
+  /** When its last request began, which may have been one that only keeps the cache warm. */
   cachedAt?: number;
-  /** A main session has one from its first prompt in this process. */
-  report?: Reporter;
+  /** The model that `contextWindow` belongs to. */
+  model?: string;
+  prepared?: Prepared;
 }
 
 /** What the sessions need from either major version of OpenCode. */
-export interface Folder {
+interface Folder {
   cwd: string;
   /** Sent with every event, since the versions differ in their results and in the rule files that they read. */
   major?: 2;
-  parentOf(session: string): Promise<string | undefined>;
-  toast(session: string, message: string): void;
+  parentOf(id: string): Promise<string | undefined>;
+  toast(id: string, message: string): void;
+  command(session: Session, text: string): Promise<string | undefined>;
+  /** The chance to carry. */
+  beforePrompt(session: Session): Promise<void>;
 }
 
-export interface Sessions extends Pick<Folder, 'toast'> {
-  known(session: string): Known;
-  has(session: string): boolean;
+export interface Sessions {
+  get(id: string): Session;
+  has(id: string): boolean;
   /** Waits for what the program is still being told of earlier events. */
   settled(): Promise<unknown>;
   /** Runs this after what is under way. OpenCode does not wait for an event's handler, so the next hook does. */
   enqueue(work: () => Promise<unknown>): void;
-  describe(session: string): Promise<PluginSession>;
-  send<Asked extends PluginEvent>(session: string, event: Asked): Promise<PluginAnswer<Asked['event']> | undefined>;
-  /** No event ends a conversation, so it ends when another in its folder gets a prompt, or when OpenCode stops. */
-  moveTo(next?: string): Promise<void>;
+  /** A prompt with a `reply` was a command, and must not go to the model. A `context` goes along with it. */
+  prompt(id: string, text: string): Promise<{ reply?: string; context?: string }>;
+  close(): Promise<void>;
 }
 
-export function makeSessions({ cwd, major, parentOf, toast }: Folder): Sessions {
-  const all = new Map<string, Known>();
-  const roots = new Map<string, string>();
-  let settling: Promise<unknown> = Promise.resolve();
-  let latest: string | undefined;
+/** Reports a main session's requests, and carries if one is due. Never throws. */
+export async function offerCarry(session: Session, moment: Moment, open: () => Promise<CarryHost>): Promise<void> {
+  const isRightTime = moment === 'mid-turn' ? session.wanted.carriesMidTurn : !session.isBusy;
+  if (!isRightTime || session.prepared || (await session.describe()).agent) return;
+  session.report ??= makeReporter();
+  const { report } = session;
+  const line = await open()
+    .then((host) => carryIfDue(host, report, moment))
+    .catch(() => '');
+  if (line) session.toast(line);
+}
 
-  function known(session: string): Known {
-    const one = all.get(session) ?? {};
-    all.set(session, one);
-    return one;
-  }
+export function makeSessions({ cwd, major, parentOf, toast, command, beforePrompt }: Folder): Sessions {
+  const all = new Map<string, Session>();
+  const wanted = { budgets: false, carriesMidTurn: false };
+  let settling: Promise<unknown> = Promise.resolve();
+  let latest: Session | undefined;
 
   /** A subagent has a session of its own, and follows the switch of the one at the top. */
-  async function rootOf(id: string): Promise<string> {
-    if (!roots.has(id)) {
-      const parent = await parentOf(id).catch(() => undefined);
-      roots.set(id, parent ? await rootOf(parent) : id);
-    }
-    return roots.get(id) ?? id;
+  async function describe(id: string): Promise<PluginSession & Pick<Folder, 'major'>> {
+    const parent = await parentOf(id).catch(() => undefined);
+    return parent ? { ...(await get(parent).describe()), agent: id } : { cwd, major, id };
   }
 
-  async function describe(session: string): Promise<PluginSession & Pick<Folder, 'major'>> {
-    const id = await rootOf(session);
-    return { cwd, major, id, agent: id === session ? undefined : session };
+  function get(id: string): Session {
+    let described: Promise<PluginSession> | undefined;
+    const session: Session = all.get(id) ?? {
+      id,
+      wanted,
+      toast: (message) => toast(id, message),
+      describe: () => (described ??= describe(id)),
+      send: async (event) => {
+        const answer = await ask(await session.describe(), event);
+        if (hasRequestParts(answer)) {
+          session.rules = answer.rules;
+          session.workingState = answer.workingState;
+        }
+        if (answer?.notice) toast(id, answer.notice);
+        return answer;
+      },
+    };
+    all.set(id, session);
+    return session;
   }
 
-  function enqueue(work: () => Promise<unknown>): void {
-    settling = settling.then(work).catch(() => {});
-  }
-
-  async function send<Asked extends PluginEvent>(
-    session: string,
-    event: Asked,
-  ): Promise<PluginAnswer<Asked['event']> | undefined> {
-    const answer = await ask(await describe(session), event);
-    if (hasRequestParts(answer))
-      Object.assign(known(session), { rules: answer.rules, workingState: answer.workingState });
-    if (answer?.notice) toast(session, answer.notice);
-    return answer;
-  }
-
-  async function moveTo(next?: string): Promise<void> {
+  /** No event ends a conversation, so it ends when another in its folder gets a prompt, or when OpenCode stops. */
+  async function moveTo(next?: Session): Promise<void> {
     const ended = latest !== next && latest;
     latest = next;
-    if (ended) await send(ended, { event: 'ended' });
+    if (ended) await ended.send({ event: 'ended' });
   }
 
-  return { known, has: (session) => all.has(session), settled: () => settling, enqueue, toast, describe, send, moveTo };
+  return {
+    get,
+    has: (id) => all.has(id),
+    settled: () => settling,
+    enqueue: (work) => {
+      settling = settling.then(work).catch(() => {});
+    },
+    prompt: async (id, text) => {
+      await settling;
+      const session = get(id);
+      const { agent } = await session.describe();
+      if (!agent) await moveTo(session);
+      const reply = !agent && MAY_BE_COMMAND.test(text) ? await command(session, text) : undefined;
+      if (reply !== undefined) return { reply };
+      await beforePrompt(session);
+      const answer = await session.send(agent ? { event: 'subagent' } : { event: 'prompt', text });
+      if (answer && 'budgets' in answer) {
+        wanted.budgets = answer.budgets;
+        wanted.carriesMidTurn = answer.carriesMidTurn;
+      }
+      return hasReply(answer) || hasRequestParts(answer) ? answer : {};
+    },
+    close: () => settling.then(() => moveTo(undefined)),
+  };
 }

@@ -2,9 +2,10 @@ import { createElement, insert } from '@opentui/solid';
 import { createSignal } from 'solid-js';
 import { COMMANDS } from '../../rules/commands.ts';
 import { ask } from '../shared/plugin/ask.ts';
-import { badgeOf, hasReply, NO_ANSWER, type PluginAnswer, type PluginEvent } from '../shared/plugin/protocol.ts';
+import { type Change, runCommand } from '../shared/plugin/carrier.ts';
+import { badgeOf, NO_ANSWER, type Send } from '../shared/plugin/protocol.ts';
 import type { Terminal } from './api.ts';
-import { BUSY, type Carriable, carrySession } from './carry.ts';
+import { BUSY, carryHost } from './carry.ts';
 import { withoutUndone } from './view.ts';
 
 /**
@@ -16,42 +17,37 @@ async function tui(api: Terminal): Promise<void> {
   const [badge, setBadge] = createSignal('');
   const current = (): string | undefined => api.route.current.params?.sessionID;
 
-  async function send<Asked extends PluginEvent>(
-    id: string,
-    event: Asked,
-  ): Promise<PluginAnswer<Asked['event']> | undefined> {
-    const answer = await ask({ id, cwd: api.state.path.directory || process.cwd() }, event);
-    setBadge(badgeOf(answer));
-    return answer;
+  function sender(id: string): Send {
+    return async (event) => {
+      const answer = await ask({ id, cwd: api.state.path.directory || process.cwd() }, event);
+      setBadge(badgeOf(answer));
+      return answer;
+    };
   }
   // On the home screen there is no session yet, and the badge shows the default.
-  const refresh = (): void => void send(current() ?? 'home', { event: 'status' });
+  const refresh = (): void => void sender(current() ?? 'home')({ event: 'status' });
 
-  async function carry(sessionID: string): Promise<string | undefined> {
+  async function betweenTurns(sessionID: string, change: Change): Promise<string> {
     const { session, part: parts } = api.client;
     if ((api.state.session.status(sessionID)?.type ?? 'idle') !== 'idle') return BUSY;
     const messages = (await session.messages({ sessionID })).data ?? [];
     const undone = (await session.get({ sessionID })).data?.revert?.messageID;
-    const carriable: Carriable = {
+    const host = carryHost({
       messages: withoutUndone(messages, undone),
       providers: api.state.provider,
-      ask: (event) => send(sessionID, event),
+      send: sender(sessionID),
       save: (part) => parts.update({ sessionID, messageID: part.messageID, partID: part.id, part }),
-    };
-    return carrySession(carriable);
-  }
-
-  async function replyTo(sessionID: string, name: string): Promise<string | undefined> {
-    const answer = await send(sessionID, { event: 'command', text: `/${name}` });
-    if (!hasReply(answer)) return undefined;
-    return answer.carry ? carry(sessionID) : answer.reply;
+      isHeadless: false,
+    });
+    return change(host);
   }
 
   async function run(name: string): Promise<void> {
     api.ui.dialog.clear();
     const open = current();
     const sessionID = open ?? (await api.client.session.create()).data?.id;
-    const reply = sessionID && (await replyTo(sessionID, name));
+    const reply =
+      sessionID && (await runCommand(sender(sessionID), `/${name}`, (change) => betweenTurns(sessionID, change)));
     if (sessionID && !open) api.route.navigate('session', { sessionID });
     api.ui.toast(reply ? { message: reply, variant: 'info' } : { message: NO_ANSWER, variant: 'error' });
   }

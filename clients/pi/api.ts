@@ -1,3 +1,5 @@
+import type { Block } from '../shared/plugin/ask.ts';
+
 /** The small part of Pi's extension API that tersel uses. */
 
 export interface Context {
@@ -61,14 +63,14 @@ export type Draft =
 export interface TurnEndEvent {
   entries: Draft[];
   context: { contextEntries: ProjectedEntry[] };
-  toolResults: { content: { text?: string }[] }[];
+  toolResults: { content: Block[] }[];
 }
 
 export interface ToolResultEvent {
   isError: boolean;
   toolName: string;
   input: unknown;
-  content: { text?: string }[];
+  content: Block[];
   structuredContent?: unknown;
   parentToolCallId?: string;
 }

@@ -1,22 +1,20 @@
 import { NOTHING_TO_UNDO, UNDONE } from '../../rules/commands.ts';
+import { type Carry, type CarryHost, type Change, carryIfDue } from '../shared/plugin/carrier.ts';
+import { NOT_STORED, type Replacement } from '../shared/plugin/protocol.ts';
 import {
-  askedCarry,
-  automaticCarry,
-  type CarryRequest,
-  NOT_STORED,
-  type PluginAnswer,
-  type Replacement,
-} from '../shared/plugin/protocol.ts';
-import { currentUse, type Moment, makeReporter } from '../shared/plugin/requests.ts';
-import type { Context, Draft, Pi, TurnEndEvent } from './api.ts';
-import { requestLogOf } from './requests.ts';
-import { send, show } from './session.ts';
-import { findCarry, pendingMark, storeCarry, storePendingMark, textOf } from './view.ts';
+  LONG_CACHE_SECONDS,
+  type Moment,
+  makeReporter,
+  type RequestLog,
+  USUAL_CACHE_SECONDS,
+} from '../shared/plugin/requests.ts';
+import type { Context, Draft, Entry, Pi, TurnEndEvent } from './api.ts';
+import { sender, show } from './session.ts';
+import { CARRIED, findCarry, pendingMark, storeCarry, storePendingMark, textOf } from './view.ts';
 
 export interface Carrier {
-  /** The carry that the user has asked for. */
-  carry(context: Context): Promise<void>;
-  undo(context: Context): Promise<void>;
+  /** Makes a change while Pi is idle, after those that are under way. */
+  enqueue(context: Context, change: Change): Promise<string>;
   /** Reports the requests while Pi is idle, and carries if one is due. */
   offer(context: Context, moment: Moment): Promise<void>;
   /** What to store at the end of a request. With `midTurn`, a carry is made there if one is due. */
@@ -25,88 +23,110 @@ export interface Carrier {
   confirm(context: Context): Promise<void>;
 }
 
-function lastMessageId({ sessionManager }: Context): string | undefined {
-  return sessionManager.getBranch().findLast(({ type }) => type.endsWith('message'))?.id;
+const timeOf = (entry: Entry | undefined): number => (entry ? Date.parse(entry.timestamp) : 0);
+
+const lastMessageId = (branch: Entry[]): unknown => branch.findLast(({ type }) => type.endsWith('message'))?.id;
+
+function cacheSecondsOf({ model }: Context): number {
+  if (process.env.PI_CACHE_RETENTION === 'long') return model?.promptCache?.long ?? LONG_CACHE_SECONDS;
+  return model?.promptCache?.short ?? USUAL_CACHE_SECONDS;
+}
+
+function requestLogOf(context: Context, branch: Entry[]): RequestLog {
+  const replies = branch.filter(({ message }) => message?.role === 'assistant');
+  const requests = replies.map((entry) => {
+    const { input = 0, cacheRead = 0, cacheWrite = 0 } = entry.message?.usage ?? {};
+    return { time: timeOf(entry), tokens: input + cacheRead + cacheWrite, model: entry.message?.model };
+  });
+  const warmed = branch.findLast(({ kind }) => kind === 'cache_warm');
+  return {
+    requests,
+    replacedAt: timeOf(branch.findLast(({ type, customType }) => type === 'compaction' || customType === CARRIED)),
+    cachedAt: Math.max(timeOf(replies.at(-1)), timeOf(warmed)),
+    cacheSeconds: cacheSecondsOf(context),
+    window: context.model?.contextWindow,
+  };
 }
 
 export function makeCarrier(pi: Pi, announce: (context: Context, event: Replacement) => Promise<void>): Carrier {
   let report = makeReporter();
-  let running = Promise.resolve();
-  let handed: PluginAnswer<'carry'> | undefined;
+  let running = Promise.resolve('');
+  let handed: Carry | undefined;
   pi.on('session_start', () => {
     report = makeReporter();
   });
 
-  async function dueCarry(context: Context, moment: Moment): Promise<CarryRequest | undefined> {
-    const use = report(requestLogOf(context), moment);
-    if (!use) return undefined;
-    const headless = context.mode !== 'tui';
-    const answer = await send(context, { event: 'idle', ...use, headless, midTurn: moment === 'mid-turn' });
-    // Without a terminal Pi prints the last message, which must stay the model's answer.
-    if (headless && moment === 'after-turn') return undefined;
-    return answer?.carry && use.tokens ? automaticCarry(use) : undefined;
-  }
-
-  /** Returns the text of the carry, or else shows why there is none. */
-  async function askForCarry(context: Context, request: CarryRequest): Promise<string | undefined> {
-    const answer = await send(context, request);
-    if (answer?.map) handed = answer;
-    else if (answer?.reply || !request.automatic) show(context, answer?.reply);
-    return answer?.map;
-  }
-
   async function confirm(context: Context): Promise<void> {
     if (!handed) return;
-    const { map, reply } = handed;
+    const { text, line } = handed;
     handed = undefined;
     const carry = findCarry(context.sessionManager.getBranch());
-    if (!carry || textOf(carry) !== map) return show(context, NOT_STORED);
+    if (!carry || textOf(carry) !== text) return show(context, NOT_STORED);
     await announce(context, 'carried');
-    show(context, reply);
+    show(context, line);
   }
 
-  async function carryWhileIdle(context: Context, request: CarryRequest): Promise<void> {
-    // After `/tree`, the session's file ends on the abandoned branch until something is added to this one.
+  function hostOf(context: Context): CarryHost {
     const { sessionManager: session } = context;
-    if (session.getBranch().at(-1)?.id !== session.getEntries().at(-1)?.id) pi.appendEntry('tersel-branch');
-    const last = lastMessageId(context);
-    const text = await askForCarry(context, request);
-    // Another extension, or a shell command of the user's, may have added something that the text lacks.
-    if (text && context.isIdle() && lastMessageId(context) === last) pi.sendMessage(pendingMark({ text }));
-    await confirm(context);
+    const branch = session.getBranch();
+    const last = lastMessageId(branch);
+    const isHeadless = context.mode !== 'tui';
+    return {
+      log: requestLogOf(context, branch),
+      isHeadless,
+      // Without a terminal Pi prints the last message, which must stay the model's answer.
+      waitsForPrompt: isHeadless,
+      send: (event) => {
+        // After `/tree`, the session's file ends on the abandoned branch until something is added to this one.
+        if (event.event === 'carry' && session.getBranch().at(-1)?.id !== session.getEntries().at(-1)?.id)
+          pi.appendEntry('tersel-branch');
+        return sender(context)(event);
+      },
+      store: async (carry) => {
+        handed = carry;
+        // Another extension, or a shell command of the user's, may have added something that the text lacks.
+        if (context.isIdle() && lastMessageId(session.getBranch()) === last)
+          pi.sendMessage(pendingMark({ text: carry.text }));
+        await confirm(context);
+        return '';
+      },
+      undo: async () => {
+        if (!findCarry(branch)) return NOTHING_TO_UNDO;
+        pi.sendMessage(pendingMark({ undone: true }));
+        await announce(context, 'undone');
+        return UNDONE;
+      },
+    };
   }
 
-  async function undo(context: Context): Promise<void> {
-    if (!findCarry(context.sessionManager.getBranch())) return show(context, NOTHING_TO_UNDO);
-    pi.sendMessage(pendingMark({ undone: true }));
-    await announce(context, 'undone');
-    show(context, UNDONE);
-  }
-
-  function enqueue(context: Context, work: () => Promise<void>): Promise<void> {
+  function enqueue(context: Context, change: Change): Promise<string> {
     // Pi throws at any use of a context whose session has been closed meanwhile.
-    running = running.then(() => (context.isIdle() ? work() : undefined)).catch(() => {});
+    running = running.then(() => (context.isIdle() ? change(hostOf(context)) : '')).catch(() => '');
     return running;
   }
 
   return {
     confirm,
-    carry: (context) => enqueue(context, () => carryWhileIdle(context, askedCarry(currentUse(requestLogOf(context))))),
-    undo: (context) => enqueue(context, () => undo(context)),
-    offer: (context, moment) =>
-      enqueue(context, async () => {
+    enqueue,
+    offer: async (context, moment) => {
+      await enqueue(context, async (host) => {
         await confirm(context);
-        const request = await dueCarry(context, moment);
-        if (request) await carryWhileIdle(context, request);
-      }),
+        show(context, await carryIfDue(host, report, moment));
+        return '';
+      });
+    },
     afterRequest: async ({ toolResults, context: { contextEntries } }, context, midTurn) => {
+      let drafts: Draft[] | undefined;
+      const store = async (carry: Carry): Promise<string> => {
+        handed = carry;
+        drafts = storeCarry(contextEntries, carry.text);
+        return '';
+      };
       // A carry is text, and the model has yet to see these results.
       const hasImage = toolResults.some(({ content }) => content.some(({ text }) => text === undefined));
-      const mayCarry = midTurn && toolResults.length > 0 && !hasImage;
-      const request = mayCarry ? await dueCarry(context, 'mid-turn') : undefined;
-      const text = request && (await askForCarry(context, request));
-      if (text) return storeCarry(contextEntries, text);
-      return storePendingMark(context.sessionManager.getBranch(), contextEntries);
+      if (midTurn && toolResults.length > 0 && !hasImage)
+        show(context, await carryIfDue({ ...hostOf(context), store }, report, 'mid-turn'));
+      return drafts ?? storePendingMark(context.sessionManager.getBranch(), contextEntries);
     },
   };
 }

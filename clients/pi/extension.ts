@@ -1,11 +1,11 @@
 import { COMMANDS } from '../../rules/commands.ts';
-import { ask, hookCommand } from '../shared/plugin/ask.ts';
-import { hasReply, hasRequestParts, type Replacement } from '../shared/plugin/protocol.ts';
-import { builtInTool } from '../shared/tools.ts';
-import type { CommandContext, Context, Message, Pi } from './api.ts';
+import { ask, changedBlocks, charsOf, hookCommand, ownTools, textBlock, worthAsking } from '../shared/plugin/ask.ts';
+import { runCommand } from '../shared/plugin/carrier.ts';
+import { hasRequestParts, type Replacement } from '../shared/plugin/protocol.ts';
+import { builtInTool, kindOf } from '../shared/tools.ts';
+import type { CommandContext, Context, Message, Pi, ToolResultEvent } from './api.ts';
 import { makeCarrier } from './carry.ts';
-import { onResult, registerTools } from './extension-tools.ts';
-import { send, sessionOf, show } from './session.ts';
+import { sender, sessionOf, show } from './session.ts';
 import { TOOLS } from './tools.ts';
 import { applyMarks, findBase, SENT_BY_EXTENSION } from './view.ts';
 
@@ -27,6 +27,16 @@ const messageOf = (content: string): Message => ({
   timestamp: 0,
 });
 
+async function onResult(event: ToolResultEvent, context: Context): Promise<object | undefined> {
+  const { toolName, input, isError, parentToolCallId } = event;
+  // For a call made inside a script, a replacement would become the value that the script receives.
+  if (parentToolCallId || !worthAsking(kindOf(TOOLS, toolName), input, charsOf(event.content), isError)) return;
+  const { tokens, contextWindow } = context.getContextUsage() ?? {};
+  const call = { ...event, contextTokens: tokens, contextWindow };
+  const content = changedBlocks(await ask(sessionOf(context), { event: 'tool', call }), event.content);
+  return content && { content };
+}
+
 export default async function tersel(pi: Pi): Promise<void> {
   if (!isFirstCopy()) return;
   // These are kept from the last answer that had them, so that one failed call does not void the prompt cache.
@@ -34,14 +44,14 @@ export default async function tersel(pi: Pi): Promise<void> {
   let notice: string | undefined;
 
   async function announce(context: Context, event: Replacement): Promise<void> {
-    const answer = await send(context, { event });
+    const answer = await sender(context)({ event });
     const parts = hasRequestParts(answer) ? answer : undefined;
     held.workingState = parts?.workingState ?? '';
     notice = parts?.context;
   }
   const carrier = makeCarrier(pi, announce);
 
-  pi.on('session_start', (_, context) => context.hasUI && send(context, { event: 'status' }).then(() => undefined));
+  pi.on('session_start', (_, context) => context.hasUI && sender(context)({ event: 'status' }).then(() => undefined));
   pi.on('session_shutdown', async ({ reason }, context) => {
     if (reason !== 'reload') await ask(sessionOf(context), { event: 'ended' });
   });
@@ -66,18 +76,15 @@ export default async function tersel(pi: Pi): Promise<void> {
     // Pi stores such a message as it does the user's own.
     if (source === 'extension') pi.appendEntry(SENT_BY_EXTENSION, { text });
     const mayBeCommand = source !== 'extension' && /tersel/i.test(text);
-    const answer = mayBeCommand ? await send(context, { event: 'command', text }) : undefined;
-    if (!hasReply(answer)) {
-      await carrier.offer(context, 'before-prompt');
-      return { action: 'continue' };
-    }
-    if (answer.carry) await carrier.carry(context);
-    else if (answer.undo) await carrier.undo(context);
-    else show(context, answer.reply);
-    return { action: 'handled' };
+    const reply = mayBeCommand
+      ? await runCommand(sender(context), text, (change) => carrier.enqueue(context, change))
+      : undefined;
+    if (reply === undefined) await carrier.offer(context, 'before-prompt');
+    else show(context, reply);
+    return { action: reply === undefined ? 'continue' : 'handled' };
   });
   pi.on('before_agent_start', async ({ systemPromptOptions }, context) => {
-    const answer = await send(context, { event: 'prompt', text: '' });
+    const answer = await sender(context)({ event: 'prompt', text: '' });
     const parts = answer && 'rules' in answer ? answer : undefined;
     held = parts ?? held;
     notice = undefined;
@@ -96,13 +103,24 @@ export default async function tersel(pi: Pi): Promise<void> {
   pi.on('tool_result', onResult);
   for (const { name, description } of COMMANDS) {
     const handler = async (args: string, context: CommandContext): Promise<void> => {
-      const answer = await send(context, { event: 'command', text: `/${name} ${args}` });
-      if (!hasReply(answer)) return show(context, undefined);
-      if (!answer.carry && !answer.undo) return show(context, answer.reply);
-      await context.waitForIdle();
-      await (answer.undo ? carrier.undo(context) : carrier.carry(context));
+      const reply = await runCommand(sender(context), `/${name} ${args}`, async (change) => {
+        await context.waitForIdle();
+        return carrier.enqueue(context, change);
+      });
+      show(context, reply);
     };
     pi.registerCommand(name, { description, handler });
   }
-  await registerTools(pi);
+  for (const { name, description, inputSchema, use } of await ownTools(process.cwd())) {
+    pi.registerTool({
+      name,
+      label: name.replace('_', ' '),
+      description,
+      parameters: inputSchema,
+      execute: async (_id, input, _signal, _onUpdate, context) => ({
+        content: [textBlock(await use(sessionOf(context), input))],
+        details: {},
+      }),
+    });
+  }
 }

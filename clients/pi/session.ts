@@ -1,11 +1,5 @@
 import { ask } from '../shared/plugin/ask.ts';
-import {
-  badgeOf,
-  NO_ANSWER,
-  type PluginAnswer,
-  type PluginEvent,
-  type PluginSession,
-} from '../shared/plugin/protocol.ts';
+import { badgeOf, NO_ANSWER, type PluginSession, type Send } from '../shared/plugin/protocol.ts';
 import type { Context } from './api.ts';
 
 export function sessionOf({ cwd, sessionManager: session }: Context): PluginSession {
@@ -13,18 +7,18 @@ export function sessionOf({ cwd, sessionManager: session }: Context): PluginSess
 }
 
 /** Asks the hook program, and keeps the badge up to date with its answer. */
-export async function send<Asked extends PluginEvent>(
-  context: Context,
-  event: Asked,
-): Promise<PluginAnswer<Asked['event']> | undefined> {
-  const { ui } = context;
-  const answer = await ask(sessionOf(context), event);
-  ui.setStatus('tersel', badgeOf(answer));
-  if (answer?.notice) ui.notify(answer.notice, 'info');
-  return answer;
+export function sender(context: Context): Send {
+  return async (event) => {
+    const { ui } = context;
+    const answer = await ask(sessionOf(context), event);
+    ui.setStatus('tersel', badgeOf(answer));
+    if (answer?.notice) ui.notify(answer.notice, 'info');
+    return answer;
+  };
 }
 
-export function show({ hasUI, ui }: Context, reply: string | undefined): void {
-  if (hasUI) ui.notify(reply ?? NO_ANSWER, reply ? 'info' : 'error');
-  else console.error(reply ?? NO_ANSWER);
+export function show(context: Context, line = NO_ANSWER): void {
+  if (!line) return;
+  if (context.hasUI) context.ui.notify(line, line === NO_ANSWER ? 'error' : 'info');
+  else console.error(line);
 }

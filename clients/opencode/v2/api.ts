@@ -1,14 +1,7 @@
+import type { Block } from '../../shared/plugin/ask.ts';
+import type { Model, Reply, Tokens } from '../api.ts';
+
 /** The small part of OpenCode 2's plugin APIs that tersel uses. */
-
-export interface Block {
-  type: string;
-  text?: string;
-}
-
-export interface Tokens {
-  input: number;
-  cache: { read: number; write: number };
-}
 
 /** What tersel keeps with a message, which neither the screen nor the model is shown by OpenCode. */
 export interface Metadata {
@@ -23,12 +16,8 @@ export interface Metadata {
   keepID?: string;
 }
 
-export interface StoredMessage {
-  id: string;
+export interface StoredMessage extends Reply {
   type: string;
-  time: { created: number; completed?: number };
-  model?: ModelRequest['model'];
-  tokens?: Tokens;
 }
 
 export interface Prompt {
@@ -39,7 +28,7 @@ export interface Prompt {
 
 export interface ModelRequest {
   sessionID: string;
-  model: { id: string; providerID: string };
+  model: Model;
   system: Block[];
   messages: { id?: string; role: string; content: Block[]; metadata?: Metadata }[];
 }
@@ -108,7 +97,7 @@ export interface Service {
   command: { transform: Transform<Command> };
   event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<ServiceEvent> };
   mcp: { list(): Promise<{ data: { name: string }[] }> };
-  model: { list(): Promise<{ data: (ModelRequest['model'] & { limit?: { context?: number } })[] }> };
+  model: { list(): Promise<{ data: (Model & { limit?: { context?: number } })[] }> };
   rpc: {
     register(
       channel: object,

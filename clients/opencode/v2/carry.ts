@@ -1,165 +1,106 @@
 import { UNDONE } from '../../../rules/commands.ts';
-import {
-  askedCarry,
-  automaticCarry,
-  type CarryRequest,
-  hasReply,
-  NO_ANSWER,
-  type Replacement,
-} from '../../shared/plugin/protocol.ts';
-import { currentUse, type Moment, makeReporter, type RequestLog } from '../../shared/plugin/requests.ts';
-import { BUSY } from '../carry.ts';
-import type { Sessions } from '../sessions.ts';
-import type { Compaction, ModelRequest, Service, StoredMessage, Tokens } from './api.ts';
+import { type CarryHost, runCommand } from '../../shared/plugin/carrier.ts';
+import { NO_ANSWER, type Replacement } from '../../shared/plugin/protocol.ts';
+import type { Model } from '../api.ts';
+import { BUSY, logReplies } from '../carry.ts';
+import type { Prepared, Session } from '../sessions.ts';
+import type { Compaction, Service, StoredMessage } from './api.ts';
 
 /**
  * In OpenCode 2 a carry is a compaction that the plugin asks for and then answers, so no summary is requested. A plugin
  * can neither remove a compaction nor read what came before it, so an undo is another one, which holds the old history.
  */
 
-export interface Carrier {
-  /** If the text is one of tersel's commands, runs it with any carry or undo that it asks for, and returns the answer. */
-  command(session: string, text: string): Promise<string | undefined>;
-  /** Reports a session's requests, and carries if one is due. Never throws. */
-  offer(session: string, moment: Moment): Promise<void>;
-  /** Tells the program of an `/undo` that is not final yet, and returns whether there is one. */
-  noteRewind(session: string): Promise<boolean>;
-  /** Answers the compaction if tersel asked for it. */
-  answer(compaction: Compaction): Promise<void>;
-  /** Says what the compaction that has ended was. */
-  finish(session: string): Replacement;
-  windowOf(model: ModelRequest['model']): Promise<number | undefined>;
-}
-
-/** A carry or an undo that waits for its compaction. */
-interface Prepared {
-  /** An undo has none. */
-  request?: CarryRequest;
-  text: string;
-  line: string;
-  /** The last message that it stands for, unless that was still being written. */
-  through?: string;
-}
-
-export const contextOf = (tokens?: Tokens): number =>
-  tokens ? tokens.input + tokens.cache.read + tokens.cache.write : 0;
-
 const lastSaid = (messages: StoredMessage[]): string | undefined =>
   messages.findLast(({ type }) => type !== 'idle' && type !== 'compaction')?.id;
 
-export function makeCarrier({ session, model: models }: Service, sessions: Sessions): Carrier {
-  const prepared = new Map<string, Prepared>();
-  const windows = new Map<string, number | undefined>();
+export async function noteWindow(service: Service, session: Session, { providerID, id }: Model): Promise<void> {
+  const name = `${providerID}/${id}`;
+  if (session.model === name) return;
+  const listed = (await service.model.list()).data.find((one) => one.providerID === providerID && one.id === id);
+  session.model = listed && name;
+  session.contextWindow = listed?.limit?.context;
+}
 
-  async function windowOf({ providerID, id }: ModelRequest['model']): Promise<number | undefined> {
-    const name = `${providerID}/${id}`;
-    if (!windows.has(name))
-      for (const one of (await models.list()).data) windows.set(`${one.providerID}/${one.id}`, one.limit?.context);
-    return windows.get(name);
-  }
+/** Tells the program of an `/undo` that is not final yet, and returns whether there is one. */
+export async function noteRewind(service: Service, { id: sessionID, send }: Session): Promise<boolean> {
+  const from = (await service.session.get({ sessionID })).revert?.messageID;
+  if (!from) return false;
+  // A prompt that is no longer among these came before the last compaction, which is then undone too.
+  const isRecent = (await service.session.context({ sessionID })).some(({ id }) => id === from);
+  await send({ event: isRecent ? 'rewound' : 'moved' });
+  return true;
+}
 
-  async function requestLogOf(sessionID: string): Promise<RequestLog> {
-    const { contextWindow, cachedAt = 0 } = sessions.known(sessionID);
-    const replies = (await session.context({ sessionID })).filter(({ type }) => type === 'assistant');
-    const requests = replies.map(({ time, tokens, model }) => ({
-      time: time.created,
-      tokens: contextOf(tokens),
-      model: model?.id,
-    }));
-    const { time, model } = replies.at(-1) ?? {};
-    const repliedAt = time?.completed ?? time?.created ?? 0;
-    const window = contextWindow ?? (model && (await windowOf(model)));
-    // These messages begin at the last compaction, so none of them has been replaced.
-    return { requests, replacedAt: 0, cachedAt: Math.max(cachedAt, repliedAt), window };
-  }
-
-  async function noteRewind(sessionID: string): Promise<boolean> {
-    const from = (await session.get({ sessionID })).revert?.messageID;
-    if (!from) return false;
-    // A prompt that is no longer among these came before the last compaction, which is then undone too.
-    const isRecent = (await session.context({ sessionID })).some(({ id }) => id === from);
-    await sessions.send(sessionID, { event: isRecent ? 'rewound' : 'moved' });
-    return true;
-  }
+export async function hostOf(service: Service, session: Session): Promise<CarryHost> {
+  const { id: sessionID, send, isBusy, isWatched } = session;
+  const messages = await service.session.context({ sessionID });
+  const replies = messages.filter(({ type }) => type === 'assistant');
+  const { requests, cachedAt } = logReplies(replies);
+  const model = replies.at(-1)?.model;
+  if (model && !session.contextWindow) await noteWindow(service, session, model);
+  const window = session.contextWindow;
 
   /** It is asked for only once there is a text, since OpenCode would otherwise request a summary. It shows the line. */
-  async function compact(sessionID: string, waiting: Prepared): Promise<undefined> {
-    prepared.set(sessionID, waiting);
-    await session.compact({ sessionID }).catch((error) => {
-      prepared.delete(sessionID);
+  async function compact(prepared: Prepared): Promise<string> {
+    session.prepared = prepared;
+    await service.session.compact({ sessionID }).catch((error) => {
+      session.prepared = undefined;
       throw error;
     });
-  }
-
-  /** Returns the reason, if there is one to show why there is no carry. */
-  async function carry(sessionID: string, request: CarryRequest): Promise<string | undefined> {
-    const through = sessions.known(sessionID).isBusy ? undefined : lastSaid(await session.context({ sessionID }));
-    const answer = await sessions.send(sessionID, request);
-    if (!answer?.map) return answer?.reply ?? (request.automatic ? undefined : NO_ANSWER);
-    return compact(sessionID, { request, text: answer.map, line: answer.reply ?? '', through });
-  }
-
-  async function undo(sessionID: string, window: number | undefined): Promise<string | undefined> {
-    const answer = await sessions.send(sessionID, { event: 'undo', window });
-    if (!answer?.records) return answer?.reply ?? NO_ANSWER;
-    return compact(sessionID, { text: JSON.stringify(answer.records), line: UNDONE });
-  }
-
-  async function carryIfDue(sessionID: string, moment: Moment): Promise<void> {
-    const known = sessions.known(sessionID);
-    const midTurn = moment === 'mid-turn';
-    if (prepared.has(sessionID) || (known.isBusy && !midTurn) || (await sessions.describe(sessionID)).agent) return;
-    known.report ??= makeReporter();
-    const use = known.report(await requestLogOf(sessionID), moment);
-    if (!use) return;
-    const headless = !known.isWatched;
-    const answer = await sessions.send(sessionID, { event: 'idle', ...use, headless, midTurn });
-    // A service may stop with its headless run, and would summarise when it found the compaction waiting.
-    if (!answer?.carry || !use.tokens || (headless && moment === 'after-turn')) return;
-    const line = await carry(sessionID, automaticCarry(use));
-    if (line) sessions.toast(sessionID, line);
+    return '';
   }
 
   return {
-    noteRewind,
-    windowOf,
-    command: async (sessionID, text) => {
-      const answer = await sessions.send(sessionID, { event: 'command', text });
-      if (!hasReply(answer)) return undefined;
-      if (!answer.carry && !answer.undo) return answer.reply;
-      if (sessions.known(sessionID).isBusy) return BUSY;
-      const use = currentUse(await requestLogOf(sessionID));
-      if (await noteRewind(sessionID)) use.tokens = 0;
-      const refusal = await (answer.undo ? undo(sessionID, use.window) : carry(sessionID, askedCarry(use)));
-      if (!refusal) await session.wait({ sessionID });
-      return refusal ?? '';
-    },
-    offer: (sessionID, moment) => carryIfDue(sessionID, moment).catch(() => {}),
-    answer: async (compaction) => {
-      const { sessionID } = compaction;
-      const first = prepared.get(sessionID);
-      if (!first) return;
-      if (!first.request) {
-        compaction.result = { summary: first.line, metadata: { terselUndo: true, recent: first.text, keepID: '' } };
-        return;
-      }
-      // If the history has grown and no newer carry can be made, OpenCode adds the last turn, as to any summary.
-      compaction.result = { summary: first.text };
-      const isCurrent = first.through === lastSaid(await session.context({ sessionID }));
-      const again = isCurrent ? undefined : await sessions.send(sessionID, first.request);
-      const recent = isCurrent ? first.text : again?.map;
-      // The screen shows a summary in full, so that is only the line for the user.
-      if (recent)
-        compaction.result = {
-          summary: again?.reply ?? first.line,
-          metadata: { terselCarry: true, recent, keepID: '' },
-        };
-    },
-    finish: (sessionID) => {
-      const waiting = prepared.get(sessionID);
-      prepared.delete(sessionID);
-      if (!waiting) return 'compacted';
-      return waiting.request ? 'carried' : 'undone';
+    send,
+    // These messages begin at the last compaction, so none of them has been replaced.
+    log: { requests, replacedAt: 0, cachedAt: Math.max(cachedAt, session.cachedAt ?? 0), window },
+    isHeadless: !isWatched,
+    // A service may stop with its headless run, and would summarise when it found the compaction waiting.
+    waitsForPrompt: !isWatched,
+    store: (carry) => compact({ ...carry, through: isBusy ? undefined : lastSaid(messages) }),
+    undo: async () => {
+      const answer = await send({ event: 'undo', window });
+      if (!answer?.records) return answer?.reply ?? NO_ANSWER;
+      return compact({ text: JSON.stringify(answer.records), line: UNDONE });
     },
   };
+}
+
+export function onCommand(service: Service, session: Session, text: string): Promise<string | undefined> {
+  return runCommand(session.send, text, async (change) => {
+    if (session.isBusy) return BUSY;
+    const host = await hostOf(service, session);
+    // The undone requests are still listed, and say nothing about the size of the rest.
+    if (await noteRewind(service, session)) host.log.requests = [];
+    const refusal = await change(host);
+    if (!refusal) await service.session.wait({ sessionID: session.id });
+    return refusal;
+  });
+}
+
+/** Answers the compaction if tersel asked for it. */
+export async function answerCompaction(service: Service, session: Session, compaction: Compaction): Promise<void> {
+  if (!session.prepared) return;
+  const { request, text, line, through } = session.prepared;
+  if (!request) {
+    compaction.result = { summary: line, metadata: { terselUndo: true, recent: text, keepID: '' } };
+    return;
+  }
+  // If the history has grown and no newer carry can be made, OpenCode adds the last turn, as to any summary.
+  compaction.result = { summary: text };
+  const isCurrent = through === lastSaid(await service.session.context({ sessionID: session.id }));
+  const again = isCurrent ? undefined : await session.send(request);
+  const recent = isCurrent ? text : again?.map;
+  // The screen shows a summary in full, so that is only the line for the user.
+  if (recent)
+    compaction.result = { summary: again?.reply ?? line, metadata: { terselCarry: true, recent, keepID: '' } };
+}
+
+/** Says what the compaction that has ended was. */
+export function finishCompaction(session: Session): Replacement {
+  const { prepared } = session;
+  session.prepared = undefined;
+  if (!prepared) return 'compacted';
+  return prepared.request ? 'carried' : 'undone';
 }

@@ -1,46 +1,65 @@
+import type { Entry } from '../../../hooks/history/model.ts';
 import { COMMANDS } from '../../../rules/commands.ts';
 import { PROMPT_COMMANDS } from '../../../rules/prompts.ts';
-import { badgeOf, hasReply, hasRequestParts, NO_ANSWER } from '../../shared/plugin/protocol.ts';
-import { MAY_BE_COMMAND, makeSessions, type Sessions, TOAST_DELAY_MS } from '../sessions.ts';
-import { CHANNEL, type ModelRequest, type Prompt, type Service, type ServiceEvent } from './api.ts';
-import { type Carrier, contextOf, makeCarrier } from './carry.ts';
-import { addToRequest } from './request.ts';
-import { addOwnTools, afterTool, beforeTool } from './server-tools.ts';
+import { changedBlocks, changedText, charsOf, ownTools, textBlock, worthAsking } from '../../shared/plugin/ask.ts';
+import { badgeOf, NO_ANSWER } from '../../shared/plugin/protocol.ts';
+import { builtInTool, kindOf } from '../../shared/tools.ts';
+import { contextOf } from '../carry.ts';
+import { makeSessions, offerCarry, type Session, type Sessions, TOAST_DELAY_MS } from '../sessions.ts';
+import { TOOLS } from '../tools.ts';
+import {
+  CHANNEL,
+  type FinishedCall,
+  type ModelRequest,
+  type Prompt,
+  type Service,
+  type ServiceEvent,
+  type ToolCall,
+} from './api.ts';
+import { answerCompaction, finishCompaction, hostOf, noteRewind, noteWindow, onCommand } from './carry.ts';
 
 /** Runs inside OpenCode 2's service, once for each folder. The process's own folder is only that of its first caller. */
 
 const ignore = (): void => {};
 
 /** Sessions whose toasts go to the terminal plugin. */
-async function openSessions({ location, session, rpc }: Service): Promise<Sessions> {
+async function openSessions(service: Service): Promise<Sessions> {
   const sessions = makeSessions({
-    cwd: location.directory,
+    cwd: service.location.directory,
     major: 2,
-    parentOf: async (sessionID) => (await session.get({ sessionID })).parentID,
+    parentOf: async (sessionID) => (await service.session.get({ sessionID })).parentID,
     toast: (sessionID, message) => events.emit('toast', { sessionID, message }).catch(ignore),
+    command: (session, text) => onCommand(service, session, text),
+    beforePrompt: async (session) => {
+      if (!(await noteRewind(service, session)))
+        await offerCarry(session, 'before-prompt', () => hostOf(service, session));
+    },
   });
-  const { events } = await rpc.register(CHANNEL, {
+  const { events } = await service.rpc.register(CHANNEL, {
     watch: async ({ sessionID = 'home' }) => {
-      sessions.known(sessionID).isWatched = true;
-      return { badge: badgeOf(await sessions.send(sessionID, { event: 'status' })) };
+      const session = sessions.get(sessionID);
+      session.isWatched = true;
+      return { badge: badgeOf(await session.send({ event: 'status' })) };
     },
     leave: async ({ sessionID }) => {
-      sessions.known(sessionID).isWatched = false;
+      const session = sessions.get(sessionID);
+      session.isWatched = false;
       // The service goes on, and the next conversation here may be in another client.
-      sessions.enqueue(() => sessions.send(sessionID, { event: 'ended' }));
+      sessions.enqueue(() => session.send({ event: 'ended' }));
       return {};
     },
   });
   return sessions;
 }
 
-function addCommands({ command, session }: Service, sessions: Sessions, carrier: Carrier): Promise<unknown> {
-  return command.transform((commands) => {
+function addCommands(service: Service, sessions: Sessions): Promise<unknown> {
+  return service.command.transform((commands) => {
     for (const { name, description } of COMMANDS) {
       const execute = async ({ sessionID, prompt }: Prompt): Promise<void> => {
         await sessions.settled();
-        const reply = (await carrier.command(sessionID, `/${name} ${prompt.text}`)) ?? NO_ANSWER;
-        if (reply) sessions.toast(sessionID, reply);
+        const session = sessions.get(sessionID);
+        const reply = (await onCommand(service, session, `/${name} ${prompt.text}`)) ?? NO_ANSWER;
+        if (reply) session.toast(reply);
       };
       commands.add({ name, description, execute });
     }
@@ -49,111 +68,173 @@ function addCommands({ command, session }: Service, sessions: Sessions, carrier:
         name,
         description,
         execute: async ({ sessionID, prompt, delivery }) => {
-          await session.prompt({ ...prompt, sessionID, text: body(prompt.text), delivery });
+          await service.session.prompt({ ...prompt, sessionID, text: body(prompt.text), delivery });
         },
       });
     }
   });
 }
 
-function onEvent(sessions: Sessions, carrier: Carrier, { type, data = {} }: ServiceEvent): void {
+type Message = ModelRequest['messages'][number];
+
+/** OpenCode sends a compaction's summary as the first message, inside this tag. */
+const isSummary = ({ content }: Message, at: number): boolean =>
+  at === 0 && Boolean(content[0]?.text?.startsWith('<conversation-checkpoint>'));
+
+function messagesOf({ role, text = '', callId, tool: name, input, output }: Entry, at: number): Message[] {
+  if (role !== 'tool') return [{ role, content: [textBlock(text)] }];
+  const id = callId ?? `call_${at}`;
+  const call = { type: 'tool-call', id, name, input };
+  const result = { type: 'tool-result', id, name, result: { type: 'text', value: output } };
+  return [
+    { role: 'assistant', content: [call] },
+    { role: 'tool', content: [result] },
+  ];
+}
+
+/** Adds what tersel has for the model. The same history always gives the same request, which keeps the cache. */
+function addToRequest({ system, messages }: ModelRequest, { rules, workingState }: Session): void {
+  if (rules) system.push(textBlock(rules));
+  for (const [at, message] of messages.entries()) {
+    const { terselContext, terselCarry, recent } = message.metadata ?? {};
+    // OpenCode's wrapping would tell the model that the user's own requests in a carry are not instructions.
+    if (terselCarry && recent) message.content = [textBlock(recent)];
+    const added = terselContext ?? (isSummary(message, at) && workingState);
+    if (added) message.content = [...message.content, textBlock(added)];
+  }
+  const { terselUndo, recent: records } = messages[0]?.metadata ?? {};
+  if (terselUndo && records) messages.splice(0, 1, ...(JSON.parse(records) as Entry[]).flatMap(messagesOf));
+}
+
+async function addOwnTools({ tool, location }: Service, sessions: Sessions): Promise<void> {
+  const definitions = await ownTools(location.directory);
+  await tool.transform((tools) => {
+    for (const { name, description, inputSchema, use } of definitions) {
+      tools.add({
+        name,
+        description,
+        input: inputSchema,
+        // Otherwise only a script could call it.
+        options: { codemode: false },
+        execute: async (input, { sessionID }) => ({
+          content: await use(await sessions.get(sessionID).describe(), input),
+        }),
+      });
+    }
+  });
+}
+
+/** A plugin's tool can have a name of the same form. */
+async function isMcpTool({ mcp }: Service, tool: string): Promise<boolean> {
+  if (kindOf(TOOLS, tool) !== 'mcp') return false;
+  return (await mcp.list()).data.some(({ name }) => tool.startsWith(`${name.replace(/[^\w-]/g, '_')}_`));
+}
+
+async function beforeTool({ wanted, send }: Session, call: ToolCall): Promise<void> {
+  if (!wanted.budgets || !builtInTool(TOOLS, call.tool)?.budget) return;
+  // The table of tools has the name that version 1 gives a read's path.
+  const input = { ...call.input, filePath: call.input.path };
+  const changes = (await send({ event: 'before', name: call.tool, input }))?.changes;
+  if (changes) call.input = { ...call.input, ...changes };
+}
+
+async function afterTool(service: Service, sessions: Sessions, finished: FinishedCall): Promise<void> {
+  const { tool, id, sessionID, input, result, error } = finished;
+  const given = error ? error.message : (result?.content ?? []);
+  const content = typeof given === 'string' ? [textBlock(given)] : given;
+  // An error with a cause is OpenCode's own, and may hold the user's reason for a refusal.
+  if (error?.error || !worthAsking(kindOf(TOOLS, tool), input, charsOf(content), Boolean(result?.metadata?.exit)))
+    return;
+  await sessions.settled();
+  const { send, contextTokens, contextWindow } = sessions.get(sessionID);
+  const outcome = { content, metadata: result?.metadata, isError: Boolean(error) };
+  const isMcp = await isMcpTool(service, tool);
+  const call = { tool, callID: id, args: input, isMcp, ...outcome, contextTokens, contextWindow };
+  const answer = await send({ event: 'tool', call });
+  const changed = changedBlocks(answer, content);
+  if (error) error.message = changedText(answer, error.message);
+  else if (changed) finished.result = { ...result, content: changed };
+}
+
+function onEvent(service: Service, sessions: Sessions, { type, data = {} }: ServiceEvent): void {
   const { sessionID, tokens } = data;
   // Events of other folders arrive too.
   if (!sessionID || !sessions.has(sessionID)) return;
-  const known = sessions.known(sessionID);
-  if (type.startsWith('session.execution.')) known.isBusy = type === 'session.execution.started';
-  if (type === 'session.execution.succeeded') sessions.enqueue(() => carrier.offer(sessionID, 'after-turn'));
-  if (type === 'session.step.ended') known.contextTokens = contextOf(tokens) || known.contextTokens;
+  const session = sessions.get(sessionID);
+  if (type.startsWith('session.execution.')) session.isBusy = type === 'session.execution.started';
+  if (type === 'session.execution.succeeded')
+    sessions.enqueue(() => offerCarry(session, 'after-turn', () => hostOf(service, session)));
+  if (type === 'session.step.ended') session.contextTokens = contextOf(tokens) || session.contextTokens;
   // The terminal makes an undo final before it sends the next prompt, so the prompt's hook comes too late to see it.
-  if (type === 'session.revert.staged') sessions.enqueue(() => carrier.noteRewind(sessionID));
-  if (type === 'session.compaction.failed') carrier.finish(sessionID);
+  if (type === 'session.revert.staged') sessions.enqueue(() => noteRewind(service, session));
+  if (type === 'session.compaction.failed') finishCompaction(session);
   if (type !== 'session.compaction.ended') return;
-  known.contextTokens = undefined;
-  const event = carrier.finish(sessionID);
-  sessions.enqueue(() => sessions.send(sessionID, { event }));
+  session.contextTokens = undefined;
+  const event = finishCompaction(session);
+  sessions.enqueue(() => session.send({ event }));
 }
 
 export async function setup(service: Service): Promise<(() => Promise<void>) | undefined> {
   // Version 1 calls this too, without these hooks.
   if (!service.session?.hook) return undefined;
-  const { session, tool } = service;
   const sessions = await openSessions(service);
-  const carrier = makeCarrier(service, sessions);
   /** The calls that a script makes have the script's id. It reads their results itself, so they must stay whole. */
   const scripts = new Set<string>();
-  let watched = { budgets: false, carriesMidTurn: false };
-
-  /** Returns the answer to a prompt that is a command. */
-  async function onPrompt(event: Prompt): Promise<string | undefined> {
-    const { sessionID, prompt } = event;
-    const { text } = prompt;
-    await sessions.settled();
-    const { agent } = await sessions.describe(sessionID);
-    if (!agent) await sessions.moveTo(sessionID);
-    const reply = !agent && MAY_BE_COMMAND.test(text) ? await carrier.command(sessionID, text) : undefined;
-    if (reply !== undefined) return reply;
-    if (!(await carrier.noteRewind(sessionID))) await carrier.offer(sessionID, 'before-prompt');
-    const answer = await sessions.send(sessionID, agent ? { event: 'subagent' } : { event: 'prompt', text });
-    if (hasReply(answer)) return answer.reply;
-    if (answer && 'budgets' in answer) watched = answer;
-    // Text that is added to the prompt itself would be shown as the user's.
-    if (hasRequestParts(answer) && answer.context)
-      event.metadata = { ...event.metadata, terselContext: answer.context };
-    return undefined;
-  }
 
   async function onRequest(request: ModelRequest): Promise<void> {
-    const { sessionID, model } = request;
-    const known = sessions.known(sessionID);
+    const session = sessions.get(request.sessionID);
     await sessions.settled();
     // A turn goes on without a prompt when the service has restarted, or has loaded an updated plugin.
-    if (known.rules === undefined) {
-      known.rules = '';
-      await sessions.send(sessionID, { event: (await sessions.describe(sessionID)).agent ? 'subagent' : 'rewound' });
+    if (session.rules === undefined) {
+      session.rules = '';
+      await session.send({ event: (await session.describe()).agent ? 'subagent' : 'rewound' });
     }
-    addToRequest(request, known);
-    known.cachedAt = Date.now();
-    known.contextWindow = await carrier.windowOf(model);
+    addToRequest(request, session);
+    session.cachedAt = Date.now();
+    await noteWindow(service, session, request.model);
   }
 
-  await session.hook('prompt', async (event) => {
-    const reply = await onPrompt(event).catch(ignore);
-    if (typeof reply !== 'string') return;
-    if (reply) setTimeout(() => sessions.toast(event.sessionID, reply), TOAST_DELAY_MS).unref();
+  await service.session.hook('prompt', async (event) => {
+    const { sessionID, prompt } = event;
+    const { reply, context } = (await sessions.prompt(sessionID, prompt.text).catch(ignore)) ?? {};
+    // Text that is added to the prompt itself would be shown as the user's.
+    if (context) event.metadata = { ...event.metadata, terselContext: context };
+    if (reply === undefined) return;
+    if (reply) setTimeout(() => sessions.get(sessionID).toast(reply), TOAST_DELAY_MS).unref();
     throw new Error(reply || 'tersel replaced the history.');
   });
   // A throw in any of these would end the turn, or lose a tool's output.
-  await session.hook('context', (request) => onRequest(request).catch(ignore));
+  await service.session.hook('context', (request) => onRequest(request).catch(ignore));
   // A request that keeps the cache warm, or asks for a summary, must begin as the others do.
-  await session.hook('generate', (request) => onRequest(request).catch(ignore));
-  await session.hook('compaction', async (compaction) => {
-    await carrier.answer(compaction).catch(ignore);
+  await service.session.hook('generate', (request) => onRequest(request).catch(ignore));
+  await service.session.hook('compaction', async (compaction) => {
+    await answerCompaction(service, sessions.get(compaction.sessionID), compaction).catch(ignore);
     if (!compaction.result) await onRequest(compaction).catch(ignore);
   });
-  await tool.hook('execute.before', async (call) => {
+  await service.tool.hook('execute.before', async (call) => {
     if (call.tool === 'execute') scripts.add(call.id);
-    else if (watched.budgets && !scripts.has(call.id)) await beforeTool(sessions, call).catch(ignore);
+    else if (!scripts.has(call.id)) await beforeTool(sessions.get(call.sessionID), call).catch(ignore);
   });
-  await tool.hook('execute.after', async (call) => {
+  await service.tool.hook('execute.after', async (call) => {
     if (call.tool === 'execute') scripts.delete(call.id);
     if (scripts.has(call.id)) return;
     await afterTool(service, sessions, call).catch(ignore);
     // A carry is text, and the model has yet to see this result.
     const content = call.result?.content;
     const isText = !Array.isArray(content) || content.every(({ type }) => type === 'text');
-    if (watched.carriesMidTurn && isText) await carrier.offer(call.sessionID, 'mid-turn');
+    const session = sessions.get(call.sessionID);
+    if (isText) await offerCarry(session, 'mid-turn', () => hostOf(service, session));
   });
   await addOwnTools(service, sessions);
-  await addCommands(service, sessions, carrier);
+  await addCommands(service, sessions);
 
   const stop = new AbortController();
   const listen = async (): Promise<void> => {
-    for await (const event of service.event.subscribe({ signal: stop.signal })) onEvent(sessions, carrier, event);
+    for await (const event of service.event.subscribe({ signal: stop.signal })) onEvent(service, sessions, event);
   };
   listen().catch(ignore);
   return async () => {
     stop.abort();
-    await sessions.settled();
-    await sessions.moveTo(undefined);
+    await sessions.close();
   };
 }

@@ -28,16 +28,23 @@ export async function ask<Asked extends PluginEvent>(
   }
 }
 
-/** Without the program there are none, so the model is never offered a tool that cannot work. */
-export async function ownTools(cwd: string): Promise<ToolDefinition[]> {
-  return (await ask({ id: 'start', cwd }, { event: 'tools' }))?.tools ?? [];
+export interface OwnTool extends ToolDefinition {
+  /** A throw is how the clients are told that a tool failed. */
+  use(session: PluginSession, input: object): Promise<string>;
 }
 
-/** A throw is how both clients are told that a tool failed. */
-export async function useTool(session: PluginSession, name: string, input: object): Promise<string> {
-  const answer = await ask(session, { event: 'use', name, input });
-  if (answer && 'text' in answer) return answer.text;
-  throw new Error(answer?.failure ?? NO_ANSWER);
+/** Without the program there are none, so the model is never offered a tool that cannot work. */
+export async function ownTools(cwd: string): Promise<OwnTool[]> {
+  const tools = (await ask({ id: 'start', cwd }, { event: 'tools' }))?.tools ?? [];
+  return tools.map((tool) => ({
+    ...tool,
+    name: `tersel_${tool.name}`,
+    use: async (session, input) => {
+      const answer = await ask(session, { event: 'use', name: tool.name, input });
+      if (answer && 'text' in answer) return answer.text;
+      throw new Error(answer?.failure ?? NO_ANSWER);
+    },
+  }));
 }
 
 /** The shell commands that the program has heard of. It must hear of their later runs, or it would point to a stale one. */
@@ -49,4 +56,26 @@ export function worthAsking(kind: ToolKind, input: unknown, chars: number, faile
   if (command && chars >= MIN_CHARS) reported.add(command);
   if (failed || kind === 'edit' || (chars >= MIN_CHARS && kind !== 'read') || reported.has(command)) return true;
   return originalNamed(JSON.stringify(input ?? '').slice(0, 2000)) !== undefined;
+}
+
+export interface Block {
+  type: string;
+  text?: string;
+}
+
+export const textBlock = (text: string): Block => ({ type: 'text', text });
+
+export const charsOf = (content: Block[]): number => content.reduce((sum, { text = '' }) => sum + text.length, 0);
+
+type ResultAnswer = PluginAnswer<'tool'> | undefined;
+
+/** A result's new content, if the answer changes it. */
+export function changedBlocks(answer: ResultAnswer, content: Block[]): Block[] | undefined {
+  if (answer && 'text' in answer) return [textBlock(answer.text)];
+  return answer?.context ? [...content, textBlock(answer.context)] : undefined;
+}
+
+export function changedText(answer: ResultAnswer, text: string): string {
+  if (answer && 'text' in answer) return answer.text;
+  return answer?.context ? `${text}\n${answer.context}` : text;
 }

@@ -100,20 +100,15 @@ export interface Answers extends Record<Replacement, RequestParts | Nothing> {
 
 export type PluginAnswer<Name extends keyof Answers = keyof Answers> = Status & Answers[Name];
 
+/** Asks the program about one conversation. */
+export type Send = <Asked extends PluginEvent>(event: Asked) => Promise<PluginAnswer<Asked['event']> | undefined>;
+
 export function hasReply<Answer extends object>(answer: Answer | undefined): answer is Answer & Reply {
   return answer !== undefined && 'reply' in answer;
 }
 
 export function hasRequestParts<Answer extends object>(answer: Answer | undefined): answer is Answer & RequestParts {
   return answer !== undefined && 'rules' in answer;
-}
-
-export function askedCarry({ tokens, window }: ContextUse): CarryRequest {
-  return { event: 'carry', automatic: false, tokens, window };
-}
-
-export function automaticCarry({ tokens, isCold, window }: ContextUse): CarryRequest {
-  return { event: 'carry', automatic: true, tokens, isCold, window };
 }
 
 export const NO_ANSWER = 'tersel did not answer. Run tersel doctor, or install tersel again.';

@@ -1,14 +1,14 @@
 import type { ContextUse } from '../../../hooks/conversation/events.ts';
 
 /** One request of the main agent, as the client's own history has it. */
-export interface Request {
+interface LoggedRequest {
   time: number;
   tokens: number;
   model?: string;
 }
 
 export interface RequestLog {
-  requests: Request[];
+  requests: LoggedRequest[];
   /** When a carry, its undoing or a summary last replaced the history. Earlier requests say nothing about the size of the next. */
   replacedAt: number;
   /** When the cache was last used, which a client can also do between requests. */
