@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import { listFolder } from '../../hooks/platform/files.ts';
 import { NO_PATHS } from '../shared/context/sources.ts';
 import { ownFile, pluginFile } from '../shared/install/artifacts.ts';
 import { pluginProbes, rivalPlugins } from '../shared/install/inspect.ts';
 import { AGENTS, isFile, ownRules } from '../shared/install/project-rules.ts';
-import type { Artifact, Client, Problem, Target } from '../types.ts';
+import type { Artifact, Client, Target } from '../types.ts';
 import { dialect } from './dialect.ts';
 import { clineHome, homeRuleFile, RULE_FILE } from './home.ts';
 import { transcripts } from './transcript.ts';
@@ -14,14 +13,6 @@ const PLUGIN = 'plugins/tersel.js';
 function artifacts(target: Target): Artifact[] {
   const { machine, root, rules } = target;
   return [ownFile(homeRuleFile(machine, root), rules), pluginFile(target, 'cline-plugin.js', join(root, PLUGIN))];
-}
-
-function problems({ root }: Target): Problem[] {
-  const paths = listFolder(join(root, 'plugins')).map((name) => join(root, 'plugins', name));
-  return rivalPlugins(
-    paths.filter((path) => path !== join(root, PLUGIN)),
-    'afterTool',
-  );
 }
 
 /** In older projects `.clinerules` is a plain file, so the other rules folder is used. */
@@ -48,5 +39,5 @@ export const cline: Client = {
   next: 'Restart Cline. In the CLI, /toggle switches tersel off and on. The editor gets only the rules.',
   silentWhen: 'when the plugin is turned off in its settings, or it is run with another --config',
   probes: ({ root }) => pluginProbes(join(root, PLUGIN)),
-  problems,
+  problems: ({ root }) => rivalPlugins(join(root, 'plugins'), 'afterTool', 'tersel.js'),
 };

@@ -8,7 +8,7 @@ import { answer } from '../shared/runtime/run-hook.ts';
 import { findTranscripts } from '../shared/transcripts/find.ts';
 import { openTranscript } from '../shared/transcripts/open.ts';
 import { dialect } from './dialect.ts';
-import { queryOf } from './items.ts';
+import { queryOf } from './messages.ts';
 
 const LOG = noisyLog(30_000);
 const item = (result, fields) => ({ query: './job', result, success: true, ...fields });

@@ -3,13 +3,14 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { statOf } from '../../hooks/platform/files.ts';
-import { ask } from '../shared/plugin/ask.ts';
-import { COMMANDS_WITHOUT_CARRY, replyTo } from '../shared/plugin/commands.ts';
-import { hasRequestParts, NO_ANSWER, type PluginEvent, type PluginSession } from '../shared/plugin/protocol.ts';
+import { asFields, asRows, asText } from '../../hooks/values.ts';
+import { ask, commandsWithoutCarry, replyTo, textBlock, worthAsking } from '../shared/plugin/ask.ts';
+import { NO_ANSWER, type PluginEvent, type PluginSession } from '../shared/plugin/protocol.ts';
+import { kindOf } from '../shared/tools.ts';
 import type { Api, FinishedCall, HookAnswer, SetupContext, Snapshot } from './api.ts';
 import { sessionsFolder } from './home.ts';
-import { shrinkResult } from './plugin-results.ts';
-import { typedIn } from './prompt.ts';
+import { isItem, queryOf, typedIn } from './messages.ts';
+import { TOOLS } from './tools.ts';
 
 /** Runs inside the Cline CLI, which loads a copy for each conversation, and leaves the work to the hook program. */
 
@@ -47,8 +48,7 @@ async function reportCompaction(): Promise<boolean> {
 }
 
 async function contextFor(asker: PluginSession, event: PluginEvent): Promise<string | undefined> {
-  const answer = await ask(asker, event);
-  return hasRequestParts(answer) ? answer.context : undefined;
+  return (await ask(asker, event))?.context;
 }
 
 async function beforeRun(snapshot: Snapshot): Promise<HookAnswer> {
@@ -62,6 +62,58 @@ async function beforeRun(snapshot: Snapshot): Promise<HookAnswer> {
   }
   await reportCompaction();
   return { appendContext: await contextFor(session, { event: 'prompt', text }) };
+}
+
+/** One item of a built-in tool's result, or all of another tool's. */
+interface Part {
+  input: unknown;
+  output: unknown;
+  chars: number;
+  failed: boolean;
+  withText(text: string): unknown;
+}
+
+function partOf(output: unknown, { input, result, toolCall }: FinishedCall): Part {
+  if (isItem(output)) {
+    const isEdit = kindOf(TOOLS, toolCall.toolName) === 'edit';
+    return {
+      input: isEdit ? input : { command: queryOf(output, input) },
+      output,
+      chars: output.result.length,
+      failed: !output.success,
+      withText: (text) => ({ ...output, result: text }),
+    };
+  }
+  const fields = asFields(output);
+  return {
+    input,
+    output,
+    chars: asRows(fields.content).reduce((sum, { text }) => sum + asText(text).length, 0),
+    failed: Boolean(result.isError || fields.isError),
+    withText: (text) => ({ ...fields, content: [textBlock(text)] }),
+  };
+}
+
+/** Each command of a call is shrunk by itself, since one may print source and the next a log. */
+async function shrinkResult(asker: PluginSession, call: FinishedCall, deadline: number): Promise<HookAnswer> {
+  const { result } = call;
+  const { toolName, toolCallId } = call.toolCall;
+  const parts = [result.output].flat().map((output) => partOf(output, call));
+  const answers = await Promise.all(
+    parts.map(({ input, output, chars, failed }, at) => {
+      if (!worthAsking(kindOf(TOOLS, toolName), input, chars, failed)) return undefined;
+      const asked = { toolName, callId: `${toolCallId}-${at}`, input, output, failed, deadline };
+      return ask(asker, { event: 'tool', call: asked });
+    }),
+  );
+  const outputs = parts.map(({ output, withText }, at) => {
+    const text = answers[at]?.text;
+    return text === undefined ? output : withText(text);
+  });
+  return {
+    result: { ...result, output: Array.isArray(result.output) ? outputs : outputs[0] },
+    appendContext: answers.flatMap((answer) => answer?.context ?? []).join('\n'),
+  };
 }
 
 async function afterTool(call: FinishedCall): Promise<HookAnswer> {
@@ -79,7 +131,7 @@ export default {
   setup(api: Api, context: SetupContext): void {
     session = { id: context.session?.sessionId ?? 'start', cwd: context.cwd ?? process.cwd() };
     compactedAt = lastCompaction();
-    for (const { name, description } of COMMANDS_WITHOUT_CARRY) {
+    for (const { name, description } of commandsWithoutCarry()) {
       const handler = async (args: string): Promise<string> =>
         (await replyTo(session, `/${name} ${args}`)) ?? NO_ANSWER;
       api.registerCommand({ name, description, handler });

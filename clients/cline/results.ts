@@ -1,14 +1,11 @@
-import type { ToolResult } from '../../hooks/compress/types.ts';
 import type { ResultEnvelope, ToolResultEvent } from '../../hooks/conversation/events.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { asFields } from '../../hooks/values.ts';
-import { commandOf, completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
-import { handledKindOf } from '../shared/tools.ts';
-import { exitOf, type Item, isItem } from './items.ts';
+import { completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
+import { type Described, describeCall } from '../shared/plugin/dialect.ts';
 import { asSent, resultLimit, wasCutBeforeHook } from './limits.ts';
+import { exitOf, type Item, isItem } from './messages.ts';
 import { TOOLS } from './tools.ts';
-
-type Described = Pick<ToolResult, 'kind' | 'toolName' | 'command' | 'callId'>;
 
 function itemEnvelope(described: Described, item: Item, limit: number): ResultEnvelope | undefined {
   const { result: text } = item;
@@ -40,12 +37,10 @@ function mcpEnvelope(described: Described, output: unknown, limit: number): Resu
   };
 }
 
-function envelopeOf({ toolName: name, callId, input, output }: Payload, limit: number): ResultEnvelope | undefined {
-  const toolName = stringOf(name) ?? '';
-  const kind = handledKindOf(TOOLS, toolName);
-  if (!kind) return undefined;
-  const described = { kind, toolName, command: commandOf(input), callId: stringOf(callId) };
-  if (kind === 'mcp') return mcpEnvelope(described, output, limit);
+function envelopeOf({ toolName, callId, input, output }: Payload, limit: number): ResultEnvelope | undefined {
+  const described = describeCall(TOOLS, toolName, input, callId);
+  if (!described) return undefined;
+  if (described.kind === 'mcp') return mcpEnvelope(described, output, limit);
   return isItem(output) ? itemEnvelope(described, output, limit) : undefined;
 }
 

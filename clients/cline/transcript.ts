@@ -15,9 +15,8 @@ import {
   type TranscriptReader,
 } from '../shared/transcripts/reader.ts';
 import { sessionsFolder } from './home.ts';
-import { exitOf, isItem, queryOf } from './items.ts';
 import { asSent, USUAL_LIMIT } from './limits.ts';
-import { typedIn } from './prompt.ts';
+import { exitOf, isItem, queryOf, typedIn } from './messages.ts';
 import { TOOLS } from './tools.ts';
 
 /** A transcript is one JSON object. It keeps every message through a compaction, and each result before Cline's cut. */

@@ -1,10 +1,8 @@
 import { join } from 'node:path';
-import type { ToolResult } from '../../hooks/compress/types.ts';
 import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
-import { commandOf, completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
+import { completedCall, type Payload, textOfBlocks } from '../shared/dialect.ts';
 import { AGENTS, hasRules } from '../shared/install/project-rules.ts';
-import { pluginDialect } from '../shared/plugin/dialect.ts';
-import { handledKindOf } from '../shared/tools.ts';
+import { type Described, describeCall, pluginDialect } from '../shared/plugin/dialect.ts';
 import { asSent, HOOK_CHARS, resultLimit } from './limits.ts';
 import { TOOLS } from './tools.ts';
 
@@ -36,8 +34,6 @@ function mcpTextIn(sent: string): Frame | undefined {
   return { before, output: JSON.parse(`"${body}"`), after, quote, partial };
 }
 
-type Described = Pick<ToolResult, 'kind' | 'toolName' | 'command' | 'callId'>;
-
 const EARLIER_DISCARDED = /^\[earlier output was discarded[^\n]*\]\n\n/;
 
 function shellEnvelope(described: Described, text: string, code: unknown): ResultEnvelope | undefined {
@@ -53,19 +49,17 @@ function shellEnvelope(described: Described, text: string, code: unknown): Resul
   return { result: { ...described, exitCode, output, partial: isCut || before !== '' }, before, after };
 }
 
-function takeApart({ toolName: name, toolCallId, args, content, exitCode }: Payload): ResultEnvelope | undefined {
-  const toolName = stringOf(name) ?? '';
-  const kind = handledKindOf(TOOLS, toolName);
+function takeApart({ toolName, toolCallId, args, content, exitCode }: Payload): ResultEnvelope | undefined {
+  const described = describeCall(TOOLS, toolName, args, toolCallId);
   const text = textOfBlocks(content);
-  if (!kind || text === undefined) return undefined;
-  const described = { kind, toolName, command: commandOf(args), callId: stringOf(toolCallId) };
-  if (kind === 'shell') return shellEnvelope(described, text, exitCode);
+  if (!described || text === undefined) return undefined;
+  if (described.kind === 'shell') return shellEnvelope(described, text, exitCode);
   if (toolName === 'tool_call') {
     const { output, partial, ...frame } = mcpTextIn(text) ?? {};
     return output === undefined ? undefined : { ...frame, result: { ...described, output, partial } };
   }
   // A warning in a form that is not known here could not be put back.
-  if (kind === 'mcp' && text.includes(UNTRUSTED)) return undefined;
+  if (described.kind === 'mcp' && text.includes(UNTRUSTED)) return undefined;
   return { result: { ...described, output: text, partial: text.length >= HOOK_CHARS - 1 } };
 }
 

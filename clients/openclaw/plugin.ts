@@ -1,6 +1,13 @@
-import { ask, changedBlocks, charsOf, textBlock, worthAsking } from '../shared/plugin/ask.ts';
-import { COMMANDS_WITHOUT_CARRY, replyTo } from '../shared/plugin/commands.ts';
-import { hasRequestParts, NO_ANSWER, type PluginSession } from '../shared/plugin/protocol.ts';
+import {
+  ask,
+  changedBlocks,
+  charsOf,
+  commandsWithoutCarry,
+  replyTo,
+  textBlock,
+  worthAsking,
+} from '../shared/plugin/ask.ts';
+import { NO_ANSWER, type PluginSession } from '../shared/plugin/protocol.ts';
 import { kindOf } from '../shared/tools.ts';
 import type { Api, ResultEvent, RunContext, ToolResult } from './api.ts';
 import { isConfined } from './confinement.ts';
@@ -89,11 +96,11 @@ export default {
       const chat = chatOf(context);
       const answer = await ask(sessionOf(context), { event: 'prompt', text: '' });
       // One failed call must not change the system prompt, which would void the cache.
-      if (hasRequestParts(answer)) chat.rules = answer.rules;
+      chat.rules = answer?.rules ?? chat.rules;
       return chat.rules ? { appendSystemContext: chat.rules } : undefined;
     });
     if (SHORTENS_OUTPUT) askForResults(api);
-    for (const { name, description } of COMMANDS_WITHOUT_CARRY) {
+    for (const { name, description } of commandsWithoutCarry()) {
       api.registerCommand({
         name,
         description,

@@ -1,5 +1,4 @@
 import { join, relative } from 'node:path';
-import { listFolder } from '../../hooks/platform/files.ts';
 import { pluginFile } from '../shared/install/artifacts.ts';
 import { pluginProbes, rivalPlugins } from '../shared/install/inspect.ts';
 import { firstPresent } from '../shared/install/project-rules.ts';
@@ -29,10 +28,5 @@ export function pluginArtifacts(target: Target, homeRules?: string): Artifact[] 
 
 export const probes = ({ root }: Target): Probe[] => pluginProbes(join(root, SERVER));
 
-export function problems({ root }: Target): Problem[] {
-  const paths = listFolder(join(root, 'plugins')).map((name) => join(root, 'plugins', name));
-  return rivalPlugins(
-    paths.filter((path) => path !== join(root, SERVER)),
-    'execute.after',
-  );
-}
+export const problems = ({ root }: Target): Problem[] =>
+  rivalPlugins(join(root, 'plugins'), 'execute.after', 'tersel.js');

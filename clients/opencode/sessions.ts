@@ -1,6 +1,6 @@
 import { ask } from '../shared/plugin/ask.ts';
 import { type Carry, type CarryHost, carryIfDue } from '../shared/plugin/carrier.ts';
-import { hasReply, hasRequestParts, type PluginSession, type Send } from '../shared/plugin/protocol.ts';
+import type { PluginAnswer, PluginSession, Send } from '../shared/plugin/protocol.ts';
 import { type Moment, makeReporter, type Reporter } from '../shared/plugin/requests.ts';
 
 /** Commands are run first, so that the one that turns carrying off does not set off a carry. */
@@ -22,7 +22,7 @@ export interface Session {
   toast(message: string): void;
   describe(): Promise<PluginSession>;
   /** What the program wants to hear of. The last prompt in the folder decides it for every session there. */
-  wanted: { budgets: boolean; carriesMidTurn: boolean };
+  wanted: Pick<PluginAnswer, 'budgets' | 'carriesMidTurn'>;
   rules?: string;
   workingState?: string;
   contextTokens?: number;
@@ -70,7 +70,7 @@ export interface Sessions {
   /** Runs this after what is under way. OpenCode does not wait for an event's handler, so the next hook does. */
   enqueue(work: () => Promise<unknown>): void;
   /** A prompt with a `reply` was a command, and must not go to the model. A `context` goes along with it. */
-  prompt(id: string, text: string): Promise<{ reply?: string; context?: string }>;
+  prompt(id: string, text: string): Promise<PluginAnswer>;
   close(): Promise<void>;
 }
 
@@ -88,7 +88,7 @@ export async function offerCarry(session: Session, moment: Moment, open: () => P
 
 export function makeSessions({ cwd, major, parentOf, toast, command, beforePrompt }: Folder): Sessions {
   const all = new Map<string, Session>();
-  const wanted = { budgets: false, carriesMidTurn: false };
+  const wanted: Session['wanted'] = {};
   let settling: Promise<unknown> = Promise.resolve();
   let latest: Session | undefined;
 
@@ -107,7 +107,7 @@ export function makeSessions({ cwd, major, parentOf, toast, command, beforePromp
       describe: () => (described ??= describe(id)),
       send: async (event) => {
         const answer = await ask(await session.describe(), event);
-        if (hasRequestParts(answer)) {
+        if (answer?.rules !== undefined) {
           session.rules = answer.rules;
           session.workingState = answer.workingState;
         }
@@ -142,11 +142,11 @@ export function makeSessions({ cwd, major, parentOf, toast, command, beforePromp
       if (reply !== undefined) return { reply };
       await beforePrompt(session);
       const answer = await session.send(agent ? { event: 'subagent' } : { event: 'prompt', text });
-      if (answer && 'budgets' in answer) {
+      if (answer?.budgets !== undefined) {
         wanted.budgets = answer.budgets;
         wanted.carriesMidTurn = answer.carriesMidTurn;
       }
-      return hasReply(answer) || hasRequestParts(answer) ? answer : {};
+      return answer ?? {};
     },
     close: () => settling.then(() => moveTo(undefined)),
   };

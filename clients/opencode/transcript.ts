@@ -21,7 +21,7 @@ import {
 import { parsedIfJson, type Source, sum, type TranscriptReader } from '../shared/transcripts/reader.ts';
 import { listSessions, requestIn, sessionRows } from './database.ts';
 import { TOOLS } from './tools.ts';
-import { readAnswers, readSelection } from './transcript-user.ts';
+import { readAnswers, readSelection, storedMessages } from './transcript-parts.ts';
 import { readMessages } from './v2/transcript.ts';
 
 const FEEDBACK = /^The user rejected permission to use this specific tool call with the following feedback: ([\s\S]+)/;
@@ -33,21 +33,13 @@ const WRITTEN_PLAN = /^A plan file exists at (.+)\. You should execute/m;
 const USERS_COMMAND = 'The following tool was executed by the user';
 const DATA_URL = /^data:(?!text\/plain)([^;,]+);base64,/;
 
-/** An undo leaves its messages in the store until the next prompt. `revert` names the first of them. */
-function* partsOf({ facts, rows }: Source): Generator<{ info: Row; part: Row }> {
-  let revert: Row = {};
-  for (const row of rows()) {
-    const session = asFields(row.info);
-    facts.id = asText(session.id) || facts.id;
-    facts.cwd ??= asText(session.directory) || undefined;
-    if (session.revert) revert = asFields(session.revert);
-    for (const message of asRows(row.messages)) {
-      const info = asFields(message.info);
-      for (const part of asRows(message.parts)) {
-        const isNamed = !!revert.messageID && info.id === revert.messageID;
-        if (isNamed && (!revert.partID || part.id === revert.partID)) return;
-        yield { info, part };
-      }
+function* partsOf(source: Source): Generator<{ info: Row; part: Row }> {
+  for (const { message, revert } of storedMessages(source)) {
+    const info = asFields(message.info);
+    const isNamed = !!revert.messageID && info.id === revert.messageID;
+    for (const part of asRows(message.parts)) {
+      if (isNamed && (!revert.partID || part.id === revert.partID)) return;
+      yield { info, part };
     }
   }
 }

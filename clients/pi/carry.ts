@@ -18,7 +18,7 @@ export interface Carrier {
   /** Reports the requests while Pi is idle, and carries if one is due. */
   offer(context: Context, moment: Moment): Promise<void>;
   /** What to store at the end of a request. With `midTurn`, a carry is made there if one is due. */
-  afterRequest(event: TurnEndEvent, context: Context, midTurn: boolean): Promise<Draft[]>;
+  afterRequest(event: TurnEndEvent, context: Context, midTurn?: boolean): Promise<Draft[]>;
   /** Tells the program and the user of the carry that was last handed to Pi, if Pi has stored it. */
   confirm(context: Context): Promise<void>;
 }

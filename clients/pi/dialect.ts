@@ -2,22 +2,20 @@ import { readFileSync } from 'node:fs';
 import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { ifPresent } from '../../hooks/platform/files.ts';
 import { valueAt } from '../../hooks/values.ts';
-import { commandOf, completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
-import { pluginDialect } from '../shared/plugin/dialect.ts';
-import { handledKindOf } from '../shared/tools.ts';
+import { completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
+import { describeCall, pluginDialect } from '../shared/plugin/dialect.ts';
 import { TOOLS } from './tools.ts';
 
 export const PROJECT_FILES = ['AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md'];
 
 function envelopeOf(call: Payload): ResultEnvelope | undefined {
-  const toolName = stringOf(call.toolName) ?? '';
-  const kind = handledKindOf(TOOLS, toolName);
+  const described = describeCall(TOOLS, call.toolName, call.input, call.toolCallId);
   const text = textOfBlocks(call.content);
-  if (!kind || text === undefined) return undefined;
+  if (!described || text === undefined) return undefined;
   const code = valueAt(call.structuredContent, ['exit_code']);
-  const exitCode = kind === 'shell' && typeof code === 'number' ? code : undefined;
+  const exitCode = described.kind === 'shell' && typeof code === 'number' ? code : undefined;
   // A command without an exit code timed out or was stopped, and its last line says so.
-  if (kind === 'shell' && exitCode === undefined) return undefined;
+  if (described.kind === 'shell' && exitCode === undefined) return undefined;
   const after = exitCode ? `\n\nCommand exited with code ${exitCode}` : '';
   if (!text.endsWith(after)) return undefined;
   const sent = text.slice(0, text.length - after.length);
@@ -25,7 +23,6 @@ function envelopeOf(call: Payload): ResultEnvelope | undefined {
   const savedAt = stringOf(valueAt(call.details, ['fullOutputPath']));
   const output = savedAt === undefined ? sent : ifPresent(() => readFileSync(savedAt, 'utf8'));
   if (output === undefined) return undefined;
-  const described = { kind, toolName, command: commandOf(call.input), callId: stringOf(call.toolCallId) };
   return { result: { ...described, exitCode, output, baseline: savedAt && sent }, after };
 }
 

@@ -1,7 +1,7 @@
 import { COMMANDS } from '../../rules/commands.ts';
 import { ask, changedBlocks, charsOf, hookCommand, ownTools, textBlock, worthAsking } from '../shared/plugin/ask.ts';
 import { runCommand } from '../shared/plugin/carrier.ts';
-import { hasRequestParts, type Replacement } from '../shared/plugin/protocol.ts';
+import type { PluginAnswer, Replacement } from '../shared/plugin/protocol.ts';
 import { builtInTool, kindOf } from '../shared/tools.ts';
 import type { CommandContext, Context, Message, Pi, ToolResultEvent } from './api.ts';
 import { makeCarrier } from './carry.ts';
@@ -40,14 +40,13 @@ async function onResult(event: ToolResultEvent, context: Context): Promise<objec
 export default async function tersel(pi: Pi): Promise<void> {
   if (!isFirstCopy()) return;
   // These are kept from the last answer that had them, so that one failed call does not void the prompt cache.
-  let held = { rules: '', workingState: '', budgets: false, carriesMidTurn: false };
+  let held: PluginAnswer = {};
   let notice: string | undefined;
 
   async function announce(context: Context, event: Replacement): Promise<void> {
     const answer = await sender(context)({ event });
-    const parts = hasRequestParts(answer) ? answer : undefined;
-    held.workingState = parts?.workingState ?? '';
-    notice = parts?.context;
+    held.workingState = answer?.workingState;
+    notice = answer?.context;
   }
   const carrier = makeCarrier(pi, announce);
 
@@ -85,11 +84,10 @@ export default async function tersel(pi: Pi): Promise<void> {
   });
   pi.on('before_agent_start', async ({ systemPromptOptions }, context) => {
     const answer = await sender(context)({ event: 'prompt', text: '' });
-    const parts = answer && 'rules' in answer ? answer : undefined;
-    held = parts ?? held;
+    if (answer?.rules !== undefined) held = answer;
     notice = undefined;
     if (held.rules) systemPromptOptions.sections.tersel = held.rules;
-    return parts?.context ? { message: messageOf(parts.context) } : undefined;
+    return answer?.context ? { message: messageOf(answer.context) } : undefined;
   });
   pi.on('turn_end', async (event, context) => {
     const drafts = await carrier.afterRequest(event, context, held.carriesMidTurn);

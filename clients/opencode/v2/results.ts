@@ -7,12 +7,10 @@ import { ifPresent } from '../../../hooks/platform/files.ts';
 import { parseObject } from '../../../hooks/platform/jsonc/parse.ts';
 import { type Machine, projectRoot, xdgFolder } from '../../../hooks/platform/machine.ts';
 import { valueAt } from '../../../hooks/values.ts';
-import { commandOf, type Payload, stringOf, textOfBlocks } from '../../shared/dialect.ts';
-import { handledKindOf } from '../../shared/tools.ts';
+import { type Payload, stringOf, textOfBlocks } from '../../shared/dialect.ts';
+import { type Described, describeCall } from '../../shared/plugin/dialect.ts';
 import { mcpCut } from '../results.ts';
 import { TOOLS } from '../tools.ts';
-
-type Described = Pick<ToolResult, 'toolName' | 'command' | 'callId'>;
 
 const CUT_NOTICE = /\n\n\[showing lines \d+-\d+ of (\d+); full output saved to ([^\n]+)\]$/;
 
@@ -36,7 +34,7 @@ function shellEnvelope(described: Described, blocks: unknown[], metadata: unknow
   const trailer = textOfBlocks(blocks.slice(1));
   // A command can print the notice itself, so it counts only when OpenCode says that it cut.
   const text = valueAt(metadata, ['truncated']) === true ? uncut(sent) : { output: sent };
-  return { result: { ...described, ...text, kind: 'shell', exitCode }, after: trailer ? `\n${trailer}` : '' };
+  return { result: { ...described, ...text, exitCode }, after: trailer ? `\n${trailer}` : '' };
 }
 
 /** The `tool_output` setting, which a plugin is not shown. */
@@ -60,17 +58,16 @@ function onlyToolOf(metadata: unknown): string | undefined {
 
 export function envelopeOf(call: Payload, machine: Machine): ResultEnvelope | undefined {
   const { tool, callID, args, content, metadata, isMcp, isError } = call;
-  const described = { toolName: stringOf(tool) ?? '', command: commandOf(args), callId: stringOf(callID) };
-  const kind = handledKindOf(TOOLS, described.toolName);
+  const described = describeCall(TOOLS, tool, args, callID);
   const output = textOfBlocks(content);
-  if (!kind || output === undefined || (isError && !isMcp)) return undefined;
-  if (kind === 'shell') return shellEnvelope(described, content as unknown[], metadata);
-  if (kind !== 'mcp') return { result: { ...described, kind, output } };
+  if (!described || output === undefined || (isError && !isMcp)) return undefined;
+  if (described.kind === 'shell') return shellEnvelope(described, content as unknown[], metadata);
+  if (described.kind !== 'mcp') return { result: { ...described, output } };
   if (!isMcp && tool !== 'execute') return undefined;
   const exitCode = isError || valueAt(metadata, ['error']) ? 1 : undefined;
   // OpenCode does not cut the message of an error.
   const cut = isError ? {} : mcpCut(output, limitsOf(machine));
   return {
-    result: { ...described, toolName: onlyToolOf(metadata) ?? described.toolName, kind, exitCode, output, ...cut },
+    result: { ...described, toolName: onlyToolOf(metadata) ?? described.toolName, exitCode, output, ...cut },
   };
 }

@@ -17,22 +17,7 @@ import {
 import { contentText, type Source } from '../../shared/transcripts/reader.ts';
 import { requestIn } from '../database.ts';
 import { TOOLS } from '../tools.ts';
-import { readAnswers, readSelection } from '../transcript-user.ts';
-
-/** An undo leaves its messages in the store until the next prompt. `revert` names the first of them. */
-function* messagesOf({ facts, rows }: Source): Generator<Row> {
-  let undone: unknown;
-  for (const row of rows()) {
-    const session = asFields(row.info);
-    facts.id = asText(session.id) || facts.id;
-    facts.cwd ??= asText(asFields(session.location).directory) || undefined;
-    undone ??= asFields(session.revert).messageID;
-    for (const message of asRows(row.messages)) {
-      if (undone && message.id === undone) return;
-      yield message;
-    }
-  }
-}
+import { readAnswers, readSelection, storedMessages } from '../transcript-parts.ts';
 
 function readFile({ mime, name, data }: Row): Entry[] {
   const isText = mime === 'text/plain' || mime === 'application/x-directory';
@@ -112,7 +97,8 @@ export function* readMessages(source: Source): Generator<Entry> {
     return asRows(message.content).flatMap((part) => readPart(part, req));
   }
 
-  for (const message of messagesOf(source)) {
+  for (const { message, revert } of storedMessages(source)) {
+    if (revert.messageID && message.id === revert.messageID) return;
     if (message.id) places.set(message.id, count);
     const entries = readMessage(message);
     count += entries.length;

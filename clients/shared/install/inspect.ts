@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readText } from '../../../hooks/platform/encoding.ts';
+import { listFolder } from '../../../hooks/platform/files.ts';
 import { parseObject } from '../../../hooks/platform/jsonc/parse.ts';
 import { valueAt } from '../../../hooks/values.ts';
 import type { Probe, Problem, Target } from '../../types.ts';
@@ -98,8 +99,10 @@ export function outputHookProblems(target: Target, { event, own, others, replace
 }
 
 /** Plugins run one after another, so another that changes tool results is worth a warning but does no certain harm. */
-export function rivalPlugins(paths: string[], hook: string): Problem[] {
-  return paths
+export function rivalPlugins(folder: string, hook: string, ownName?: string): Problem[] {
+  return listFolder(folder)
+    .filter((name) => name !== ownName)
+    .map((name) => join(folder, name))
     .filter((path) => isFile(path) && readText(path)?.includes(hook))
     .map((path) => ({
       level: 'warn',

@@ -2,6 +2,7 @@ import { originalNamed } from '../../../hooks/compress/eligible.ts';
 import { MIN_CHARS } from '../../../hooks/compress/options.ts';
 import type { ToolKind } from '../../../hooks/compress/types.ts';
 import type { ToolDefinition } from '../../../hooks/conversation/effects.ts';
+import { COMMANDS } from '../../../rules/commands.ts';
 import { askResident, runOnce } from './processes.ts';
 import { NO_ANSWER, type PluginAnswer, type PluginEvent, type PluginSession } from './protocol.ts';
 
@@ -14,10 +15,7 @@ export const hookCommand = (): [string, ...string[]] => HOOK_COMMAND;
 const SLOW_EVENTS: PluginEvent['event'][] = ['command', 'carry', 'undo', 'compacted', 'ended', 'use'];
 
 /** Asks the hook program. It never throws: a program that is missing, broken or slow gives no answer. */
-export async function ask<Asked extends PluginEvent>(
-  session: PluginSession,
-  event: Asked,
-): Promise<PluginAnswer<Asked['event']> | undefined> {
+export async function ask(session: PluginSession, event: PluginEvent): Promise<PluginAnswer | undefined> {
   // With this argument the launcher leaves the user's TLS settings in force.
   const command: [string, ...string[]] = event.event === 'use' ? [...hookCommand(), 'tool'] : hookCommand();
   const run = SLOW_EVENTS.includes(event.event) ? runOnce : askResident;
@@ -27,6 +25,14 @@ export async function ask<Asked extends PluginEvent>(
     return undefined;
   }
 }
+
+/** The reply for the user, if all of the text is one of tersel's commands. */
+export async function replyTo(session: PluginSession, text: string): Promise<string | undefined> {
+  return /tersel|toggle/i.test(text) ? (await ask(session, { event: 'command', text }))?.reply : undefined;
+}
+
+/** The commands of a plugin that cannot replace its client's history. */
+export const commandsWithoutCarry = (): (typeof COMMANDS)[number][] => COMMANDS.filter(({ name }) => name !== 'carry');
 
 export interface OwnTool extends ToolDefinition {
   /** A throw is how the clients are told that a tool failed. */
@@ -41,7 +47,7 @@ export async function ownTools(cwd: string): Promise<OwnTool[]> {
     name: `tersel_${tool.name}`,
     use: async (session, input) => {
       const answer = await ask(session, { event: 'use', name: tool.name, input });
-      if (answer && 'text' in answer) return answer.text;
+      if (answer?.text !== undefined) return answer.text;
       throw new Error(answer?.failure ?? NO_ANSWER);
     },
   }));
@@ -67,15 +73,13 @@ export const textBlock = (text: string): Block => ({ type: 'text', text });
 
 export const charsOf = (content: Block[]): number => content.reduce((sum, { text = '' }) => sum + text.length, 0);
 
-type ResultAnswer = PluginAnswer<'tool'> | undefined;
-
 /** A result's new content, if the answer changes it. */
-export function changedBlocks(answer: ResultAnswer, content: Block[]): Block[] | undefined {
-  if (answer && 'text' in answer) return [textBlock(answer.text)];
+export function changedBlocks(answer: PluginAnswer | undefined, content: Block[]): Block[] | undefined {
+  if (answer?.text !== undefined) return [textBlock(answer.text)];
   return answer?.context ? [...content, textBlock(answer.context)] : undefined;
 }
 
-export function changedText(answer: ResultAnswer, text: string): string {
-  if (answer && 'text' in answer) return answer.text;
+export function changedText(answer: PluginAnswer | undefined, text: string): string {
+  if (answer?.text !== undefined) return answer.text;
   return answer?.context ? `${text}\n${answer.context}` : text;
 }

@@ -1,4 +1,4 @@
-import { type CarryRequest, hasReply, NO_ANSWER, type Send } from './protocol.ts';
+import { type CarryRequest, NO_ANSWER, type Send } from './protocol.ts';
 import { currentUse, type Moment, type Reporter, type RequestLog } from './requests.ts';
 
 /** The steps of a carry that are the same in every client. Each returns its line for the user, which may be empty. */
@@ -47,9 +47,8 @@ export async function runCommand(
   betweenTurns: (change: Change) => Promise<string>,
 ): Promise<string | undefined> {
   const answer = await send({ event: 'command', text });
-  if (!hasReply(answer)) return undefined;
-  if (answer.undo) return betweenTurns((host) => host.undo());
-  if (!answer.carry) return answer.reply;
+  if (answer?.undo) return betweenTurns((host) => host.undo());
+  if (!answer?.carry) return answer?.reply;
   return betweenTurns((host) => {
     const { tokens, window } = currentUse(host.log);
     return carry(host, { event: 'carry', automatic: false, tokens, window });

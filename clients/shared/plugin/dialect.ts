@@ -1,13 +1,14 @@
+import type { ToolResult } from '../../../hooks/compress/types.ts';
 import { type Capabilities, USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
 import { type Effects, effectText, findEffect } from '../../../hooks/conversation/effects.ts';
 import type { ContextUse, Event, ToolResultEvent } from '../../../hooks/conversation/events.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { isObject } from '../../../hooks/values.ts';
-import { type Dialect, type Payload, stringOf, toolCallEvent } from '../dialect.ts';
+import { commandOf, type Decoded, type Dialect, type Payload, stringOf, toolCallEvent } from '../dialect.ts';
 import { firstPresent, repositoryRuleFiles } from '../install/project-rules.ts';
-import type { ToolTable } from '../tools.ts';
-import type { Answers, PluginAnswer, RequestParts } from './protocol.ts';
+import { handledKindOf, type ToolTable } from '../tools.ts';
+import type { PluginAnswer } from './protocol.ts';
 
 /** The program's side of `protocol.ts`. */
 
@@ -23,6 +24,15 @@ export interface PluginClient {
   ruleFiles?(machine: Machine): string[];
   /** `call` is what the client gave its plugin. */
   decodeResult(call: Payload, machine: Machine): Pick<ToolResultEvent, 'call' | 'envelope'>;
+}
+
+export type Described = Pick<ToolResult, 'kind' | 'toolName' | 'command' | 'callId'>;
+
+/** Nothing for a tool whose results are left as they are. */
+export function describeCall(tools: ToolTable, name: unknown, input: unknown, id: unknown): Described | undefined {
+  const toolName = stringOf(name) ?? '';
+  const kind = handledKindOf(tools, toolName);
+  return kind && { kind, toolName, command: commandOf(input), callId: stringOf(id) };
 }
 
 function decodeContext({ tokens, requests, model, window, cacheLifetime, isCold }: Payload): ContextUse {
@@ -90,60 +100,37 @@ function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): 
   }
 }
 
-const asksForCarry = (effects: Effects): true | undefined => (findEffect(effects, 'request-carry') ? true : undefined);
-
-function requestParts(effects: Effects): RequestParts {
-  return {
-    rules: effectText(effects, 'system-prompt') ?? '',
-    workingState: effectText(effects, 'working-state') ?? '',
-    context: effectText(effects, 'context'),
-  };
+/** After a prompt, no rules means that tersel is off. After the other events it may mean that nothing has changed. */
+function setsRules(effects: Effects, { type }: Event): boolean {
+  if (type === 'prompt') return !findEffect(effects, 'reply');
+  if (type !== 'subagent-start' && type !== 'history-replaced') return false;
+  return Boolean(findEffect(effects, 'system-prompt') || findEffect(effects, 'context'));
 }
 
-const anyRequestParts = (effects: Effects): Answers['compacted'] =>
-  findEffect(effects, 'system-prompt') || findEffect(effects, 'context') ? requestParts(effects) : {};
-
-const ENCODERS: { [Name in keyof Answers]: (effects: Effects) => Answers[Name] } = {
-  prompt: (effects) => {
-    const reply = effectText(effects, 'reply');
-    if (reply) return { reply };
-    return {
-      ...requestParts(effects),
-      budgets: findEffect(effects, 'watch-tool-calls')?.wanted ?? false,
-      carriesMidTurn: findEffect(effects, 'watch-requests')?.wanted ?? false,
-    };
-  },
-  command: (effects) => ({
+function encode(effects: Effects, { event }: Decoded): PluginAnswer {
+  const text = effectText(effects, 'replace-result') ?? effectText(effects, 'tool-answer');
+  const answer: PluginAnswer = {
+    mode: findEffect(effects, 'mode')?.mode,
+    notice: effectText(effects, 'notice'),
     reply: effectText(effects, 'reply'),
-    carry: asksForCarry(effects),
+    context: text === undefined ? effectText(effects, 'context') : undefined,
+    text,
+    failure: effectText(effects, 'tool-failure'),
+    changes: findEffect(effects, 'change-input')?.changes,
+    tools: findEffect(effects, 'tool-definitions')?.tools,
+    carry: findEffect(effects, 'request-carry') && true,
     undo: findEffect(effects, 'request-undo') && true,
-  }),
-  tool: (effects) => {
-    const text = effectText(effects, 'replace-result');
-    return text === undefined ? { context: effectText(effects, 'context') } : { text };
-  },
-  subagent: anyRequestParts,
-  compacted: anyRequestParts,
-  carried: anyRequestParts,
-  undone: anyRequestParts,
-  moved: anyRequestParts,
-  rewound: anyRequestParts,
-  forgot: () => ({}),
-  before: (effects) => ({ changes: findEffect(effects, 'change-input')?.changes }),
-  tools: (effects) => ({ tools: findEffect(effects, 'tool-definitions')?.tools ?? [] }),
-  use: (effects) => {
-    const failure = effectText(effects, 'tool-failure');
-    return failure === undefined ? { text: effectText(effects, 'tool-answer') ?? '' } : { failure };
-  },
-  idle: (effects) => ({ carry: asksForCarry(effects) }),
-  carry: (effects) => ({ reply: effectText(effects, 'reply'), map: effectText(effects, 'replace-history') }),
-  undo: (effects) => ({
-    reply: effectText(effects, 'reply'),
+    map: effectText(effects, 'replace-history'),
     records: findEffect(effects, 'restore-history')?.records,
-  }),
-  ended: () => ({}),
-  status: () => ({}),
-};
+  };
+  if (!setsRules(effects, event)) return answer;
+  answer.rules = effectText(effects, 'system-prompt') ?? '';
+  answer.workingState = effectText(effects, 'working-state') ?? '';
+  if (event.type !== 'prompt') return answer;
+  answer.budgets = findEffect(effects, 'watch-tool-calls')?.wanted ?? false;
+  answer.carriesMidTurn = findEffect(effects, 'watch-requests')?.wanted ?? false;
+  return answer;
+}
 
 export function pluginDialect(client: PluginClient): Dialect {
   const { id, tools, projectFiles = [] } = client;
@@ -177,10 +164,6 @@ export function pluginDialect(client: PluginClient): Dialect {
       const event = decodeEvent(client, payload, base.machine);
       return event && { conversation, event };
     },
-    encode: (effects, { payload }): PluginAnswer => ({
-      ...ENCODERS[payload.event as keyof Answers](effects),
-      mode: findEffect(effects, 'mode')?.mode,
-      notice: effectText(effects, 'notice'),
-    }),
+    encode,
   };
 }

@@ -52,69 +52,46 @@ export interface PluginSession {
   transcript?: string;
 }
 
-/** Part of every answer. A `notice` is for the user, while the conversation goes on. */
-export interface Status {
+/** Each field is there only if the event called for it. */
+export interface PluginAnswer {
   mode?: Mode;
+  /** For the user, while the conversation goes on. */
   notice?: string;
-}
-
-/** What each request holds from now on. An empty text means nothing. */
-export interface RequestParts {
-  /** For the system prompt. */
-  rules: string;
-  /** For the place right after the summary of the last compaction. */
-  workingState: string;
+  /** For the user. A prompt that gets one must not go to the model. */
+  reply?: string;
   /** For the model, once. */
   context?: string;
-}
-
-/** For the user. The prompt must not go to the model. With `carry`, the plugin is to send a `carry` event, and with `undo` to undo the last carry. */
-interface Reply {
-  reply: string;
+  /** What the system prompt holds from now on. An empty text means nothing. */
+  rules?: string;
+  /** Comes with `rules`, for the place right after the summary of the last compaction. */
+  workingState?: string;
+  /** From this prompt on, it is worth sending `before` events. */
+  budgets?: boolean;
+  /** From this prompt on, it is worth sending an `idle` event between requests. */
+  carriesMidTurn?: boolean;
+  /** The replacement for a tool's result, or the result of one of tersel's own tools. */
+  text?: string;
+  failure?: string;
+  /** The arguments to change before a tool runs. */
+  changes?: object;
+  tools?: ToolDefinition[];
+  /** The plugin is to send a `carry` event. */
   carry?: true;
+  /** The plugin is to undo the last carry. */
   undo?: true;
+  /** The plugin must make this the whole history. Without one it must leave the history alone. */
+  map?: string;
+  /** The history that an `undo` event puts back. */
+  records?: Entry[];
 }
-
-type Nothing = Record<never, never>;
-
-/** The answer to each event. */
-export interface Answers extends Record<Replacement, RequestParts | Nothing> {
-  /** With `budgets`, it is worth sending `before` events, and with `carriesMidTurn`, an `idle` event between requests. */
-  prompt: Reply | (RequestParts & { budgets: boolean; carriesMidTurn: boolean });
-  command: Reply | Nothing;
-  /** A replacement, or else perhaps a line to add to the result. */
-  tool: { text: string } | { context?: string };
-  subagent: RequestParts | Nothing;
-  forgot: Nothing;
-  before: { changes?: object };
-  tools: { tools: ToolDefinition[] };
-  use: { text: string } | { failure: string };
-  idle: { carry?: true };
-  /** With a `map`, the plugin must make that the whole history. Without one it must leave the history alone. */
-  carry: { reply?: string; map?: string };
-  /** The history to put back, or else the reason why there is none. */
-  undo: { reply?: string; records?: Entry[] };
-  ended: Nothing;
-  status: Nothing;
-}
-
-export type PluginAnswer<Name extends keyof Answers = keyof Answers> = Status & Answers[Name];
 
 /** Asks the program about one conversation. */
-export type Send = <Asked extends PluginEvent>(event: Asked) => Promise<PluginAnswer<Asked['event']> | undefined>;
-
-export function hasReply<Answer extends object>(answer: Answer | undefined): answer is Answer & Reply {
-  return answer !== undefined && 'reply' in answer;
-}
-
-export function hasRequestParts<Answer extends object>(answer: Answer | undefined): answer is Answer & RequestParts {
-  return answer !== undefined && 'rules' in answer;
-}
+export type Send = (event: PluginEvent) => Promise<PluginAnswer | undefined>;
 
 export const NO_ANSWER = 'tersel did not answer. Run tersel doctor, or install tersel again.';
 
 export const NOT_STORED = 'tersel kept the history, because the client did not store the carry.';
 
-export function badgeOf(status: Status | undefined): string {
-  return `tersel ${status?.mode ?? 'not running'}`;
+export function badgeOf(answer: PluginAnswer | undefined): string {
+  return `tersel ${answer?.mode ?? 'not running'}`;
 }

@@ -27,3 +27,8 @@ export function exitOf({ result, success }: Item): { before: string; exitCode?: 
   const [before = '', code] = /^\[Command exited with code (\d+)\]\n?/.exec(result) ?? [];
   return { before, exitCode: code === undefined ? undefined : Number(code) };
 }
+
+/** Cline wraps what the user typed, and puts its own notices and attached files around that. */
+export function typedIn(text: string): string | undefined {
+  return /^(?:<mode_notice>[^<]*<\/mode_notice>\s*)*<user_input\b[^>]*>([\s\S]*)<\/user_input>/.exec(text)?.[1];
+}

@@ -1,8 +1,22 @@
 import type { Entry } from '../../hooks/history/model.ts';
+import type { Row } from '../../hooks/platform/json-lines.ts';
 import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { answered, attached } from '../shared/transcripts/messages.ts';
+import type { Source } from '../shared/transcripts/reader.ts';
 
-/** What the user gives beside a prompt, in either version. */
+/** What the readers of both versions share. */
+
+/** Each message, with the `revert` that names the first undone one. An undo leaves them in the store until the next prompt. */
+export function* storedMessages({ facts, rows }: Source): Generator<{ message: Row; revert: Row }> {
+  let revert: Row = {};
+  for (const row of rows()) {
+    const session = asFields(row.info);
+    facts.id = asText(session.id) || facts.id;
+    facts.cwd ??= asText(asFields(session.location).directory ?? session.directory) || undefined;
+    if (session.revert) revert = asFields(session.revert);
+    for (const message of asRows(row.messages)) yield { message, revert };
+  }
+}
 
 /** The lines that were selected in the editor come as a notice of the client's. */
 export function readSelection(text: string): Entry[] {
