@@ -1,10 +1,65 @@
+import type { ResultEnvelope, ToolResultEvent } from '../../hooks/conversation/events.ts';
+import type { Machine } from '../../hooks/platform/machine.ts';
+import { asFields } from '../../hooks/values.ts';
+import { completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
 import { AGENTS, hasRules, repositoryRuleFiles } from '../shared/install/project-rules.ts';
-import { pluginDialect } from '../shared/plugin/dialect.ts';
+import { type Described, describeCall, pluginDialect } from '../shared/plugin/dialect.ts';
 import { clineHome, homeRuleFile, RULE_FILE } from './home.ts';
-import { decodeResult } from './results.ts';
+import { asSent, resultLimit, wasCutBeforeHook } from './limits.ts';
+import { exitOf, type Item, isItem } from './messages.ts';
 import { TOOLS } from './tools.ts';
 
 const PROJECT_FILES = [`.cline/rules/${RULE_FILE}`, `.clinerules/${RULE_FILE}`, AGENTS];
+
+function itemEnvelope(described: Described, item: Item, limit: number): ResultEnvelope | undefined {
+  const { result: text } = item;
+  // Reads have a higher limit of their own.
+  if (described.kind === 'read') return { result: { ...described, output: text } };
+  const { before, exitCode } = exitOf(item);
+  if (exitCode === undefined) return undefined;
+  const result = {
+    ...described,
+    exitCode: described.kind === 'shell' ? exitCode : undefined,
+    output: text.slice(before.length),
+    baseline: text.length > limit ? asSent(text, limit).slice(before.length) : undefined,
+    limit: limit - before.length,
+    partial: wasCutBeforeHook(text),
+  };
+  return { result, before, accept: (_, whole) => whole.length <= limit };
+}
+
+/** Cline sends an MCP result as JSON and cuts that, so less of the text itself fits. */
+function mcpEnvelope(described: Described, output: unknown, limit: number): ResultEnvelope | undefined {
+  const { content, isError, ...others } = asFields(output);
+  const text = textOfBlocks(content);
+  if (text === undefined || Object.keys(others).length > 0) return undefined;
+  const jsonChars = (one: string): number => JSON.stringify({ content: [{ type: 'text', text: one }], isError }).length;
+  const room = Math.floor((limit * text.length) / jsonChars(text));
+  return {
+    result: { ...described, output: text, baseline: text.length > room ? asSent(text, room) : undefined, limit: room },
+    accept: (_, whole) => jsonChars(whole) <= limit,
+  };
+}
+
+function envelopeOf({ toolName, callId, input, output }: Payload, limit: number): ResultEnvelope | undefined {
+  const described = describeCall(TOOLS, toolName, input, callId);
+  if (!described) return undefined;
+  if (described.kind === 'mcp') return mcpEnvelope(described, output, limit);
+  return isItem(output) ? itemEnvelope(described, output, limit) : undefined;
+}
+
+/** The call is one item of a built-in tool's result, or all of another tool's. */
+function decodeResult(call: Payload, machine: Machine): Pick<ToolResultEvent, 'call' | 'envelope'> {
+  const envelope = envelopeOf(call, resultLimit(machine));
+  const { error } = asFields(call.output);
+  const outcome = { output: envelope ? undefined : stringOf(error), failed: call.failed === true };
+  // The plugin stops waiting at its deadline, and a replacement that comes later must not be counted.
+  const isLate = (): boolean => Date.now() > Number(call.deadline);
+  return {
+    call: completedCall(TOOLS, { name: call.toolName, input: call.input, ...outcome }, envelope),
+    envelope: envelope && { ...envelope, accept: (...texts) => !isLate() && envelope.accept?.(...texts) !== false },
+  };
+}
 
 export const dialect = pluginDialect({
   id: 'cline',

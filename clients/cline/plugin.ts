@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { statOf } from '../../hooks/platform/files.ts';
 import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { ask, commandsWithoutCarry, replyTo, textBlock, worthAsking } from '../shared/plugin/ask.ts';
-import { NO_ANSWER, type PluginEvent, type PluginSession } from '../shared/plugin/protocol.ts';
+import { NO_ANSWER, type PluginSession } from '../shared/plugin/protocol.ts';
 import { kindOf } from '../shared/tools.ts';
 import type { Api, FinishedCall, HookAnswer, SetupContext, Snapshot } from './api.ts';
 import { sessionsFolder } from './home.ts';
@@ -47,12 +47,9 @@ async function reportCompaction(): Promise<boolean> {
   return true;
 }
 
-async function contextFor(asker: PluginSession, event: PluginEvent): Promise<string | undefined> {
-  return (await ask(asker, event))?.context;
-}
-
 async function beforeRun(snapshot: Snapshot): Promise<HookAnswer> {
-  if (snapshot.parentAgentId) return { appendContext: await contextFor(sessionOf(snapshot), { event: 'subagent' }) };
+  if (snapshot.parentAgentId)
+    return { appendContext: (await ask(sessionOf(snapshot), { event: 'subagent' }))?.context };
   const text = typedIn(snapshot.messages.at(-1)?.content[0]?.text ?? '') ?? '';
   // Only without a terminal does a slash command come this far.
   const reply = text.startsWith('/') ? await replyTo(session, text) : undefined;
@@ -61,7 +58,7 @@ async function beforeRun(snapshot: Snapshot): Promise<HookAnswer> {
     return { stop: true };
   }
   await reportCompaction();
-  return { appendContext: await contextFor(session, { event: 'prompt', text }) };
+  return { appendContext: (await ask(session, { event: 'prompt', text }))?.context };
 }
 
 /** One item of a built-in tool's result, or all of another tool's. */
@@ -120,7 +117,7 @@ async function afterTool(call: FinishedCall): Promise<HookAnswer> {
   const deadline = Date.now() + PATIENCE_MS - SAVING_MS;
   // The summary may have taken away the news that tersel is off.
   const wasCompacted = !call.snapshot.parentAgentId && (await reportCompaction());
-  const news = wasCompacted ? await contextFor(session, { event: 'prompt', text: '' }) : undefined;
+  const news = wasCompacted ? (await ask(session, { event: 'prompt', text: '' }))?.context : undefined;
   const { result, appendContext } = await shrinkResult(sessionOf(call.snapshot), call, deadline);
   return { result, appendContext: [news, appendContext].filter(Boolean).join('\n') };
 }

@@ -3,16 +3,15 @@ import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { type Machine, xdgFolder } from '../../hooks/platform/machine.ts';
 import { completedCall, type Dialect, type Payload } from '../shared/dialect.ts';
 import { pluginDialect } from '../shared/plugin/dialect.ts';
-import { envelopeOf } from './results.ts';
+import { envelopeInVersion1, envelopeInVersion2 } from './results.ts';
 import { TOOLS } from './tools.ts';
-import { envelopeOf as envelopeInVersion2 } from './v2/results.ts';
 
 export const PROJECT_FILES = ['AGENTS.md', 'CLAUDE.md'];
 
 type Unwrap = (call: Payload, machine: Machine) => ResultEnvelope | undefined;
 
 /** For OpenCode or a fork of it, whose data folder is named by its id. */
-export function makeDialect(id: string, projectFiles: string[], unwrap: Unwrap = envelopeOf): Dialect {
+export function makeDialect(id: string, projectFiles: string[], unwrap: Unwrap = envelopeInVersion1): Dialect {
   /** In the one folder outside the project that the model reads without asking. */
   const readableFolder = (machine: Machine): string => join(xdgFolder(machine, 'data'), id, 'tool-output', 'tersel');
   return pluginDialect({

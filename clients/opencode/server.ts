@@ -1,23 +1,67 @@
+import { isMainThread } from 'node:worker_threads';
 import { PROMPT_COMMANDS } from '../../rules/prompts.ts';
 import { changedBlocks, changedText, charsOf, ownTools, worthAsking } from '../shared/plugin/ask.ts';
-import { runCommand } from '../shared/plugin/carrier.ts';
+import { type CarryHost, runCommand } from '../shared/plugin/carrier.ts';
 import { builtInTool, kindOf } from '../shared/tools.ts';
-import type { Client, Hooks, NativeTool, Part, ServerEvent, ToolInput, ToolOutput } from './api.ts';
-import { BUSY, contextOf } from './carry.ts';
+import type { Client, Hooks, Message, NativeTool, Part, ServerEvent, ToolInput, ToolOutput } from './api.ts';
+import { BUSY, carryHost, contextOf } from './carry.ts';
 import { withoutHomeRules } from './home-rules.ts';
-import { beforeRequest, followRewind, hostOf } from './server-carry.ts';
-import { makeSessions, offerCarry, type Sessions, TOAST_DELAY_MS } from './sessions.ts';
+import { makeSessions, type Session, type Sessions, TOAST_DELAY_MS } from './sessions.ts';
 import { TOOLS } from './tools.ts';
 import { setup } from './v2/server.ts';
+import { applyCarry, baseOf, findCarry, withoutUndone } from './view.ts';
 
 /** Runs inside OpenCode or Kilo CLI, and leaves the work to the hook program. */
 
 /** The system prompt of a side request, which the rules would only make more expensive. */
 const SIDE_REQUEST = /^You are a title generator/;
 
+const PART_URL = '/session/{sessionID}/message/{messageID}/part/{id}';
+
 /** A text for the model alone, which sorts after the part that it follows. */
 function partAfter({ id, sessionID, messageID }: Part, text: string): Part {
   return { id: `${id}z`, sessionID, messageID, type: 'text', text, synthetic: true };
+}
+
+async function messagesOf(client: Client, { id }: Session): Promise<Message[]> {
+  return (await client.session.messages({ path: { id } })).data ?? [];
+}
+
+async function hostOf(client: Client, session: Session, messages?: Message[]): Promise<CarryHost> {
+  return carryHost({
+    messages: messages ?? (await messagesOf(client, session)),
+    providers: (await client.config.providers()).data?.providers ?? [],
+    send: session.send,
+    // The client that a server plugin is given has no method for this route.
+    save: (part) => client._client.patch({ url: PART_URL, path: part, body: part }),
+    // The terminal interface runs its server in a worker. `opencode run` and `opencode serve` do not.
+    isHeadless: isMainThread,
+  });
+}
+
+/** Tells the program of an `/undo` or a `/redo`. Each id is that of the first message that is undone. */
+async function followRewind(client: Client, session: Session, from?: string, to?: string): Promise<void> {
+  const messages = await messagesOf(client, session);
+  const isGone = (undone?: string): boolean => !!undone && !messages.some(({ info }) => info.id === undone);
+  // A prompt has only removed what was undone before.
+  if (!to && isGone(from)) return;
+  const isSameBase = baseOf(withoutUndone(messages, from)) === baseOf(withoutUndone(messages, to));
+  await session.send({ event: isSameBase && !isGone(to) ? 'rewound' : 'moved' });
+}
+
+/** A carry is text, and the model has yet to see the last results. */
+const endsInText = (last: Message | undefined): boolean =>
+  last?.info.role === 'assistant' && !last.parts.some(({ state }) => state?.attachments?.length);
+
+/** Puts the carry in place of what it stands for. One is made first if it is due. */
+async function beforeRequest(client: Client, session: Session, messages: Message[]): Promise<void> {
+  const { isCompacting } = session;
+  session.isCompacting = false;
+  // A summary is made from the older messages alone, and the carry that stands for them may be kept in a newer one.
+  if (isCompacting) return applyCarry(messages, findCarry(await messagesOf(client, session).catch(() => messages)));
+  if (session.report && endsInText(messages.at(-1)))
+    await session.offerCarry('mid-turn', () => hostOf(client, session, messages));
+  applyCarry(messages, findCarry(messages));
 }
 
 function onEvent(client: Client, { get, enqueue }: Sessions, { type, properties = {} }: ServerEvent): void {
@@ -28,7 +72,7 @@ function onEvent(client: Client, { get, enqueue }: Sessions, { type, properties 
   if (type === 'message.updated' && !info?.summary)
     session.contextTokens = contextOf(info?.tokens) || session.contextTokens;
   if (type === 'session.status') session.isBusy = status?.type !== 'idle';
-  if (type === 'session.idle') enqueue(() => offerCarry(session, 'after-turn', () => hostOf(client, session)));
+  if (type === 'session.idle') enqueue(() => session.offerCarry('after-turn'));
   if (type === 'session.compacted') {
     session.contextTokens = undefined;
     enqueue(() => session.send({ event: 'compacted' }));
@@ -69,7 +113,7 @@ async function server({ client, directory }: { client: Client; directory: string
     toast: (_, message) => tui.showToast({ body: { message, variant: 'info', duration: 15_000 } }).catch(() => {}),
     command: (session, text) =>
       runCommand(session.send, text, async (change) => (session.isBusy ? BUSY : change(await hostOf(client, session)))),
-    beforePrompt: (session) => offerCarry(session, 'before-prompt', () => hostOf(client, session)),
+    hostOf: (session) => hostOf(client, session),
   });
   const tools = await ownTools(directory);
   const nativeTools: Record<string, NativeTool> = {};

@@ -21,6 +21,8 @@ export interface Session {
   send: Send;
   toast(message: string): void;
   describe(): Promise<PluginSession>;
+  /** Reports a main session's requests, and carries if one is due. Never throws. */
+  offerCarry(moment: Moment, open?: (session: Session) => Promise<CarryHost>): Promise<void>;
   /** What the program wants to hear of. The last prompt in the folder decides it for every session there. */
   wanted: Pick<PluginAnswer, 'budgets' | 'carriesMidTurn'>;
   rules?: string;
@@ -58,8 +60,9 @@ interface Folder {
   parentOf(id: string): Promise<string | undefined>;
   toast(id: string, message: string): void;
   command(session: Session, text: string): Promise<string | undefined>;
-  /** The chance to carry. */
-  beforePrompt(session: Session): Promise<void>;
+  hostOf(session: Session): Promise<CarryHost>;
+  /** Returns whether an undo is not final yet, which rules out a carry before the prompt. */
+  noteRewind?(session: Session): Promise<boolean>;
 }
 
 export interface Sessions {
@@ -74,19 +77,7 @@ export interface Sessions {
   close(): Promise<void>;
 }
 
-/** Reports a main session's requests, and carries if one is due. Never throws. */
-export async function offerCarry(session: Session, moment: Moment, open: () => Promise<CarryHost>): Promise<void> {
-  const isRightTime = moment === 'mid-turn' ? session.wanted.carriesMidTurn : !session.isBusy;
-  if (!isRightTime || session.prepared || (await session.describe()).agent) return;
-  session.report ??= makeReporter();
-  const { report } = session;
-  const line = await open()
-    .then((host) => carryIfDue(host, report, moment))
-    .catch(() => '');
-  if (line) session.toast(line);
-}
-
-export function makeSessions({ cwd, major, parentOf, toast, command, beforePrompt }: Folder): Sessions {
+export function makeSessions({ cwd, major, parentOf, toast, command, hostOf, noteRewind }: Folder): Sessions {
   const all = new Map<string, Session>();
   const wanted: Session['wanted'] = {};
   let settling: Promise<unknown> = Promise.resolve();
@@ -114,6 +105,15 @@ export function makeSessions({ cwd, major, parentOf, toast, command, beforePromp
         if (answer?.notice) toast(id, answer.notice);
         return answer;
       },
+      offerCarry: async (moment, open = hostOf) => {
+        const isRightTime = moment === 'mid-turn' ? wanted.carriesMidTurn : !session.isBusy;
+        if (!isRightTime || session.prepared || (await session.describe()).agent) return;
+        session.report ??= makeReporter();
+        try {
+          const line = await carryIfDue(await open(session), session.report, moment);
+          if (line) toast(id, line);
+        } catch {}
+      },
     };
     all.set(id, session);
     return session;
@@ -140,7 +140,7 @@ export function makeSessions({ cwd, major, parentOf, toast, command, beforePromp
       if (!agent) await moveTo(session);
       const reply = !agent && MAY_BE_COMMAND.test(text) ? await command(session, text) : undefined;
       if (reply !== undefined) return { reply };
-      await beforePrompt(session);
+      if (!(await noteRewind?.(session))) await session.offerCarry('before-prompt');
       const answer = await session.send(agent ? { event: 'subagent' } : { event: 'prompt', text });
       if (answer?.budgets !== undefined) {
         wanted.budgets = answer.budgets;

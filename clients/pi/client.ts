@@ -6,8 +6,7 @@ import { pluginProbes, rivalPlugins } from '../shared/install/inspect.ts';
 import { blockInFirst } from '../shared/install/project-rules.ts';
 import type { Artifact, Client, OwnFile, Target } from '../types.ts';
 import { dialect, PROJECT_FILES } from './dialect.ts';
-import { piHome } from './home.ts';
-import { transcripts } from './transcript.ts';
+import { piHome, transcripts } from './transcript.ts';
 
 const PACKAGE = 'tersel';
 const EXTENSION = `${PACKAGE}/tersel.mjs`;

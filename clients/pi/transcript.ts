@@ -24,9 +24,10 @@ import {
   type Source,
   type TranscriptReader,
 } from '../shared/transcripts/reader.ts';
-import { piHome } from './home.ts';
 import { TOOLS } from './tools.ts';
 import { CARRIED, SENT_BY_EXTENSION } from './view.ts';
+
+export const piHome = homeFolder('PI_CODING_AGENT_DIR', '.pi', 'agent');
 
 /** Takes a reply, or the row of a compaction. */
 function requestIn(message: Row, row: Row): ModelRequest {

@@ -5,7 +5,7 @@ import { changedBlocks, changedText, charsOf, ownTools, textBlock, worthAsking }
 import { badgeOf, NO_ANSWER } from '../../shared/plugin/protocol.ts';
 import { builtInTool, kindOf } from '../../shared/tools.ts';
 import { contextOf } from '../carry.ts';
-import { makeSessions, offerCarry, type Session, type Sessions, TOAST_DELAY_MS } from '../sessions.ts';
+import { makeSessions, type Session, type Sessions, TOAST_DELAY_MS } from '../sessions.ts';
 import { TOOLS } from '../tools.ts';
 import {
   CHANNEL,
@@ -30,10 +30,8 @@ async function openSessions(service: Service): Promise<Sessions> {
     parentOf: async (sessionID) => (await service.session.get({ sessionID })).parentID,
     toast: (sessionID, message) => events.emit('toast', { sessionID, message }).catch(ignore),
     command: (session, text) => onCommand(service, session, text),
-    beforePrompt: async (session) => {
-      if (!(await noteRewind(service, session)))
-        await offerCarry(session, 'before-prompt', () => hostOf(service, session));
-    },
+    hostOf: (session) => hostOf(service, session),
+    noteRewind: (session) => noteRewind(service, session),
   });
   const { events } = await service.rpc.register(CHANNEL, {
     watch: async ({ sessionID = 'home' }) => {
@@ -162,8 +160,7 @@ function onEvent(service: Service, sessions: Sessions, { type, data = {} }: Serv
   if (!sessionID || !sessions.has(sessionID)) return;
   const session = sessions.get(sessionID);
   if (type.startsWith('session.execution.')) session.isBusy = type === 'session.execution.started';
-  if (type === 'session.execution.succeeded')
-    sessions.enqueue(() => offerCarry(session, 'after-turn', () => hostOf(service, session)));
+  if (type === 'session.execution.succeeded') sessions.enqueue(() => session.offerCarry('after-turn'));
   if (type === 'session.step.ended') session.contextTokens = contextOf(tokens) || session.contextTokens;
   // The terminal makes an undo final before it sends the next prompt, so the prompt's hook comes too late to see it.
   if (type === 'session.revert.staged') sessions.enqueue(() => noteRewind(service, session));
@@ -222,8 +219,7 @@ export async function setup(service: Service): Promise<(() => Promise<void>) | u
     // A carry is text, and the model has yet to see this result.
     const content = call.result?.content;
     const isText = !Array.isArray(content) || content.every(({ type }) => type === 'text');
-    const session = sessions.get(call.sessionID);
-    if (isText) await offerCarry(session, 'mid-turn', () => hostOf(service, session));
+    if (isText) await sessions.get(call.sessionID).offerCarry('mid-turn');
   });
   await addOwnTools(service, sessions);
   await addCommands(service, sessions);
@@ -233,8 +229,8 @@ export async function setup(service: Service): Promise<(() => Promise<void>) | u
     for await (const event of service.event.subscribe({ signal: stop.signal })) onEvent(service, sessions, event);
   };
   listen().catch(ignore);
-  return async () => {
+  return () => {
     stop.abort();
-    await sessions.close();
+    return sessions.close();
   };
 }

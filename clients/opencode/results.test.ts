@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { RULES } from '../../../rules/text.ts';
-import { BURIED_ERROR, noisyLog, savedPath } from '../../../scripts/testing/rig/samples.ts';
-import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
-import { answer } from '../../shared/runtime/run-hook.ts';
-import { dialect } from '../dialect.ts';
-import { envelopeOf } from './results.ts';
+import { RULES } from '../../rules/text.ts';
+import { BURIED_ERROR, noisyLog, savedPath } from '../../scripts/testing/rig/samples.ts';
+import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
+import { answer } from '../shared/runtime/run-hook.ts';
+import { dialect } from './dialect.ts';
+import { envelopeInVersion2 } from './results.ts';
 
 const LOG = noisyLog(30_000);
 const LINES = LOG.split('\n');
@@ -41,7 +41,7 @@ test.each([
 test('a notice that the command printed itself is only output', () => {
   const box = makeSandbox();
   const printed = cutAt(box.write('other', LOG));
-  expect(envelopeOf(shell(printed, { truncated: false }), box.machine).result.output).toBe(printed);
+  expect(envelopeInVersion2(shell(printed, { truncated: false }), box.machine).result.output).toBe(printed);
 });
 
 test("an MCP tool's error is shortened, but not a plugin's result or a command without an exit code", async () => {
@@ -56,7 +56,7 @@ test("a script's result is named after its one tool, and measured against the us
   const box = makeSandbox();
   box.write('.config/opencode/opencode.jsonc', '{ "tool_output": { "max_lines": 2 } } // mine');
   const call = { tool: 'execute', content: blocks('a\nb\nc'), metadata: { toolCalls: [{ tool: 'demo.report' }] } };
-  expect(envelopeOf(call, box.machine).result).toMatchObject({ toolName: 'demo_report', baseline: 'a\nb' });
+  expect(envelopeInVersion2(call, box.machine).result).toMatchObject({ toolName: 'demo_report', baseline: 'a\nb' });
 });
 
 test("version 2 reads no CLAUDE.md, so only version 1 goes without the plugin's rules beside one that has them", async () => {
