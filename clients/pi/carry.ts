@@ -1,13 +1,7 @@
 import { NOTHING_TO_UNDO, UNDONE } from '../../rules/commands.ts';
 import { type Carry, type CarryHost, type Change, carryIfDue } from '../shared/plugin/carrier.ts';
 import { NOT_STORED, type Replacement } from '../shared/plugin/protocol.ts';
-import {
-  LONG_CACHE_SECONDS,
-  type Moment,
-  makeReporter,
-  type RequestLog,
-  USUAL_CACHE_SECONDS,
-} from '../shared/plugin/requests.ts';
+import { LONG_CACHE_SECONDS, type Moment, makeReporter, type RequestLog } from '../shared/plugin/requests.ts';
 import type { Context, Draft, Entry, Pi, TurnEndEvent } from './api.ts';
 import { sender, show } from './session.ts';
 import { CARRIED, findCarry, pendingMark, storeCarry, storePendingMark, textOf } from './view.ts';
@@ -27,9 +21,9 @@ const timeOf = (entry: Entry | undefined): number => (entry ? Date.parse(entry.t
 
 const lastMessageId = (branch: Entry[]): unknown => branch.findLast(({ type }) => type.endsWith('message'))?.id;
 
-function cacheSecondsOf({ model }: Context): number {
+function namedCacheSeconds({ model }: Context): number | undefined {
   if (process.env.PI_CACHE_RETENTION === 'long') return model?.promptCache?.long ?? LONG_CACHE_SECONDS;
-  return model?.promptCache?.short ?? USUAL_CACHE_SECONDS;
+  return model?.promptCache?.short;
 }
 
 function requestLogOf(context: Context, branch: Entry[]): RequestLog {
@@ -43,7 +37,7 @@ function requestLogOf(context: Context, branch: Entry[]): RequestLog {
     requests,
     replacedAt: timeOf(branch.findLast(({ type, customType }) => type === 'compaction' || customType === CARRIED)),
     cachedAt: Math.max(timeOf(replies.at(-1)), timeOf(warmed)),
-    cacheSeconds: cacheSecondsOf(context),
+    cacheSeconds: namedCacheSeconds(context),
     window: context.model?.contextWindow,
   };
 }

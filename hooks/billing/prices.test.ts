@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 import { defaultSettings, loadSettings } from '../settings/load.ts';
-import { FLAT_PRICES, isPriced, priceRequest, pricesOf } from './prices.ts';
+import { cacheSecondsOf, FLAT_PRICES, isPriced, priceRequest, pricesOf } from './prices.ts';
 
 test.each([
   'claude-opus-4-5-20251101',
@@ -37,4 +37,19 @@ test('only a price that the user has set overrides the table, also if it is 0 or
   expect(withSettings({ cacheRead: 0.1 })).toEqual({ ...listed, cacheRead: 0.1 });
   expect(withSettings({ cacheWrite: 0 })).toEqual({ ...listed, cacheWrite: 0, cacheWrite1h: 0 });
   expect(withSettings({ cacheWrite1h: 3, output: 8 })).toEqual({ ...listed, cacheWrite1h: 3, output: 8 });
+});
+
+test.each([
+  ['gpt-5.6-sol', 1800],
+  ['gpt-6-luna', 1800],
+  ['openai/gpt-6.2-sol', 1800],
+  ['openai.gpt-6-1-terra', 1800],
+  ['gpt-5.5', 300],
+  ['gpt-5-2025-08-07', 300],
+  ['gpt-35-turbo', 300],
+  ['gpt-oss-120b', 300],
+  ['claude-sonnet-5-6', 300],
+  [undefined, 300],
+])('the cache of %s lasts %i seconds', (model, seconds) => {
+  expect(cacheSecondsOf(model)).toBe(seconds);
 });

@@ -72,6 +72,13 @@ function findRow(model: string): Row | undefined {
   return TABLE.find(([models]) => models.split(' ').includes(name));
 }
 
+const GPT_5_6_OR_LATER = /\bgpt-(?:5[.-][6-9]|[6-9])\b/i;
+
+/** How long an unused cache lasts. From GPT-5.6 OpenAI promises 30 minutes (`prompt_cache_options.ttl` in its SDK). */
+export function cacheSecondsOf(model = ''): number {
+  return GPT_5_6_OR_LATER.test(model) ? 1800 : 300;
+}
+
 export function isPriced(model: string | undefined): boolean {
   return typeof model === 'string' && findRow(model) !== undefined;
 }

@@ -381,6 +381,18 @@ describe.each([PI, OPENCODE_1, OPENCODE_2])('the carrier of $name', (client) => 
     expect(heard('carry')).toEqual([]);
   });
 
+  test.each([
+    ['claude-sonnet-5', 6, true],
+    ['gpt-6.2-sol', 6, false],
+    ['gpt-6.2-sol', 31, true],
+  ])('with %s and a pause of %i minutes, a cold cache is %s', async (model, minutes, isCold) => {
+    const { host, heard } = await start(client, model);
+    await host.turn('Add a parser.');
+    pass(minutes * 60);
+    await host.turn('Test the parser.');
+    expect(heard('idle').some((report) => report.isCold)).toBe(isCold);
+  });
+
   test('makes a carry that is due, and confirms it', async () => {
     const { host, answers, heard } = await start(client);
     carryOnce(answers);

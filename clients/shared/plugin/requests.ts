@@ -1,3 +1,4 @@
+import { cacheSecondsOf } from '../../../hooks/billing/prices.ts';
 import type { ContextUse } from '../../../hooks/conversation/events.ts';
 
 /** One request of the main agent, as the client's own history has it. */
@@ -13,6 +14,7 @@ export interface RequestLog {
   replacedAt: number;
   /** When the cache was last used, which a client can also do between requests. */
   cachedAt: number;
+  /** Only where the client knows the cache's lifetime. */
   cacheSeconds?: number;
   window?: number;
 }
@@ -22,8 +24,6 @@ export type Moment = 'before-prompt' | 'mid-turn' | 'after-turn';
 /** What to send in an `idle` event, unless the program would learn nothing from one. */
 export type Reporter = (log: RequestLog, moment: Moment) => ContextUse | undefined;
 
-/** The shortest lifetime that vendors give their caches. */
-export const USUAL_CACHE_SECONDS = 300;
 export const LONG_CACHE_SECONDS = 3600;
 
 /** The size is 0 where no request has been made with the history as it stands. */
@@ -37,8 +37,8 @@ export function makeReporter(): Reporter {
   let reportedUntil = Date.now();
   let isFirst = true;
   return (log, moment) => {
-    const { replacedAt, cachedAt, cacheSeconds = USUAL_CACHE_SECONDS } = log;
     const use = currentUse(log);
+    const { replacedAt, cachedAt, cacheSeconds = cacheSecondsOf(use.model) } = log;
     const fresh = log.requests.filter(({ time, tokens }) => tokens > 0 && time > reportedUntil);
     const isCold = Date.now() - cachedAt > cacheSeconds * 1000;
     // The first report also tells the program that a fork has a history, whose carry may name a file.
