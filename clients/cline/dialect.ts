@@ -1,15 +1,17 @@
-import type { ResultEnvelope, ToolResultEvent } from '../../hooks/conversation/events.ts';
+import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { asFields } from '../../hooks/values.ts';
-import { completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
+import { type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
 import { AGENTS, hasRules, repositoryRuleFiles } from '../shared/install/project-rules.ts';
-import { type Described, describeCall, pluginDialect } from '../shared/plugin/dialect.ts';
+import { type DecodedResult, type Described, describeCall, pluginDialect } from '../shared/plugin/dialect.ts';
 import { clineHome, homeRuleFile, RULE_FILE } from './home.ts';
-import { asSent, resultLimit, wasCutBeforeHook } from './limits.ts';
+import { asSent, resultLimit } from './limits.ts';
 import { exitOf, type Item, isItem } from './messages.ts';
 import { TOOLS } from './tools.ts';
 
 const PROJECT_FILES = [`.cline/rules/${RULE_FILE}`, `.clinerules/${RULE_FILE}`, AGENTS];
+
+const CUT_BEFORE_HOOK = /^\[\.\.\. (?:\w+ )*truncated: \d+ chars total/m;
 
 function itemEnvelope(described: Described, item: Item, limit: number): ResultEnvelope | undefined {
   const { result: text } = item;
@@ -23,7 +25,7 @@ function itemEnvelope(described: Described, item: Item, limit: number): ResultEn
     output: text.slice(before.length),
     baseline: text.length > limit ? asSent(text, limit).slice(before.length) : undefined,
     limit: limit - before.length,
-    partial: wasCutBeforeHook(text),
+    partial: CUT_BEFORE_HOOK.test(text),
   };
   return { result, before, accept: (_, whole) => whole.length <= limit };
 }
@@ -49,14 +51,16 @@ function envelopeOf({ toolName, callId, input, output }: Payload, limit: number)
 }
 
 /** The call is one item of a built-in tool's result, or all of another tool's. */
-function decodeResult(call: Payload, machine: Machine): Pick<ToolResultEvent, 'call' | 'envelope'> {
+function decodeResult(call: Payload, machine: Machine): DecodedResult {
   const envelope = envelopeOf(call, resultLimit(machine));
   const { error } = asFields(call.output);
-  const outcome = { output: envelope ? undefined : stringOf(error), failed: call.failed === true };
   // The plugin stops waiting at its deadline, and a replacement that comes later must not be counted.
   const isLate = (): boolean => Date.now() > Number(call.deadline);
   return {
-    call: completedCall(TOOLS, { name: call.toolName, input: call.input, ...outcome }, envelope),
+    name: call.toolName,
+    input: call.input,
+    output: envelope ? undefined : stringOf(error),
+    failed: call.failed === true,
     envelope: envelope && { ...envelope, accept: (...texts) => !isLate() && envelope.accept?.(...texts) !== false },
   };
 }

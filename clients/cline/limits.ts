@@ -3,15 +3,9 @@ import type { Machine } from '../../hooks/platform/machine.ts';
 /** Cline cuts a result twice: before the hook at 48,000 characters, and for each request at this many. */
 export const USUAL_LIMIT = 8000;
 
-const CUT_BEFORE_HOOK = /^\[\.\.\. (?:\w+ )*truncated: \d+ chars total/m;
-
 export function resultLimit({ env }: Machine): number {
   const chosen = Number(env.CLINE_MESSAGE_BUILDER_MAX_TOOL_RESULT_CHARS);
   return chosen > 0 ? chosen : USUAL_LIMIT;
-}
-
-export function wasCutBeforeHook(text: string): boolean {
-  return CUT_BEFORE_HOOK.test(text);
 }
 
 /** What the model gets of a text: its start and its end. */

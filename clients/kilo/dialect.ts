@@ -1,5 +1,3 @@
 import { makeDialect } from '../opencode/dialect.ts';
 
-const PROJECT_FILES = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'];
-
-export const dialect = makeDialect('kilo', PROJECT_FILES);
+export const dialect = makeDialect('kilo', ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md']);

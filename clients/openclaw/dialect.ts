@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
-import { completedCall, type Payload, textOfBlocks } from '../shared/dialect.ts';
+import { type Payload, textOfBlocks } from '../shared/dialect.ts';
 import { AGENTS, hasRules } from '../shared/install/project-rules.ts';
 import { type Described, describeCall, pluginDialect } from '../shared/plugin/dialect.ts';
 import { asSent, HOOK_CHARS, resultLimit } from './limits.ts';
@@ -91,7 +91,7 @@ export const dialect = pluginDialect({
   decodeResult: (call) => {
     const parts = takeApart(call);
     const envelope = parts && withLimit(parts, Number(call.contextWindow) || undefined);
-    const outcome = { output: textOfBlocks(call.content), failed: call.failed === true };
-    return { call: completedCall(TOOLS, { name: call.toolName, input: call.args, ...outcome }, envelope), envelope };
+    const output = textOfBlocks(call.content);
+    return { name: call.toolName, input: call.args, output, failed: call.failed === true, envelope };
   },
 });

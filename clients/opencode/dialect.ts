@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { type Machine, xdgFolder } from '../../hooks/platform/machine.ts';
-import { completedCall, type Dialect, type Payload } from '../shared/dialect.ts';
+import type { Dialect, Payload } from '../shared/dialect.ts';
 import { pluginDialect } from '../shared/plugin/dialect.ts';
 import { envelopeInVersion1, envelopeInVersion2 } from './results.ts';
 import { TOOLS } from './tools.ts';
@@ -22,7 +22,8 @@ export function makeDialect(id: string, projectFiles: string[], unwrap: Unwrap =
     decodeResult: (call, machine) => {
       const envelope = unwrap(call, machine);
       return {
-        call: completedCall(TOOLS, { name: call.tool, input: call.args }, envelope),
+        name: call.tool,
+        input: call.args,
         envelope: envelope && { ...envelope, spillFolder: readableFolder(machine) },
       };
     },

@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ToolResult } from '../../hooks/compress/types.ts';
 import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
-import { ifPresent } from '../../hooks/platform/files.ts';
+import { readBytes } from '../../hooks/platform/files.ts';
 import { parseObject } from '../../hooks/platform/jsonc/parse.ts';
 import { type Machine, projectRoot, xdgFolder } from '../../hooks/platform/machine.ts';
 import { valueAt } from '../../hooks/values.ts';
@@ -34,7 +33,7 @@ export function envelopeInVersion1({ tool, callID, args, result, limits }: Paylo
   // A command without an exit code timed out or was stopped, and the text says so.
   if (kind === 'shell' && exitCode === undefined) return undefined;
   const savedAt = stringOf(valueAt(result, ['metadata', 'outputPath']));
-  const output = savedAt === undefined ? sent : ifPresent(() => readFileSync(savedAt, 'utf8'));
+  const output = savedAt === undefined ? sent : readBytes(savedAt)?.toString();
   if (output === undefined) return undefined;
   // OpenCode never shows the model an exit code, and a shortened log gives fewer signs of failure.
   const after = exitCode ? `\nExit code ${exitCode}` : '';
@@ -47,7 +46,7 @@ const CUT_NOTICE = /\n\n\[showing lines \d+-\d+ of (\d+); full output saved to (
 function uncut(sent: string): Pick<ToolResult, 'output' | 'baseline' | 'partial'> {
   const notice = CUT_NOTICE.exec(sent);
   const [, lines, path] = notice ?? [];
-  const saved = path && ifPresent(() => readFileSync(path, 'utf8'));
+  const saved = path && readBytes(path)?.toString();
   const isWhole = saved && saved.replace(/\n$/, '').split('\n').length >= Number(lines);
   return isWhole
     ? { output: saved, baseline: sent }

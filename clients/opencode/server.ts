@@ -1,10 +1,10 @@
 import { isMainThread } from 'node:worker_threads';
 import { PROMPT_COMMANDS } from '../../rules/prompts.ts';
 import { changedBlocks, changedText, charsOf, ownTools, worthAsking } from '../shared/plugin/ask.ts';
-import { type CarryHost, runCommand } from '../shared/plugin/carrier.ts';
+import type { CarryHost } from '../shared/plugin/carrier.ts';
 import { builtInTool, kindOf } from '../shared/tools.ts';
 import type { Client, Hooks, Message, NativeTool, Part, ServerEvent, ToolInput, ToolOutput } from './api.ts';
-import { BUSY, carryHost, contextOf } from './carry.ts';
+import { carryHost, contextOf } from './carry.ts';
 import { withoutHomeRules } from './home-rules.ts';
 import { makeSessions, type Session, type Sessions, TOAST_DELAY_MS } from './sessions.ts';
 import { TOOLS } from './tools.ts';
@@ -111,8 +111,6 @@ async function server({ client, directory }: { client: Client; directory: string
     cwd: directory,
     parentOf: async (id) => (await client.session.get({ path: { id } })).data?.parentID,
     toast: (_, message) => tui.showToast({ body: { message, variant: 'info', duration: 15_000 } }).catch(() => {}),
-    command: (session, text) =>
-      runCommand(session.send, text, async (change) => (session.isBusy ? BUSY : change(await hostOf(client, session)))),
     hostOf: (session) => hostOf(client, session),
   });
   const tools = await ownTools(directory);

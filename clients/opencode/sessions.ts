@@ -1,7 +1,8 @@
 import { ask } from '../shared/plugin/ask.ts';
-import { type Carry, type CarryHost, carryIfDue } from '../shared/plugin/carrier.ts';
+import { type Carry, type CarryHost, carryIfDue, runCommand } from '../shared/plugin/carrier.ts';
 import type { PluginAnswer, PluginSession, Send } from '../shared/plugin/protocol.ts';
 import { type Moment, makeReporter, type Reporter } from '../shared/plugin/requests.ts';
+import { BUSY } from './carry.ts';
 
 /** Commands are run first, so that the one that turns carrying off does not set off a carry. */
 const MAY_BE_COMMAND = /^\s*\/|tersel/i;
@@ -10,7 +11,8 @@ const MAY_BE_COMMAND = /^\s*\/|tersel/i;
 export const TOAST_DELAY_MS = 300;
 
 /** A carry or an undo that waits for its compaction. An undo has no request. */
-export interface Prepared extends Omit<Carry, 'request'>, Partial<Pick<Carry, 'request'>> {
+export interface Prepared extends Omit<Carry, 'request'> {
+  request?: Carry['request'];
   /** The last message that it stands for, unless that was still being written. */
   through?: string;
 }
@@ -21,6 +23,8 @@ export interface Session {
   send: Send;
   toast(message: string): void;
   describe(): Promise<PluginSession>;
+  /** Returns the line for the user, if the text is one of tersel's commands. */
+  command(text: string): Promise<string | undefined>;
   /** Reports a main session's requests, and carries if one is due. Never throws. */
   offerCarry(moment: Moment, open?: (session: Session) => Promise<CarryHost>): Promise<void>;
   /** What the program wants to hear of. The last prompt in the folder decides it for every session there. */
@@ -59,7 +63,6 @@ interface Folder {
   major?: 2;
   parentOf(id: string): Promise<string | undefined>;
   toast(id: string, message: string): void;
-  command(session: Session, text: string): Promise<string | undefined>;
   hostOf(session: Session): Promise<CarryHost>;
   /** Returns whether an undo is not final yet, which rules out a carry before the prompt. */
   noteRewind?(session: Session): Promise<boolean>;
@@ -77,7 +80,7 @@ export interface Sessions {
   close(): Promise<void>;
 }
 
-export function makeSessions({ cwd, major, parentOf, toast, command, hostOf, noteRewind }: Folder): Sessions {
+export function makeSessions({ cwd, major, parentOf, toast, hostOf, noteRewind }: Folder): Sessions {
   const all = new Map<string, Session>();
   const wanted: Session['wanted'] = {};
   let settling: Promise<unknown> = Promise.resolve();
@@ -105,6 +108,14 @@ export function makeSessions({ cwd, major, parentOf, toast, command, hostOf, not
         if (answer?.notice) toast(id, answer.notice);
         return answer;
       },
+      command: (text) =>
+        runCommand(session.send, text, async (change) => {
+          if (session.isBusy) return BUSY;
+          const host = await hostOf(session);
+          // The undone requests are still listed, and say nothing about the size of the rest.
+          if (await noteRewind?.(session)) host.log.requests = [];
+          return change(host);
+        }),
       offerCarry: async (moment, open = hostOf) => {
         const isRightTime = moment === 'mid-turn' ? wanted.carriesMidTurn : !session.isBusy;
         if (!isRightTime || session.prepared || (await session.describe()).agent) return;
@@ -138,7 +149,7 @@ export function makeSessions({ cwd, major, parentOf, toast, command, hostOf, not
       const session = get(id);
       const { agent } = await session.describe();
       if (!agent) await moveTo(session);
-      const reply = !agent && MAY_BE_COMMAND.test(text) ? await command(session, text) : undefined;
+      const reply = !agent && MAY_BE_COMMAND.test(text) ? await session.command(text) : undefined;
       if (reply !== undefined) return { reply };
       if (!(await noteRewind?.(session))) await session.offerCarry('before-prompt');
       const answer = await session.send(agent ? { event: 'subagent' } : { event: 'prompt', text });

@@ -1,5 +1,5 @@
 import { NOTHING_TO_UNDO, UNDONE } from '../../rules/commands.ts';
-import { type Carry, type CarryHost, type Change, carryIfDue } from '../shared/plugin/carrier.ts';
+import { type Carry, type CarryHost, type Change, carryIfDue, runCommand } from '../shared/plugin/carrier.ts';
 import { NOT_STORED, type Replacement } from '../shared/plugin/protocol.ts';
 import { LONG_CACHE_SECONDS, type Moment, makeReporter, type RequestLog } from '../shared/plugin/requests.ts';
 import type { Context, Draft, Entry, Pi, TurnEndEvent } from './api.ts';
@@ -7,8 +7,8 @@ import { sender, show } from './session.ts';
 import { CARRIED, findCarry, pendingMark, storeCarry, storePendingMark, textOf } from './view.ts';
 
 export interface Carrier {
-  /** Makes a change while Pi is idle, after those that are under way. */
-  enqueue(context: Context, change: Change): Promise<string>;
+  /** Returns whether the text was one of tersel's commands. A carry or an undo is made after `wait`, if Pi is idle. */
+  command(context: Context, text: string, wait?: () => Promise<void>): Promise<boolean>;
   /** Reports the requests while Pi is idle, and carries if one is due. */
   offer(context: Context, moment: Moment): Promise<void>;
   /** What to store at the end of a request. With `midTurn`, a carry is made there if one is due. */
@@ -44,7 +44,7 @@ function requestLogOf(context: Context, branch: Entry[]): RequestLog {
 
 export function makeCarrier(pi: Pi, announce: (context: Context, event: Replacement) => Promise<void>): Carrier {
   let report = makeReporter();
-  let running = Promise.resolve('');
+  let running = Promise.resolve();
   let handed: Carry | undefined;
   pi.on('session_start', () => {
     report = makeReporter();
@@ -93,22 +93,29 @@ export function makeCarrier(pi: Pi, announce: (context: Context, event: Replacem
     };
   }
 
-  function enqueue(context: Context, change: Change): Promise<string> {
+  function enqueue(context: Context, change: Change): Promise<void> {
+    const run = async (): Promise<void> => {
+      if (!context.isIdle()) return;
+      await confirm(context);
+      show(context, await change(hostOf(context)));
+    };
     // Pi throws at any use of a context whose session has been closed meanwhile.
-    running = running.then(() => (context.isIdle() ? change(hostOf(context)) : '')).catch(() => '');
+    running = running.then(run).catch(() => {});
     return running;
   }
 
   return {
     confirm,
-    enqueue,
-    offer: async (context, moment) => {
-      await enqueue(context, async (host) => {
-        await confirm(context);
-        show(context, await carryIfDue(host, report, moment));
+    command: async (context, text, wait) => {
+      const reply = await runCommand(sender(context), text, async (change) => {
+        await wait?.();
+        await enqueue(context, change);
         return '';
       });
+      if (reply) show(context, reply);
+      return reply !== undefined;
     },
+    offer: (context, moment) => enqueue(context, (host) => carryIfDue(host, report, moment)),
     afterRequest: async ({ toolResults, context: { contextEntries } }, context, midTurn) => {
       let drafts: Draft[] | undefined;
       const store = async (carry: Carry): Promise<string> => {

@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
-import { ifPresent } from '../../hooks/platform/files.ts';
+import { readBytes } from '../../hooks/platform/files.ts';
 import { valueAt } from '../../hooks/values.ts';
-import { completedCall, type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
+import { type Payload, stringOf, textOfBlocks } from '../shared/dialect.ts';
 import { describeCall, pluginDialect } from '../shared/plugin/dialect.ts';
 import { TOOLS } from './tools.ts';
 
@@ -21,7 +20,7 @@ function envelopeOf(call: Payload): ResultEnvelope | undefined {
   const sent = text.slice(0, text.length - after.length);
   // Pi cuts before the event, and then names a file with all of it.
   const savedAt = stringOf(valueAt(call.details, ['fullOutputPath']));
-  const output = savedAt === undefined ? sent : ifPresent(() => readFileSync(savedAt, 'utf8'));
+  const output = savedAt === undefined ? sent : readBytes(savedAt)?.toString();
   if (output === undefined) return undefined;
   return { result: { ...described, exitCode, output, baseline: savedAt && sent }, after };
 }
@@ -30,9 +29,11 @@ export const dialect = pluginDialect({
   id: 'pi',
   tools: TOOLS,
   projectFiles: PROJECT_FILES,
-  decodeResult: (call) => {
-    const envelope = envelopeOf(call);
-    const outcome = { output: textOfBlocks(call.content), failed: call.isError === true };
-    return { call: completedCall(TOOLS, { name: call.toolName, input: call.input, ...outcome }, envelope), envelope };
-  },
+  decodeResult: (call) => ({
+    name: call.toolName,
+    input: call.input,
+    output: textOfBlocks(call.content),
+    failed: call.isError === true,
+    envelope: envelopeOf(call),
+  }),
 });

@@ -1,6 +1,5 @@
 import { COMMANDS } from '../../rules/commands.ts';
 import { ask, changedBlocks, charsOf, hookCommand, ownTools, textBlock, worthAsking } from '../shared/plugin/ask.ts';
-import { runCommand } from '../shared/plugin/carrier.ts';
 import type { PluginAnswer, Replacement } from '../shared/plugin/protocol.ts';
 import { builtInTool, kindOf } from '../shared/tools.ts';
 import type { CommandContext, Context, Message, Pi, ToolResultEvent } from './api.ts';
@@ -74,13 +73,9 @@ export default async function tersel(pi: Pi): Promise<void> {
   pi.on('input', async ({ text, source }, context) => {
     // Pi stores such a message as it does the user's own.
     if (source === 'extension') pi.appendEntry(SENT_BY_EXTENSION, { text });
-    const mayBeCommand = source !== 'extension' && /tersel/i.test(text);
-    const reply = mayBeCommand
-      ? await runCommand(sender(context), text, (change) => carrier.enqueue(context, change))
-      : undefined;
-    if (reply === undefined) await carrier.offer(context, 'before-prompt');
-    else show(context, reply);
-    return { action: reply === undefined ? 'continue' : 'handled' };
+    else if (/tersel/i.test(text) && (await carrier.command(context, text))) return { action: 'handled' };
+    await carrier.offer(context, 'before-prompt');
+    return { action: 'continue' };
   });
   pi.on('before_agent_start', async ({ systemPromptOptions }, context) => {
     const answer = await sender(context)({ event: 'prompt', text: '' });
@@ -101,11 +96,7 @@ export default async function tersel(pi: Pi): Promise<void> {
   pi.on('tool_result', onResult);
   for (const { name, description } of COMMANDS) {
     const handler = async (args: string, context: CommandContext): Promise<void> => {
-      const reply = await runCommand(sender(context), `/${name} ${args}`, async (change) => {
-        await context.waitForIdle();
-        return carrier.enqueue(context, change);
-      });
-      show(context, reply);
+      if (!(await carrier.command(context, `/${name} ${args}`, () => context.waitForIdle()))) show(context);
     };
     pi.registerCommand(name, { description, handler });
   }

@@ -1,8 +1,8 @@
 import { UNDONE } from '../../../rules/commands.ts';
-import { type CarryHost, runCommand } from '../../shared/plugin/carrier.ts';
+import type { CarryHost } from '../../shared/plugin/carrier.ts';
 import { NO_ANSWER, type Replacement } from '../../shared/plugin/protocol.ts';
 import type { Model } from '../api.ts';
-import { BUSY, logReplies } from '../carry.ts';
+import { logReplies } from '../carry.ts';
 import type { Prepared, Session } from '../sessions.ts';
 import type { Compaction, Service, StoredMessage } from './api.ts';
 
@@ -48,6 +48,7 @@ export async function hostOf(service: Service, session: Session): Promise<CarryH
       session.prepared = undefined;
       throw error;
     });
+    if (!prepared.request?.automatic) await service.session.wait({ sessionID });
     return '';
   }
 
@@ -65,18 +66,6 @@ export async function hostOf(service: Service, session: Session): Promise<CarryH
       return compact({ text: JSON.stringify(answer.records), line: UNDONE });
     },
   };
-}
-
-export function onCommand(service: Service, session: Session, text: string): Promise<string | undefined> {
-  return runCommand(session.send, text, async (change) => {
-    if (session.isBusy) return BUSY;
-    const host = await hostOf(service, session);
-    // The undone requests are still listed, and say nothing about the size of the rest.
-    if (await noteRewind(service, session)) host.log.requests = [];
-    const refusal = await change(host);
-    if (!refusal) await service.session.wait({ sessionID: session.id });
-    return refusal;
-  });
 }
 
 /** Answers the compaction if tersel asked for it. */

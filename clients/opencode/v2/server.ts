@@ -16,7 +16,7 @@ import {
   type ServiceEvent,
   type ToolCall,
 } from './api.ts';
-import { answerCompaction, finishCompaction, hostOf, noteRewind, noteWindow, onCommand } from './carry.ts';
+import { answerCompaction, finishCompaction, hostOf, noteRewind, noteWindow } from './carry.ts';
 
 /** Runs inside OpenCode 2's service, once for each folder. The process's own folder is only that of its first caller. */
 
@@ -29,7 +29,6 @@ async function openSessions(service: Service): Promise<Sessions> {
     major: 2,
     parentOf: async (sessionID) => (await service.session.get({ sessionID })).parentID,
     toast: (sessionID, message) => events.emit('toast', { sessionID, message }).catch(ignore),
-    command: (session, text) => onCommand(service, session, text),
     hostOf: (session) => hostOf(service, session),
     noteRewind: (session) => noteRewind(service, session),
   });
@@ -56,7 +55,7 @@ function addCommands(service: Service, sessions: Sessions): Promise<unknown> {
       const execute = async ({ sessionID, prompt }: Prompt): Promise<void> => {
         await sessions.settled();
         const session = sessions.get(sessionID);
-        const reply = (await onCommand(service, session, `/${name} ${prompt.text}`)) ?? NO_ANSWER;
+        const reply = (await session.command(`/${name} ${prompt.text}`)) ?? NO_ANSWER;
         if (reply) session.toast(reply);
       };
       commands.add({ name, description, execute });

@@ -2,15 +2,26 @@ import type { ToolResult } from '../../../hooks/compress/types.ts';
 import { type Capabilities, USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
 import { type Effects, effectText, findEffect } from '../../../hooks/conversation/effects.ts';
-import type { ContextUse, Event, ToolResultEvent } from '../../../hooks/conversation/events.ts';
+import type { ContextUse, Event, ResultEnvelope } from '../../../hooks/conversation/events.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { isObject } from '../../../hooks/values.ts';
-import { commandOf, type Decoded, type Dialect, type Payload, stringOf, toolCallEvent } from '../dialect.ts';
+import {
+  commandOf,
+  completedCall,
+  type Decoded,
+  type Dialect,
+  type Payload,
+  type ReportedCall,
+  stringOf,
+  toolCallEvent,
+} from '../dialect.ts';
 import { firstPresent, repositoryRuleFiles } from '../install/project-rules.ts';
 import { handledKindOf, type ToolTable } from '../tools.ts';
 import type { PluginAnswer } from './protocol.ts';
 
 /** The program's side of `protocol.ts`. */
+
+export type DecodedResult = ReportedCall & { envelope?: ResultEnvelope };
 
 export interface PluginClient {
   id: string;
@@ -23,7 +34,7 @@ export interface PluginClient {
   /** For a client that looks elsewhere: the files with the rules that it loads. */
   ruleFiles?(machine: Machine): string[];
   /** `call` is what the client gave its plugin. */
-  decodeResult(call: Payload, machine: Machine): Pick<ToolResultEvent, 'call' | 'envelope'>;
+  decodeResult(call: Payload, machine: Machine): DecodedResult;
 }
 
 export type Described = Pick<ToolResult, 'kind' | 'toolName' | 'command' | 'callId'>;
@@ -58,7 +69,13 @@ function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): 
       if (!isObject(call)) return undefined;
       const tokens = Number(call.contextTokens) || undefined;
       const window = Number(call.contextWindow) || undefined;
-      return { type: 'tool-result', ...client.decodeResult(call, machine), context: { tokens, window } };
+      const { envelope, ...reported } = client.decodeResult(call, machine);
+      return {
+        type: 'tool-result',
+        call: completedCall(client.tools, reported, envelope),
+        envelope,
+        context: { tokens, window },
+      };
     }
     case 'subagent':
       return { type: 'subagent-start' };
