@@ -34,7 +34,7 @@ export async function replyTo(session: PluginSession, text: string): Promise<str
 /** The commands of a plugin that cannot replace its client's history. */
 export const commandsWithoutCarry = (): (typeof COMMANDS)[number][] => COMMANDS.filter(({ name }) => name !== 'carry');
 
-export interface OwnTool extends ToolDefinition {
+interface OwnTool extends ToolDefinition {
   /** A throw is how the clients are told that a tool failed. */
   use(session: PluginSession, input: object): Promise<string>;
 }
