@@ -1,6 +1,13 @@
-import { ask, worthAsking } from '../shared/plugin/ask.ts';
-import { COMMANDS_WITHOUT_CARRY, replyTo } from '../shared/plugin/commands.ts';
-import { hasRequestParts, NO_ANSWER, type PluginSession } from '../shared/plugin/protocol.ts';
+import {
+  ask,
+  changedBlocks,
+  charsOf,
+  commandsWithoutCarry,
+  replyTo,
+  textBlock,
+  worthAsking,
+} from '../shared/plugin/ask.ts';
+import { NO_ANSWER, type PluginSession } from '../shared/plugin/protocol.ts';
 import { kindOf } from '../shared/tools.ts';
 import type { Api, ResultEvent, RunContext, ToolResult } from './api.ts';
 import { isConfined } from './confinement.ts';
@@ -55,12 +62,10 @@ async function shrink(api: Api, event: ResultEvent, context: RunContext): Promis
   const { content } = result;
   const exitCode = result.details?.exitCode;
   const failed = Boolean(event.isError || exitCode);
-  const chars = content.reduce((sum, { text = '' }) => sum + text.length, 0);
-  if (!worthAsking(kindOf(TOOLS, toolName), args, chars, failed) || !canReadOriginals(api, context)) return content;
+  if (!worthAsking(kindOf(TOOLS, toolName), args, charsOf(content), failed) || !canReadOriginals(api, context))
+    return content;
   const call = { toolName, toolCallId, args, content, exitCode, failed, contextWindow: chatOf(context).window };
-  const answer = await ask(sessionOf(context), { event: 'tool', call });
-  if (answer && 'text' in answer) return [{ type: 'text', text: answer.text }];
-  return answer?.context ? [...content, { type: 'text', text: answer.context }] : content;
+  return changedBlocks(await ask(sessionOf(context), { event: 'tool', call }), content) ?? content;
 }
 
 async function onResult(api: Api, event: ResultEvent, context: RunContext): Promise<{ result: ToolResult }> {
@@ -68,7 +73,7 @@ async function onResult(api: Api, event: ResultEvent, context: RunContext): Prom
   const isCut = event.toolName === 'exec' && result.content.some(({ text = '' }) => text.length >= HOOK_CHARS - 1);
   // After a throw the model would get an error in place of the result.
   const content = await shrink(api, event, context).catch(() => result.content);
-  return { result: { ...result, content: isCut ? [...content, { type: 'text', text: END_IS_LOST }] : content } };
+  return { result: { ...result, content: isCut ? [...content, textBlock(END_IS_LOST)] : content } };
 }
 
 function askForResults(api: Api): void {
@@ -91,11 +96,11 @@ export default {
       const chat = chatOf(context);
       const answer = await ask(sessionOf(context), { event: 'prompt', text: '' });
       // One failed call must not change the system prompt, which would void the cache.
-      if (hasRequestParts(answer)) chat.rules = answer.rules;
+      chat.rules = answer?.rules ?? chat.rules;
       return chat.rules ? { appendSystemContext: chat.rules } : undefined;
     });
     if (SHORTENS_OUTPUT) askForResults(api);
-    for (const { name, description } of COMMANDS_WITHOUT_CARRY) {
+    for (const { name, description } of commandsWithoutCarry()) {
       api.registerCommand({
         name,
         description,

@@ -1,15 +1,27 @@
+import type { ToolResult } from '../../../hooks/compress/types.ts';
 import { type Capabilities, USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
 import { type Effects, effectText, findEffect } from '../../../hooks/conversation/effects.ts';
-import type { ContextUse, Event, ToolResultEvent } from '../../../hooks/conversation/events.ts';
+import type { ContextUse, Event, ResultEnvelope } from '../../../hooks/conversation/events.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { isObject } from '../../../hooks/values.ts';
-import { type Dialect, type Payload, stringOf, toolCallEvent } from '../dialect.ts';
+import {
+  commandOf,
+  completedCall,
+  type Decoded,
+  type Dialect,
+  type Payload,
+  type ReportedCall,
+  stringOf,
+  toolCallEvent,
+} from '../dialect.ts';
 import { firstPresent, repositoryRuleFiles } from '../install/project-rules.ts';
-import type { ToolTable } from '../tools.ts';
-import type { Answers, PluginAnswer, RequestParts } from './protocol.ts';
+import { handledKindOf, type ToolTable } from '../tools.ts';
+import type { PluginAnswer } from './protocol.ts';
 
 /** The program's side of `protocol.ts`. */
+
+export type DecodedResult = ReportedCall & { envelope?: ResultEnvelope };
 
 export interface PluginClient {
   id: string;
@@ -22,7 +34,16 @@ export interface PluginClient {
   /** For a client that looks elsewhere: the files with the rules that it loads. */
   ruleFiles?(machine: Machine): string[];
   /** `call` is what the client gave its plugin. */
-  decodeResult(call: Payload, machine: Machine): Pick<ToolResultEvent, 'call' | 'envelope'>;
+  decodeResult(call: Payload, machine: Machine): DecodedResult;
+}
+
+export type Described = Pick<ToolResult, 'kind' | 'toolName' | 'command' | 'callId'>;
+
+/** Nothing for a tool whose results are left as they are. */
+export function describeCall(tools: ToolTable, name: unknown, input: unknown, id: unknown): Described | undefined {
+  const toolName = stringOf(name) ?? '';
+  const kind = handledKindOf(tools, toolName);
+  return kind && { kind, toolName, command: commandOf(input), callId: stringOf(id) };
 }
 
 function decodeContext({ tokens, requests, model, window, cacheLifetime, isCold }: Payload): ContextUse {
@@ -48,7 +69,13 @@ function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): 
       if (!isObject(call)) return undefined;
       const tokens = Number(call.contextTokens) || undefined;
       const window = Number(call.contextWindow) || undefined;
-      return { type: 'tool-result', ...client.decodeResult(call, machine), context: { tokens, window } };
+      const { envelope, ...reported } = client.decodeResult(call, machine);
+      return {
+        type: 'tool-result',
+        call: completedCall(client.tools, reported, envelope),
+        envelope,
+        context: { tokens, window },
+      };
     }
     case 'subagent':
       return { type: 'subagent-start' };
@@ -90,60 +117,37 @@ function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): 
   }
 }
 
-const asksForCarry = (effects: Effects): true | undefined => (findEffect(effects, 'request-carry') ? true : undefined);
-
-function requestParts(effects: Effects): RequestParts {
-  return {
-    rules: effectText(effects, 'system-prompt') ?? '',
-    workingState: effectText(effects, 'working-state') ?? '',
-    context: effectText(effects, 'context'),
-  };
+/** After a prompt, no rules means that tersel is off. After the other events it may mean that nothing has changed. */
+function setsRules(effects: Effects, { type }: Event): boolean {
+  if (type === 'prompt') return !findEffect(effects, 'reply');
+  if (type !== 'subagent-start' && type !== 'history-replaced') return false;
+  return Boolean(findEffect(effects, 'system-prompt') || findEffect(effects, 'context'));
 }
 
-const anyRequestParts = (effects: Effects): Answers['compacted'] =>
-  findEffect(effects, 'system-prompt') || findEffect(effects, 'context') ? requestParts(effects) : {};
-
-const ENCODERS: { [Name in keyof Answers]: (effects: Effects) => Answers[Name] } = {
-  prompt: (effects) => {
-    const reply = effectText(effects, 'reply');
-    if (reply) return { reply };
-    return {
-      ...requestParts(effects),
-      budgets: findEffect(effects, 'watch-tool-calls')?.wanted ?? false,
-      carriesMidTurn: findEffect(effects, 'watch-requests')?.wanted ?? false,
-    };
-  },
-  command: (effects) => ({
+function encode(effects: Effects, { event }: Decoded): PluginAnswer {
+  const text = effectText(effects, 'replace-result') ?? effectText(effects, 'tool-answer');
+  const answer: PluginAnswer = {
+    mode: findEffect(effects, 'mode')?.mode,
+    notice: effectText(effects, 'notice'),
     reply: effectText(effects, 'reply'),
-    carry: asksForCarry(effects),
+    context: text === undefined ? effectText(effects, 'context') : undefined,
+    text,
+    failure: effectText(effects, 'tool-failure'),
+    changes: findEffect(effects, 'change-input')?.changes,
+    tools: findEffect(effects, 'tool-definitions')?.tools,
+    carry: findEffect(effects, 'request-carry') && true,
     undo: findEffect(effects, 'request-undo') && true,
-  }),
-  tool: (effects) => {
-    const text = effectText(effects, 'replace-result');
-    return text === undefined ? { context: effectText(effects, 'context') } : { text };
-  },
-  subagent: anyRequestParts,
-  compacted: anyRequestParts,
-  carried: anyRequestParts,
-  undone: anyRequestParts,
-  moved: anyRequestParts,
-  rewound: anyRequestParts,
-  forgot: () => ({}),
-  before: (effects) => ({ changes: findEffect(effects, 'change-input')?.changes }),
-  tools: (effects) => ({ tools: findEffect(effects, 'tool-definitions')?.tools ?? [] }),
-  use: (effects) => {
-    const failure = effectText(effects, 'tool-failure');
-    return failure === undefined ? { text: effectText(effects, 'tool-answer') ?? '' } : { failure };
-  },
-  idle: (effects) => ({ carry: asksForCarry(effects) }),
-  carry: (effects) => ({ reply: effectText(effects, 'reply'), map: effectText(effects, 'replace-history') }),
-  undo: (effects) => ({
-    reply: effectText(effects, 'reply'),
+    map: effectText(effects, 'replace-history'),
     records: findEffect(effects, 'restore-history')?.records,
-  }),
-  ended: () => ({}),
-  status: () => ({}),
-};
+  };
+  if (!setsRules(effects, event)) return answer;
+  answer.rules = effectText(effects, 'system-prompt') ?? '';
+  answer.workingState = effectText(effects, 'working-state') ?? '';
+  if (event.type !== 'prompt') return answer;
+  answer.budgets = findEffect(effects, 'watch-tool-calls')?.wanted ?? false;
+  answer.carriesMidTurn = findEffect(effects, 'watch-requests')?.wanted ?? false;
+  return answer;
+}
 
 export function pluginDialect(client: PluginClient): Dialect {
   const { id, tools, projectFiles = [] } = client;
@@ -177,10 +181,6 @@ export function pluginDialect(client: PluginClient): Dialect {
       const event = decodeEvent(client, payload, base.machine);
       return event && { conversation, event };
     },
-    encode: (effects, { payload }): PluginAnswer => ({
-      ...ENCODERS[payload.event as keyof Answers](effects),
-      mode: findEffect(effects, 'mode')?.mode,
-      notice: effectText(effects, 'notice'),
-    }),
+    encode,
   };
 }
