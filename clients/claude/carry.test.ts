@@ -48,7 +48,7 @@ test("only a carry within a turn holds the client's listings, each once", async 
 
 test('the module is asked to report each request only with "always"', async () => {
   const { box, send } = begin();
-  const moment = { requests: Array(60).fill(150_000), mid_turn: true };
+  const moment = { requests: Array(60).fill({ input_tokens: 150_000 }), mid_turn: true };
   expect(await send('tersel.idle', moment)).toEqual({});
   box.env.TERSEL_CARRY = 'always';
   expect(await send('tersel.idle', moment)).toEqual({ carry: true, watch: true });
@@ -57,7 +57,7 @@ test('the module is asked to report each request only with "always"', async () =
 test('under a guard no carry is asked for, /carry hands over, and a compaction that slips through is stopped', async () => {
   const { send } = begin();
   const guarded = { guarded: true };
-  expect(await send('tersel.idle', { ...guarded, requests: Array(60).fill(150_000) })).toEqual({
+  expect(await send('tersel.idle', { ...guarded, requests: Array(60).fill({ input_tokens: 150_000 }) })).toEqual({
     notice: expect.stringContaining('/carry'),
   });
   expect(await send('tersel.command', { ...guarded, prompt: '/carry' })).toEqual({

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { CacheLifetime } from '../../hooks/billing/request.ts';
+import { modelRequest } from '../../hooks/billing/request.ts';
 import { type Effects, effectText, findEffect } from '../../hooks/conversation/effects.ts';
 import type {
   CarryEvent,
@@ -16,27 +16,35 @@ import type { Hook } from '../shared/claude-style.ts';
 import { type Payload, stringOf } from '../shared/dialect.ts';
 import { NOT_NOW, RESTORED_END, RESTORED_START, UNDRAWN } from './marks.ts';
 import type { MessageRow, ModuleAnswers } from './module/api.ts';
+import { tokensOf } from './tokens.ts';
 
 /** The program's side of a carry, which the hooks module asks for. */
 
-export function cacheLifetimeOf(ttl: unknown): CacheLifetime | undefined {
-  return ttl === '5m' || ttl === '1h' ? ttl : undefined;
-}
-
-function contextOf({ tokens, window, cold, model, cache_lifetime, requests }: Payload): ContextUse {
+function contextOf({ tokens, window, cold, model, cache_lifetime: ttl }: Payload): ContextUse {
   return {
     tokens: Number(tokens) || 0,
     window: Number(window) || undefined,
     isCold: cold === true,
     model: stringOf(model),
-    cacheLifetime: cacheLifetimeOf(cache_lifetime),
-    requests: Array.isArray(requests) ? requests.filter(Number.isFinite) : undefined,
+    cacheLifetime: ttl === '5m' || ttl === '1h' ? ttl : undefined,
   };
 }
 
+const namesIn = (list: unknown): string[] => (Array.isArray(list) ? list.flatMap((name) => stringOf(name) ?? []) : []);
+
 export function decodeIdle({ payload }: Hook): IdleEvent {
-  const moment = { midTurn: payload.mid_turn === true, headless: payload.headless === true };
-  return { type: 'idle', context: contextOf(payload), ...moment };
+  const { tools, announced, withdrawn } = asFields(payload.deferred);
+  return {
+    type: 'idle',
+    context: contextOf(payload),
+    requests: asRows(payload.requests).map((usage) => ({
+      ...modelRequest({ model: usage.model, tokens: tokensOf(usage) }),
+      loads: namesIn(usage.loads),
+    })),
+    deferred: { tools: namesIn(tools), announced: namesIn(announced), withdrawn: namesIn(withdrawn) },
+    midTurn: payload.mid_turn === true,
+    headless: payload.headless === true,
+  };
 }
 
 const FLUSH_TRIES = 200;

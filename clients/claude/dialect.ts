@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
 import { type Effects, effectText, findEffect } from '../../hooks/conversation/effects.ts';
-import type { PromptEvent, StartEvent } from '../../hooks/conversation/events.ts';
+import type { ChooseToolsEvent, PromptEvent, StartEvent } from '../../hooks/conversation/events.ts';
 import type { Told } from '../../hooks/conversation/state.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { readBytes, statOf } from '../../hooks/platform/files.ts';
@@ -19,8 +19,7 @@ import { repositoryRuleFiles } from '../shared/install/project-rules.ts';
 import { HANDLED_BY_PLUGIN } from '../shared/runtime/resident-protocol.ts';
 import { decodeCarry, decodeIdle, decodeReplaced, decodeUndo, encodeCarry, encodeUndo } from './carry.ts';
 import { DEFERRABLE_TOOLS } from './deferrable.ts';
-import { decodeChoice, decodeDeferredRequests } from './deferred.ts';
-import { memoryFiles, PROJECT_RULES, settingsFolders, settingValues } from './home.ts';
+import { claudeHome, memoryFiles, PROJECT_RULES, settingsFolders, settingValues } from './home.ts';
 import { findTold, NOT_NOW, OWN_COMPACTIONS } from './marks.ts';
 import type { ModuleAnswers } from './module/api.ts';
 import { GUARDED, noteGuard } from './policies.ts';
@@ -113,6 +112,19 @@ function decodeTurn({ payload, conversation }: Hook): undefined {
   watchOutputs(conversation, true);
 }
 
+/** The first request waits for this. Only a history that the installer has not read takes so long. */
+const MAX_READING_MS = 1000;
+
+function decodeChoice({ conversation: { machine } }: Hook): ChooseToolsEvent {
+  return {
+    type: 'choose-tools',
+    findRecentlyCalled: async () => {
+      const { updateRecentCalls } = await import('./transcript/recent-calls.ts');
+      return updateRecentCalls(machine, claudeHome(machine), MAX_READING_MS);
+    },
+  };
+}
+
 /** This script runs only before a summary. If the compaction is the module's, a policy has kept it from answering. */
 const isUnanswered = ({ payload }: Hook): boolean => OWN_COMPACTIONS.includes(String(payload.custom_instructions));
 
@@ -156,7 +168,6 @@ const MODULE_EVENTS: {
   'tersel.undo': { decode: decodeUndo, encode: encodeUndo },
   'tersel.replaced': { decode: decodeReplaced, encode: () => ({}) },
   'tersel.defer': { decode: decodeChoice, encode: (effects) => ({ tools: findEffect(effects, 'defer-tools')?.tools }) },
-  'tersel.deferred': { decode: decodeDeferredRequests, encode: () => ({}) },
 };
 
 export const dialect = claudeStyleDialect({

@@ -45,6 +45,11 @@ export function contextOf({ input, cacheWrite5m, cacheWrite1h, cacheRead }: Toke
   return input + cacheWrite5m + cacheWrite1h + cacheRead;
 }
 
+/** For a request of which only the size is known. */
+export function requestOfSize(context: unknown): ModelRequest {
+  return modelRequest({ tokens: splitContext({ context }) });
+}
+
 export function addTokens(total: Tokens, more: Tokens): void {
   total.input += more.input;
   total.cacheWrite5m += more.cacheWrite5m;

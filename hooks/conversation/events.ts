@@ -1,4 +1,4 @@
-import type { CacheLifetime } from '../billing/request.ts';
+import type { CacheLifetime, ModelRequest } from '../billing/request.ts';
 import type { ToolKind, ToolResult } from '../compress/types.ts';
 import type { Mode } from '../settings/schema.ts';
 import type { Told } from './state.ts';
@@ -13,8 +13,6 @@ export interface ContextUse {
   isCold?: boolean;
   model?: string;
   cacheLifetime?: CacheLifetime;
-  /** From a plugin: the context tokens of each request of the main agent that it has not reported yet, oldest first. */
-  requests?: number[];
 }
 
 interface Prompt {
@@ -95,10 +93,25 @@ export interface ToolResultEvent {
   context?: ContextUse;
 }
 
-/** A chance to carry. A plugin sends one after every turn, also where none can be made, since it reports the requests. */
+export interface ReportedRequest extends ModelRequest {
+  /** The tools that were loaded just before it, and but for which it would not have been made. */
+  loads?: string[];
+}
+
+/** A plugin's report on one agent, and a chance to carry. It comes after every turn, also where no carry can be made. */
 export interface IdleEvent {
   type: 'idle';
   context: ContextUse;
+  /** Those since the last report, oldest first. */
+  requests: ReportedRequest[];
+  deferred?: {
+    /** The tools that the conversation has asked to be deferred. */
+    tools: string[];
+    /** What the client has told this agent of as deferred, since the last report. Nothing else proves that it is. */
+    announced: string[];
+    /** What it has since sent in full by itself, or taken away. */
+    withdrawn: string[];
+  };
   /** The model is between two requests of one turn. */
   midTurn?: boolean;
   /** Nobody is at the prompt. */
@@ -144,25 +157,6 @@ export interface ChooseToolsEvent {
   findRecentlyCalled: () => Promise<string[] | undefined>;
 }
 
-/** Requests of one agent, oldest first, in a conversation that has asked for some tools to be deferred. */
-export interface DeferredRequestsEvent {
-  type: 'deferred-requests';
-  tools: string[];
-  /** What the client has told this agent of as deferred, since the last report. Nothing else proves that it is. */
-  announced: string[];
-  /** What it has since sent in full by itself, or taken away. */
-  withdrawn: string[];
-  cacheLifetime?: CacheLifetime;
-  requests: {
-    tokens: number;
-    model?: string;
-    /** It wrote the whole prefix to the cache. */
-    wasCold: boolean;
-    /** The tools that were loaded just before it, and but for which it would not have been made. */
-    loads: string[];
-  }[];
-}
-
 export interface EndEvent {
   type: 'end';
   /** Waits for a client that writes its transcript late. */
@@ -185,7 +179,6 @@ export type Event =
   | CarryEvent
   | UndoEvent
   | ChooseToolsEvent
-  | DeferredRequestsEvent
   | EndEvent
   | { type: 'status' }
   /** For a plugin that offers tersel's own tools as the client's. */

@@ -104,12 +104,8 @@ interface Step {
 }
 
 interface StepResult {
-  usage: {
-    model: string;
-    input_tokens: number;
-    cache_read_input_tokens: number;
-    cache_creation_input_tokens: number;
-  } | null;
+  /** It also has the vendor's counts, which the program reads. */
+  usage: { model: string } | null;
 }
 
 type Hook<Event> = ($: Engine, event: Event, next: (event: Event) => Promise<unknown>) => Promise<unknown>;
@@ -151,5 +147,4 @@ export interface ModuleAnswers {
   /** A carry or an undo is in place, or the user has rewound. */
   'tersel.replaced': object;
   'tersel.defer': { tools?: string[] };
-  'tersel.deferred': object;
 }

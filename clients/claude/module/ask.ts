@@ -1,6 +1,7 @@
 import { type Channel, type Host, makeResident, RESIDENT } from '../../shared/runtime/resident-protocol.ts';
 import type { Engine, ModuleAnswers } from './api.ts';
 import { hookCommand } from './module-command.ts';
+import { run } from './state.ts';
 
 const USUAL_TIMEOUT_MS = 8000;
 /** These are rare and may take seconds. Each gets a process of its own, so that it holds up no other event. */
@@ -24,7 +25,7 @@ async function openChannel($: Engine): Promise<Channel> {
 }
 
 function hostOf($: Engine): Host {
-  return { open: () => openChannel($), after: (ms, run) => void $.clock.after(ms, run) };
+  return { open: () => openChannel($), after: (ms, then) => void $.clock.after(ms, then) };
 }
 
 async function describeSession($: Engine): Promise<object> {
@@ -36,29 +37,25 @@ async function describeSession($: Engine): Promise<object> {
   };
 }
 
-/** What is known of this run of the client. */
-export const run = {
-  isInteractive: false,
-  /** An organisation's guard keeps these events from a user's module, and its compactions too. */
-  hearsScriptEvents: false,
-  /** A compaction of the module's own did not reach it. */
-  wasPassedOver: false,
-};
-
 /** Sends an event of the module's to the hook program. The client does not count this time against the hook. */
 export async function ask<Name extends keyof ModuleAnswers>(
   $: Engine,
   name: Name,
   fields: object,
   timeoutMs = USUAL_TIMEOUT_MS,
-): Promise<ModuleAnswers[Name]> {
-  // The input of a script has these already.
-  const session = 'session_id' in fields ? {} : await describeSession($);
-  const stdin = JSON.stringify({ ...session, ...fields, hook_event_name: name });
-  if (!SLOW_EVENTS.includes(name) && stdin.length <= MAX_RESIDENT_CHARS)
-    return JSON.parse(await resident.ask(hostOf($), stdin));
-  const { stdout } = await $.process.run(hookCommand($.plugin.root), { stdin, timeoutMs });
-  return JSON.parse(stdout || '{}');
+): Promise<ModuleAnswers[Name] | undefined> {
+  try {
+    // The input of a script has these already.
+    const session = 'session_id' in fields ? {} : await describeSession($);
+    const stdin = JSON.stringify({ ...session, ...fields, hook_event_name: name });
+    if (!SLOW_EVENTS.includes(name) && stdin.length <= MAX_RESIDENT_CHARS)
+      return JSON.parse(await resident.ask(hostOf($), stdin));
+    const { stdout } = await $.process.run(hookCommand($.plugin.root), { stdin, timeoutMs });
+    return JSON.parse(stdout || '{}');
+  } catch {
+    // Without an answer, the results, the history and the tools stay as they are.
+    return undefined;
+  }
 }
 
 /** The client puts the plugin's name before a text. */

@@ -1,7 +1,8 @@
 import { CARRY_LINE } from '../../../hooks/history/carry/opening.ts';
 import { AUTOMATIC, findTold, NOT_NOW, OWN_COMPACTIONS, UNDO } from '../marks.ts';
-import type { Engine, ModuleAnswers, On } from './api.ts';
-import { ask, run, withoutName } from './ask.ts';
+import type { Engine, On } from './api.ts';
+import { ask, withoutName } from './ask.ts';
+import { agentOf, run } from './state.ts';
 
 /**
  * A carry is a compaction that the module answers. The client pays for a summary of any compaction that is left
@@ -12,27 +13,8 @@ const ATTACHED_AGAIN = ['nested_memory', 'skill_listing', 'agent_listing_delta']
 const TIMEOUT_MS = 120_000;
 const NO_ANSWER = 'tersel kept the history, because it was not packed in time. See: tersel doctor';
 
-/** What the user's environment had, while the module's own values are in their place. */
-let replaced: { percent?: string; window?: string } | undefined;
-/** An automatic compaction may be the module's doing, and not for lack of room. */
-let isProvoked = false;
-/** How many carries in a row got no answer, and how many chances are to pass before the next try. */
-let failures = 0;
-let chancesToPass = 0;
-let wasCold = false;
-/** The row of a message that was typed during the last call. The client's list of messages leaves those out. */
-let delivered: string | undefined;
-/** The answer to a compaction counts once it is stored, since the user can interrupt it until then. */
-let answered: { by: 'carry' | 'undo'; line: string } | undefined;
-
-/** One interruption delays nothing, but a carry that never ends must not hold up every turn. */
-export function mayTryAgain(): boolean {
-  return chancesToPass-- <= 0;
-}
-
 /** Only for a hook at the end of an interactive turn. From a timer the module would not hear its own call. */
 export async function carryAfterTurn($: Engine): Promise<void> {
-  wasCold = false;
   // The client refuses if it is busy, and then the next turn's end is the next chance.
   await $.session.compact({ instructions: AUTOMATIC }).catch(() => {});
 }
@@ -42,70 +24,46 @@ export function runCompact($: Engine, args: string): void {
   $.command.run({ command: 'compact', args }).catch((error) => $.ui.log(`kept the history: ${error}`));
 }
 
-export function carryWhenIdle($: Engine, isCold: boolean): void {
-  wasCold = isCold;
-  runCompact($, AUTOMATIC);
-}
-
 /** Within a turn only a threshold starts a compaction. Call it when no tool is running, since one would inherit it. */
-export async function carryBeforeNextRequest($: Engine, isCold: boolean): Promise<void> {
-  wasCold = isCold;
-  isProvoked = true;
-  replaced ??= {
+export async function carryBeforeNextRequest($: Engine): Promise<void> {
+  run.isProvoked = true;
+  run.replaced ??= {
     percent: await $.env.get('CLAUDE_AUTOCOMPACT_PCT_OVERRIDE'),
     window: await $.env.get('CLAUDE_CODE_AUTO_COMPACT_WINDOW'),
   };
   // On some models the percentage counts only where a window is set.
   await $.env.set(
     'CLAUDE_CODE_AUTO_COMPACT_WINDOW',
-    replaced.window ?? String((await $.session.usage()).context.window),
+    run.replaced.window ?? String((await $.session.usage()).context.window),
   );
   await $.env.set('CLAUDE_AUTOCOMPACT_PCT_OVERRIDE', '0.1');
 }
 
 export async function restoreThreshold($: Engine): Promise<void> {
-  if (!replaced) return;
-  await $.env.set('CLAUDE_AUTOCOMPACT_PCT_OVERRIDE', replaced.percent);
-  await $.env.set('CLAUDE_CODE_AUTO_COMPACT_WINDOW', replaced.window);
-  replaced = undefined;
-}
-
-/** Call it a while after `restoreThreshold`, when no subagent can still be acting on the lowered one. */
-export function stopAnswering(): void {
-  isProvoked = replaced !== undefined;
-}
-
-/** Call it when the model has answered, and so its own row is the last. */
-export function forgetDelivered(): void {
-  delivered = undefined;
+  if (!run.replaced) return;
+  await $.env.set('CLAUDE_AUTOCOMPACT_PCT_OVERRIDE', run.replaced.percent);
+  await $.env.set('CLAUDE_CODE_AUTO_COMPACT_WINDOW', run.replaced.window);
+  run.replaced = undefined;
 }
 
 /** The transcript is written late, so the program waits until it has this row. */
 async function lastRow($: Engine, midTurn: boolean): Promise<string | undefined> {
-  if (midTurn || !run.isInteractive) return delivered ?? (await $.session.messages({ last: 1 }))[0]?.uuid;
+  if (midTurn || !run.isInteractive) return agentOf().delivered ?? (await $.session.messages({ last: 1 }))[0]?.uuid;
   // A rewind leaves no trace in the transcript until another row follows it.
   return (await $.session.append({ message: { type: 'system', name: 'tersel.end', content: [] } })).uuid;
 }
 
-async function askForHistory(
-  $: Engine,
-  instructions: string,
-  midTurn: boolean,
-): Promise<ModuleAnswers['tersel.carry']> {
+async function answerCompaction($: Engine, instructions: string, midTurn: boolean): Promise<object> {
   const { tokens, window } = (await $.session.usage()).context;
   const automatic = instructions === AUTOMATIC;
-  const moment = { mid_turn: midTurn, cold: automatic && wasCold, last_row: await lastRow($, midTurn) };
-  const name = instructions === UNDO ? 'tersel.undo' : 'tersel.carry';
-  return ask($, name, { automatic, tokens, window, ...moment }, TIMEOUT_MS);
-}
-
-async function answerCompaction($: Engine, instructions: string, midTurn: boolean): Promise<object> {
-  const asked = askForHistory($, instructions, midTurn);
-  const { messages, reply } = await asked.catch((): ModuleAnswers['tersel.carry'] => ({}));
-  failures = reply ? 0 : failures + 1;
-  chancesToPass = failures ** 2 - 1;
+  const by = instructions === UNDO ? 'undo' : 'carry';
+  const moment = { mid_turn: midTurn, cold: automatic && run.wasCold, last_row: await lastRow($, midTurn) };
+  const { messages, reply } =
+    (await ask($, `tersel.${by}`, { automatic, tokens, window, ...moment }, TIMEOUT_MS)) ?? {};
+  run.failures = reply ? 0 : run.failures + 1;
+  run.chancesToPass = run.failures ** 2 - 1;
   if (!messages || !reply) return { skip: reply ?? NO_ANSWER };
-  answered = { by: instructions === UNDO ? 'undo' : 'carry', line: reply };
+  run.answered = { by, line: reply };
   return { messages };
 }
 
@@ -124,33 +82,33 @@ export function registerCarry(on: On): void {
 
   // This comes only before a summary, so no answer of the module's is about to be stored.
   on('classic.PreCompact', {}, async (_$, event, next) => {
-    answered = undefined;
-    if (!replaced && !OWN_COMPACTIONS.includes(event.custom_instructions ?? '')) return next(event);
+    run.answered = undefined;
+    if (!run.replaced && !OWN_COMPACTIONS.includes(event.custom_instructions ?? '')) return next(event);
     run.wasPassedOver = true;
     return { block: NOT_NOW };
   });
 
   on('session.compact', { trigger: ['auto', 'precompute'] }, async ($, event, next) => {
-    if (!isProvoked) return next(event);
+    if (!run.isProvoked) return next(event);
     // The threshold holds for the whole process. A loop that really lacks room is asked again before its next request.
-    if (event.agentId || event.trigger !== 'auto' || !replaced) return { skip: NOT_NOW };
+    if (event.agentId || event.trigger !== 'auto' || !run.replaced) return { skip: NOT_NOW };
     await restoreThreshold($);
     return answerCompaction($, AUTOMATIC, true);
-  }).catch(async (_$, event, next) => (isProvoked ? { skip: NO_ANSWER } : next(event)));
+  }).catch(async (_$, event, next) => (run.isProvoked ? { skip: NO_ANSWER } : next(event)));
 
   on('session.append', { door: 'delivery' }, async (_$, event, next) => {
-    if (!event.agentId) delivered = event.uuid;
+    agentOf(event.agentId).delivered = event.uuid;
     return next(event);
   });
 
   on('session.append', { door: 'compaction' }, async ($, event, next) => {
     const stored = await next(event);
-    const done = event.agentId ? undefined : answered;
+    const done = event.agentId ? undefined : run.answered;
     if (!done) return stored;
-    answered = undefined;
+    run.answered = undefined;
     // A resumed conversation shows nothing from before the new history, so the line comes after it.
     $.ui.log(withoutName(done.line));
-    await ask($, 'tersel.replaced', { by: done.by }).catch(() => {});
+    await ask($, 'tersel.replaced', { by: done.by });
     return stored;
   });
 
@@ -161,7 +119,7 @@ export function registerCarry(on: On): void {
     const texts = await textsInContext($);
     const history = texts.join('\n');
     const found = findTold((text) => history.lastIndexOf(text));
-    await ask($, 'tersel.replaced', { by: findCarry(texts) === carry ? 'rewind' : 'branch', found }).catch(() => {});
+    await ask($, 'tersel.replaced', { by: findCarry(texts) === carry ? 'rewind' : 'branch', found });
     return loaded;
   });
 

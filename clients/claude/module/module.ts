@@ -1,12 +1,13 @@
 import { COMMANDS } from '../../../rules/commands.ts';
 import { BY_HAND, UNDO } from '../marks.ts';
 import type { On } from './api.ts';
-import { ask, run, withoutName } from './ask.ts';
+import { ask, withoutName } from './ask.ts';
 import { registerCarry, runCompact } from './carry.ts';
 import { registerDefer } from './defer.ts';
 import { registerResults } from './results.ts';
 import { registerScreen } from './screen.ts';
-import { forgetSettings, registerWatch } from './watch.ts';
+import { run } from './state.ts';
+import { registerWatch } from './watch.ts';
 
 /**
  * The hooks module. It runs inside the client, without Node, and reaches what hook scripts cannot: the text of a
@@ -31,9 +32,10 @@ export function register(on: On): void {
 
   const names = COMMANDS.flatMap(({ name }) => [name, `tersel:${name}`]);
   on('command.run', { command: names }, async ($, event, next) => {
-    const answer = await ask($, 'tersel.command', { prompt: `/${event.command} ${event.args}` });
+    const answer = (await ask($, 'tersel.command', { prompt: `/${event.command} ${event.args}` })) ?? {};
     asked = (answer.carry && BY_HAND) || (answer.undo && UNDO);
-    forgetSettings();
+    // The command may have changed the settings.
+    run.watches = undefined;
     return answer.text ? { text: withoutName(answer.text), isTextDisplayOnly: true } : next(event);
   });
 

@@ -2,7 +2,7 @@ import { originalNamed } from '../../../hooks/compress/eligible.ts';
 import { MIN_CHARS } from '../../../hooks/compress/options.ts';
 import { toolMatcher } from '../../shared/tools.ts';
 import { isHeardOf, TOOLS } from '../tools.ts';
-import type { ClassicAnswer, Engine, ModuleAnswers, On, ResultBlock, ToolHookInput } from './api.ts';
+import type { ClassicAnswer, Engine, On, ResultBlock, ToolHookInput } from './api.ts';
 import { ask } from './ask.ts';
 
 /**
@@ -16,9 +16,6 @@ const HEARD_OF = new RegExp(toolMatcher(TOOLS, isHeardOf));
 const failures = new Map<string, { error: string; text: string }>();
 let hasTakenOver: Promise<boolean> | undefined;
 
-/** Without an answer the result stays as it is. */
-const noAnswer = (): Record<string, undefined> => ({});
-
 function isWanted({ tool_name: name, tool_input: input }: ToolHookInput): boolean {
   return name === 'Read' ? originalNamed(input?.file_path ?? '') !== undefined : HEARD_OF.test(name);
 }
@@ -29,7 +26,7 @@ function isWanted({ tool_name: name, tool_input: input }: ToolHookInput): boolea
  */
 async function takeOverFromScripts($: Engine): Promise<boolean> {
   try {
-    await ask($, 'tersel.turn', {});
+    if (!(await ask($, 'tersel.turn', {}))) return false;
     await $.env.set('TERSEL_HANDLED', (await $.process.hookEnv()).CLAUDE_PID);
     return true;
   } catch {
@@ -47,10 +44,6 @@ function withContext(answer: ClassicAnswer, context: string | undefined): Classi
   return context ? { ...answer, additionalContext: [...(answer.additionalContext ?? []), context] } : answer;
 }
 
-function askAboutResult($: Engine, event: ToolHookInput): Promise<ModuleAnswers['tersel.result']> {
-  return ask($, 'tersel.result', event).catch(noAnswer);
-}
-
 function shortened(block: ResultBlock): ResultBlock {
   const { tool_use_id = '', content } = block;
   const failure = failures.get(tool_use_id);
@@ -61,7 +54,7 @@ function shortened(block: ResultBlock): ResultBlock {
 
 export function registerResults(on: On): void {
   on('turn.start', {}, async ($, event, next) => {
-    if (!event.agentId) await ask($, 'tersel.turn', {}).catch(noAnswer);
+    if (!event.agentId) await ask($, 'tersel.turn', {});
     return next(event);
   });
 
@@ -69,18 +62,18 @@ export function registerResults(on: On): void {
     if (!(await handles($, event))) return next(event);
     // A small result is never replaced, so it need not wait for the other hooks.
     const isSmall = JSON.stringify(event.tool_response ?? '').length < MIN_CHARS;
-    const early = isSmall ? askAboutResult($, event) : undefined;
+    const early = isSmall ? ask($, 'tersel.result', event) : undefined;
     const others = await next(event);
     // Another hook may have taken a secret out, so its replacement stands.
     const isReplaced = (others.updatedToolOutput ?? others.updatedMCPToolOutput) !== undefined;
     const fields = isReplaced ? { ...event, tool_response: undefined } : event;
-    const { output, context } = await (early ?? askAboutResult($, fields));
+    const { output, context } = (await (early ?? ask($, 'tersel.result', fields))) ?? {};
     return output === undefined ? withContext(others, context) : { ...others, updatedToolOutput: output };
   });
 
   on('classic.PostToolUseFailure', {}, async ($, event, next) => {
     if (!(await handles($, event))) return next(event);
-    const { text, context } = await ask($, 'tersel.failure', event).catch(noAnswer);
+    const { text, context } = (await ask($, 'tersel.failure', event)) ?? {};
     if (text && event.error) failures.set(event.tool_use_id, { error: event.error, text });
     return withContext(await next(event), context);
   });

@@ -1,71 +1,61 @@
-import type { Engine, ModuleAnswers, On, Timer } from './api.ts';
-import { ask, run, withoutName } from './ask.ts';
-import {
-  carryAfterTurn,
-  carryBeforeNextRequest,
-  carryWhenIdle,
-  forgetDelivered,
-  mayTryAgain,
-  restoreThreshold,
-  stopAnswering,
-} from './carry.ts';
+import { AUTOMATIC } from '../marks.ts';
+import type { Engine, On } from './api.ts';
+import { ask, withoutName } from './ask.ts';
+import { carryAfterTurn, carryBeforeNextRequest, restoreThreshold, runCompact } from './carry.ts';
+import { agentOf, type Moment, run } from './state.ts';
 
-/** Reports the main agent's requests, and starts a carry at the moments when the program asks for one. */
+/** Reports each agent's requests, and starts a carry at the moments when the program asks for one. */
 
 /** So that the cache is certainly cold when the timer fires. */
 const MARGIN_MS = 1000;
 
 const MORE_THAN_TEXT = { door: 'tool-result', message: { content: { content: { type: /^(?!text$)/ } } } };
 
-interface Moment {
-  cold?: boolean;
-  mid_turn?: boolean;
-  tokens?: number;
+/** Empties the agent's lists. */
+function takeNews(agentId?: string): object {
+  const { requests, announced, withdrawn } = agentOf(agentId);
+  const tools = [...(run.session?.moved ?? [])];
+  return {
+    agent_id: agentId,
+    requests: requests.splice(0),
+    deferred: { tools, announced: announced.splice(0), withdrawn: withdrawn.splice(0) },
+  };
 }
 
-let model: string | undefined;
-let unreported: number[] = [];
-/** Whether the program wants to hear of each request. Until it has said, the first batch of tools asks. */
-let watches: boolean | undefined;
-/** Without a terminal a carry can be made only within a turn, so this is reported when the next one starts. */
-let waiting: Moment | undefined;
-/** A carry is text, so it must wait until the model has seen an image, a document or a loaded tool. */
-let hasUnseenMedia = false;
-let coldTimer: Timer | undefined;
-
-/** A command may have changed them. */
-export function forgetSettings(): void {
-  watches = undefined;
-}
-
-/** Whether to carry now. If the program does not answer, the history stays. */
+/** Reports on the main agent, and says whether to carry now. */
 async function report($: Engine, moment: Moment): Promise<boolean> {
   const { context, promptCache } = await $.session.usage();
-  const requests = unreported;
-  unreported = [];
-  const known = { requests, model, tokens: context.tokens, window: context.window, cache_lifetime: promptCache?.ttl };
-  const asked = ask($, 'tersel.idle', { ...known, headless: !run.isInteractive, ...moment });
-  const answer = await asked.catch((): ModuleAnswers['tersel.idle'] => ({}));
-  watches = answer.watch === true;
-  if (answer.notice) $.ui.log(withoutName(answer.notice));
-  return answer.carry === true && mayTryAgain();
+  const known = { model: run.model, tokens: context.tokens, window: context.window, cache_lifetime: promptCache?.ttl };
+  const answer = await ask($, 'tersel.idle', { ...takeNews(), ...known, headless: !run.isInteractive, ...moment });
+  run.watches = answer?.watch === true;
+  if (answer?.notice) $.ui.log(withoutName(answer.notice));
+  // One interruption delays nothing, but a carry that never ends must not hold up every turn.
+  if (!answer?.carry || run.chancesToPass-- > 0) return false;
+  run.wasCold = moment.cold;
+  return true;
+}
+
+/** What was waiting was meant for the history as it stood. */
+function stopWaiting(): void {
+  run.coldTimer?.cancel();
+  run.waiting = undefined;
 }
 
 async function carryWhenCold($: Engine): Promise<void> {
   const { expiresAt = 0 } = (await $.session.usage()).promptCache ?? {};
   const left = expiresAt - (await $.clock.now());
-  coldTimer?.cancel();
+  run.coldTimer?.cancel();
   if (left <= 0) return;
-  coldTimer = $.clock.after(left + MARGIN_MS, async () => {
+  run.coldTimer = $.clock.after(left + MARGIN_MS, async () => {
     // A request outside a turn may have kept the cache warm.
     if ((await $.session.usage()).promptCache?.isWarm) return carryWhenCold($);
-    if (await report($, { cold: true })) carryWhenIdle($, true);
+    if (await report($, { cold: true })) runCompact($, AUTOMATIC);
   });
 }
 
 async function onResume($: Engine, moment: Moment): Promise<void> {
-  if (!run.isInteractive) waiting = moment;
-  else if (await report($, moment)) coldTimer = $.clock.after(0, () => carryWhenIdle($, moment.cold === true));
+  if (!run.isInteractive) run.waiting = moment;
+  else if (await report($, moment)) run.coldTimer = $.clock.after(0, () => runCompact($, AUTOMATIC));
 }
 
 export function registerWatch(on: On): void {
@@ -73,75 +63,75 @@ export function registerWatch(on: On): void {
     run.hearsScriptEvents = true;
     if (event.agent_id) return next(event);
     const { context_tokens: tokens, prompt_cache_likely_expired: cold } = event;
-    coldTimer?.cancel();
-    waiting = undefined;
-    model = event.model ?? model;
+    stopWaiting();
+    run.model = event.model ?? run.model;
     // This comes before the script, which would otherwise suggest the carry that the module is about to make.
     if (tokens) await onResume($, { tokens, cold });
     return next(event);
   });
 
   on('session.load', {}, async (_$, event, next) => {
-    // What was waiting was meant for the history as it stood.
-    coldTimer?.cancel();
-    waiting = undefined;
+    stopWaiting();
     return next(event);
   });
 
   on('prompt.submit', {}, async ($, event, next) => {
-    const moment = waiting;
+    const moment = run.waiting;
     if (!moment || event.turnId || event.attachments) return next(event);
-    if (await report($, moment)) await carryBeforeNextRequest($, moment.cold === true);
+    if (await report($, moment)) await carryBeforeNextRequest($);
     return next(event);
   });
 
   on('turn.start', {}, async (_$, event, next) => {
-    if (event.agentId) return next(event);
-    coldTimer?.cancel();
-    waiting = undefined;
+    if (!event.agentId) stopWaiting();
     return next(event);
   });
 
   on('session.append', MORE_THAN_TEXT, async (_$, event, next) => {
-    if (!event.agentId) hasUnseenMedia = true;
+    agentOf(event.agentId).hasUnseenMedia = true;
     return next(event);
   });
 
   on('turn.step', {}, async function* ($, event, next) {
-    if (event.agentId) return yield* next(event);
     // Where automatic compaction is turned off, none has come.
-    await restoreThreshold($);
-    hasUnseenMedia = false;
+    if (!event.agentId) await restoreThreshold($);
+    const agent = agentOf(event.agentId);
+    const loads = agent.loads.splice(0);
+    agent.hasUnseenMedia = false;
     const result = yield* next(event);
-    stopAnswering();
-    forgetDelivered();
-    if (result.usage) {
-      const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens } = result.usage;
-      unreported.push(input_tokens + cache_read_input_tokens + cache_creation_input_tokens);
-      model = result.usage.model;
-    }
+    // The model's own row is now the last.
+    agent.delivered = undefined;
+    if (result.usage) agent.requests.push({ ...result.usage, loads });
+    if (event.agentId) return result;
+    // By now no subagent can still be acting on a threshold that has been restored.
+    run.isProvoked = run.replaced !== undefined;
+    run.model = result.usage?.model ?? run.model;
     return result;
   });
 
   on('classic.PostToolBatch', {}, async ($, event, next) => {
     // Other hooks go first, so that no process inherits the lowered threshold.
     const result = await next(event);
-    if (event.agent_id || watches === false || hasUnseenMedia) return result;
-    if (await report($, { mid_turn: true })) await carryBeforeNextRequest($, false);
+    if (event.agent_id || run.watches === false || agentOf().hasUnseenMedia) return result;
+    if (await report($, { mid_turn: true })) await carryBeforeNextRequest($);
     return result;
   });
 
   on('turn.complete', {}, async ($, event, next) => {
-    if (event.agentId) return next(event);
+    if (event.agentId) {
+      // Only deferred tools are credited to a subagent.
+      if (run.session?.moved.size) await ask($, 'tersel.idle', takeNews(event.agentId));
+      return next(event);
+    }
     await restoreThreshold($);
-    stopAnswering();
+    run.isProvoked = false;
     const result = await next(event);
     // Someone who has interrupted a turn is about to correct or rewind it, so that turn counts as going on.
     const isAnswered = event.reason === 'answer';
     const isDue = (await report($, { mid_turn: !isAnswered })) && isAnswered;
     if (run.isInteractive) await carryWhenCold($);
     if (isDue && run.isInteractive) await carryAfterTurn($);
-    else if (isDue) waiting = {};
+    else if (isDue) run.waiting = {};
     return result;
   });
 }

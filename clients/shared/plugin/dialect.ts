@@ -1,3 +1,4 @@
+import { requestOfSize } from '../../../hooks/billing/request.ts';
 import { type Capabilities, USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
 import { type Effects, effectText, findEffect } from '../../../hooks/conversation/effects.ts';
@@ -25,10 +26,9 @@ export interface PluginClient {
   decodeResult(call: Payload, machine: Machine): Pick<ToolResultEvent, 'call' | 'envelope'>;
 }
 
-function decodeContext({ tokens, requests, model, window, cacheLifetime, isCold }: Payload): ContextUse {
+function decodeContext({ tokens, model, window, cacheLifetime, isCold }: Payload): ContextUse {
   return {
     tokens: Number(tokens) || 0,
-    requests: Array.isArray(requests) ? requests.filter(Number.isFinite) : undefined,
     model: stringOf(model),
     window: Number(window) || undefined,
     cacheLifetime: cacheLifetime === '1h' ? '1h' : '5m',
@@ -74,6 +74,7 @@ function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): 
       return {
         type: 'idle',
         context: decodeContext(payload),
+        requests: Array.isArray(payload.requests) ? payload.requests.map(requestOfSize) : [],
         headless: payload.headless === true,
         midTurn: payload.midTurn === true,
       };

@@ -38,7 +38,7 @@ export type PluginEvent =
   | { event: 'tools' }
   | { event: 'use'; name: string; input: object }
   /** A chance to carry. */
-  | ({ event: 'idle'; headless: boolean; midTurn: boolean } & ContextUse)
+  | ({ event: 'idle'; headless: boolean; midTurn: boolean; requests: number[] } & ContextUse)
   | CarryRequest
   /** From a client that no longer gives its plugin the history from before the last carry. */
   | { event: 'undo'; window?: number }

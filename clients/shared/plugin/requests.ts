@@ -20,7 +20,7 @@ export interface RequestLog {
 export type Moment = 'before-prompt' | 'mid-turn' | 'after-turn';
 
 /** What to send in an `idle` event, unless the program would learn nothing from one. */
-export type Reporter = (log: RequestLog, moment: Moment) => ContextUse | undefined;
+export type Reporter = (log: RequestLog, moment: Moment) => (ContextUse & { requests: number[] }) | undefined;
 
 /** The shortest lifetime that vendors give their caches. */
 export const USUAL_CACHE_SECONDS = 300;

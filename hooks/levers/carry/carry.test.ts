@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { REMINDER, RULES } from '../../../rules/text.ts';
 import { loggedRequests } from '../../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
+import { requestOfSize } from '../../billing/request.ts';
 import { USUAL_CAPABILITIES } from '../../conversation/capabilities.ts';
 import { effectText } from '../../conversation/effects.ts';
 import { handle } from '../../events/handle.ts';
@@ -79,7 +80,7 @@ async function begin({
     set: (settings) => box.write('.config/tersel/config.json', JSON.stringify(settings)),
     /** Reports a turn of some requests of one size. */
     turn: (tokens, count, rest = {}, context = {}) =>
-      send('idle', { context: { tokens, requests: Array(count).fill(tokens), ...context }, ...rest }),
+      send('idle', { context: { tokens, ...context }, requests: Array(count).fill(requestOfSize(tokens)), ...rest }),
     /** Makes a carry as a client does, which says when the text is in place. */
     carry: async (automatic = false) => {
       const text = effectText(await send('carry', { automatic }), 'replace-history');

@@ -1,4 +1,5 @@
 import { pricesOf } from '../../billing/prices.ts';
+import { contextOf } from '../../billing/request.ts';
 import type { Capabilities } from '../../conversation/capabilities.ts';
 import type { Effects } from '../../conversation/effects.ts';
 import type { CarryEvent, ContextUse, Event, HistoryReplacedEvent, IdleEvent } from '../../conversation/events.ts';
@@ -74,12 +75,13 @@ function addRequest(account: CarryAccount, tokens: number): CarryAccount {
 }
 
 /** Adds the requests that a client reports, and credits each with what carries have taken out of it. */
-function countRequests(known: CarryAccount, context: ContextUse): Decision<CarryAccount> {
+function countRequests(known: CarryAccount, context: ContextUse, report?: IdleEvent): Decision<CarryAccount> {
   // A client that gives only the size of its context has made at least one request if that has changed.
   const lastKnown = known.contexts.at(-1) ?? known.carriedFrom?.tokens;
-  const reported = context.requests ?? (context.tokens === lastKnown || known.hasPlugin ? [] : [context.tokens ?? 0]);
+  const inferred = context.tokens === lastKnown || known.hasPlugin ? [] : [context.tokens ?? 0];
+  const reported = report?.requests.map(({ tokens }) => contextOf(tokens)) ?? inferred;
   const requests = reported.map(Math.round).filter((tokens) => tokens > 0);
-  const hasPlugin = known.hasPlugin || context.requests !== undefined;
+  const hasPlugin = known.hasPlugin || report !== undefined;
   if (requests.length === 0 && hasPlugin === Boolean(known.hasPlugin)) return {};
 
   const limit = compactionLimit(context.window);
@@ -152,8 +154,8 @@ function hearOfContext(
   setup: Setup,
   chance?: IdleEvent,
 ): Decision<CarryAccount> {
-  const isReported = Boolean(context.tokens || context.requests);
-  const counted = isReported ? countRequests(known, context) : {};
+  const isReported = Boolean(context.tokens || chance);
+  const counted = isReported ? countRequests(known, context, chance) : {};
   const effects = isReported ? adviseCarry(counted.state ?? known, context, chance, setup) : [];
   if (chance && setup.settings.carry === 'always') effects.push({ type: 'watch-requests', wanted: true });
   return { ...counted, effects };

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { contextOf } from '../../billing/request.ts';
 import {
   type Conversation,
   conversationFolder,
@@ -6,7 +7,7 @@ import {
   type LiveConversation,
 } from '../../conversation/conversation.ts';
 import type { Effects } from '../../conversation/effects.ts';
-import type { ChooseToolsEvent, DeferredRequestsEvent } from '../../conversation/events.ts';
+import type { ChooseToolsEvent, IdleEvent } from '../../conversation/events.ts';
 import type { LedgerRecord } from '../../ledger/entry.ts';
 import { recordInLedger } from '../../ledger/ledger.ts';
 import { parseRecord, readBytes, writePrivate } from '../../platform/files.ts';
@@ -55,16 +56,19 @@ function remember(conversation: LiveConversation, list: string, tools: string[])
 }
 
 /** Credits each request with the definitions that it did not hold, and charges for each request that a load took. */
-export function onDeferredRequests(conversation: LiveConversation, event: DeferredRequestsEvent): Effects {
+export function countRequests(conversation: LiveConversation, event: IdleEvent): Effects {
+  const news = event.deferred;
+  if (!news) return [];
   const sizeOf = (tools: string[]): number => definitionTokens(conversation.capabilities.deferrableTools, tools);
-  const announced = remember(conversation, 'announced-tools', event.announced);
-  const deferred = event.tools.filter((tool) => announced.includes(tool));
+  const announced = remember(conversation, 'announced-tools', news.announced);
+  const deferred = news.tools.filter((tool) => announced.includes(tool));
   if (deferred.length === 0) return [];
 
-  let loaded = remember(conversation, 'loaded-tools', event.withdrawn);
+  let loaded = remember(conversation, 'loaded-tools', news.withdrawn);
   const credits = new Map<string, LedgerRecord & typeof NO_REQUESTS>();
-  for (const { tokens, model, wasCold, loads } of event.requests) {
-    const common = { charsBefore: 0, charsAfter: 0, model, cacheLifetime: event.cacheLifetime };
+  for (const { tokens: counts, model, loads = [] } of event.requests) {
+    const tokens = contextOf(counts);
+    const common = { charsBefore: 0, charsAfter: 0, model, cacheLifetime: event.context.cacheLifetime };
     const ours = loads.filter((tool) => deferred.includes(tool));
     if (ours.length > 0) {
       const tokensKept = Math.max(0, tokens - LOAD_CALL_TOKENS - sizeOf(ours));
@@ -73,6 +77,8 @@ export function onDeferredRequests(conversation: LiveConversation, event: Deferr
       // Without tersel this request would not have been made, so it has saved nothing.
       continue;
     }
+    // The tools come first in a request, so they are read from the cache whenever anything is.
+    const wasCold = counts.cacheRead === 0 && tokens > counts.input;
     const price = `${model} ${wasCold}`;
     const credit = credits.get(price) ?? { event: 'deferred', ...common, wasCold, ...NO_REQUESTS };
     credit.requests++;

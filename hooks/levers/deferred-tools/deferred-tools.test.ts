@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
+import { countTokens } from '../../billing/request.ts';
 import { USUAL_CAPABILITIES } from '../../conversation/capabilities.ts';
 import { updateState } from '../../conversation/state.ts';
 import { handle } from '../../events/handle.ts';
@@ -16,11 +17,12 @@ async function choose(conversation, called) {
   return tools;
 }
 
-const request = (fields) => ({ tokens: 9000, model: 'm', wasCold: false, loads: [], ...fields });
+const request = (fields) => ({ tokens: countTokens({ cacheRead: 9000 }), model: 'm', ...fields });
+const COLD = request({ tokens: countTokens({ cacheWrite: 9000 }) });
 
-function report(conversation, fields) {
-  const usual = { tools: ['Plan', 'Wait'], announced: [], withdrawn: [], requests: [request()] };
-  return handle(conversation, { type: 'deferred-requests', ...usual, ...fields });
+function report(conversation, { requests = [request()], announced = [], withdrawn = [] } = {}) {
+  const deferred = { tools: ['Plan', 'Wait'], announced, withdrawn };
+  return handle(conversation, { type: 'idle', context: {}, requests, deferred });
 }
 
 function ledgerOf({ machine }) {
@@ -48,7 +50,7 @@ test('nothing is deferred with the setting off, with tersel off, or while the re
 test('a tool is credited from its announcement to that agent until it is loaded or withdrawn', async () => {
   const conversation = start();
   await report(conversation);
-  await report(conversation, { announced: ['Plan', 'Wait'], requests: [request({ wasCold: true }), request()] });
+  await report(conversation, { announced: ['Plan', 'Wait'], requests: [COLD, request()] });
   await report({ ...conversation, agent: 'a' });
   await report(conversation, { requests: [request({ loads: ['Other'] }), request({ loads: ['Plan'] }), request()] });
   await report(conversation, { withdrawn: ['Wait'] });

@@ -1,7 +1,7 @@
 import { writeKind } from '../../billing/request.ts';
 import type { LedgerEntry } from '../../ledger/entry.ts';
 import type { Credit, Lever } from '../lever.ts';
-import { onChooseTools, onDeferredRequests } from './apply.ts';
+import { countRequests, onChooseTools } from './apply.ts';
 import { decide, isAvailable, LOAD_CALL_TOKENS } from './decide.ts';
 
 /**
@@ -27,5 +27,5 @@ export const deferredTools: Lever<string[]> = {
   credit,
   isAvailable,
   decide,
-  on: { 'choose-tools': onChooseTools, 'deferred-requests': onDeferredRequests },
+  on: { 'choose-tools': onChooseTools, idle: countRequests },
 };

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { dialect } from '../../../clients/claude/dialect.ts';
 import { priceRequest, pricesOf } from '../../../hooks/billing/prices.ts';
+import { requestOfSize } from '../../../hooks/billing/request.ts';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';
 import { effectText, findEffect } from '../../../hooks/conversation/effects.ts';
 import { handle } from '../../../hooks/events/handle.ts';
@@ -90,7 +91,7 @@ async function hold(box) {
     records.push(request({ role: 'assistant', text: 'That part is sound.' }));
 
     const use = { tokens: cached, window: 1_000_000, model: MODEL };
-    const advice = await send({ type: 'idle', context: { ...use, requests: unreported } });
+    const advice = await send({ type: 'idle', context: use, requests: unreported.map(requestOfSize) });
     unreported = [];
     if (!findEffect(advice, 'request-carry') || turn === 13) continue;
     const carry = effectText(await send({ type: 'carry', automatic: true, context: use }), 'replace-history');

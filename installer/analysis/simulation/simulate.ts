@@ -1,5 +1,5 @@
 import { priceRequest, weighTokens } from '../../../hooks/billing/prices.ts';
-import { NO_TOKENS, type Tokens, writeKind } from '../../../hooks/billing/request.ts';
+import { NO_TOKENS, requestOfSize, type Tokens, writeKind } from '../../../hooks/billing/request.ts';
 import { BUILT_IN_FILTERS } from '../../../hooks/compress/filters/built-in.ts';
 import type { Filter } from '../../../hooks/compress/filters/schema.ts';
 import type { Outcome, ToolResult } from '../../../hooks/compress/types.ts';
@@ -162,10 +162,11 @@ function idleBefore(run: Run, request: PricedRequest): boolean {
   if (!last || pending.length === 0 || (midTurn && !run.isWatched)) return false;
   const { model, cacheLifetime } = last;
   const context = { tokens: run.context, window: recording.window, isCold: request.isCold, model, cacheLifetime };
-  const requests = run.unreported.splice(0);
+  const requests = run.unreported.splice(0).map(requestOfSize);
   const effects = tell(run, {
     type: 'idle',
-    context: { ...context, requests },
+    context,
+    requests,
     midTurn,
     headless: recording.isHeadless,
   });
