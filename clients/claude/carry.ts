@@ -1,34 +1,18 @@
 import { existsSync } from 'node:fs';
 import { modelRequest } from '../../hooks/billing/request.ts';
 import { type Effects, effectText, findEffect } from '../../hooks/conversation/effects.ts';
-import type {
-  CarryEvent,
-  ContextUse,
-  HistoryReplacedEvent,
-  IdleEvent,
-  UndoEvent,
-} from '../../hooks/conversation/events.ts';
+import type { CarryEvent, HistoryReplacedEvent, IdleEvent, UndoEvent } from '../../hooks/conversation/events.ts';
 import { type Entry, hasFailed } from '../../hooks/history/model.ts';
 import { parseRecord, readBytes, readTail } from '../../hooks/platform/files.ts';
 import { asFields, asRows } from '../../hooks/values.ts';
 import { UNDONE } from '../../rules/commands.ts';
 import type { Hook } from '../shared/claude-style.ts';
-import { type Payload, stringOf } from '../shared/dialect.ts';
+import { decodeContext, type Payload, stringOf } from '../shared/dialect.ts';
 import { NOT_NOW, RESTORED_END, RESTORED_START, UNDRAWN } from './marks.ts';
 import type { MessageRow, ModuleAnswers } from './module/api.ts';
 import { tokensOf } from './tokens.ts';
 
 /** The program's side of a carry, which the hooks module asks for. */
-
-function contextOf({ tokens, window, cold, model, cache_lifetime: ttl }: Payload): ContextUse {
-  return {
-    tokens: Number(tokens) || 0,
-    window: Number(window) || undefined,
-    isCold: cold === true,
-    model: stringOf(model),
-    cacheLifetime: ttl === '5m' || ttl === '1h' ? ttl : undefined,
-  };
-}
 
 const namesIn = (list: unknown): string[] => (Array.isArray(list) ? list.flatMap((name) => stringOf(name) ?? []) : []);
 
@@ -36,7 +20,7 @@ export function decodeIdle({ payload }: Hook): IdleEvent {
   const { tools, announced, withdrawn } = asFields(payload.deferred);
   return {
     type: 'idle',
-    context: contextOf(payload),
+    context: decodeContext(payload),
     requests: asRows(payload.requests).map((usage) => ({
       ...modelRequest({ model: usage.model, tokens: tokensOf(usage) }),
       loads: namesIn(usage.loads),
@@ -69,11 +53,11 @@ function waitForLastRow({ payload, conversation: { transcript = '' } }: Hook): C
 export function decodeCarry(hook: Hook): CarryEvent {
   const { payload } = hook;
   const automatic = payload.automatic === true;
-  return { type: 'carry', automatic, context: contextOf(payload), untilWritten: waitForLastRow(hook) };
+  return { type: 'carry', automatic, context: decodeContext(payload), untilWritten: waitForLastRow(hook) };
 }
 
 export function decodeUndo(hook: Hook): UndoEvent {
-  return { type: 'undo', window: contextOf(hook.payload).window, untilWritten: waitForLastRow(hook) };
+  return { type: 'undo', window: decodeContext(hook.payload).window, untilWritten: waitForLastRow(hook) };
 }
 
 export function decodeReplaced({ payload }: Hook): HistoryReplacedEvent | undefined {

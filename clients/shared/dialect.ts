@@ -1,7 +1,13 @@
 import type { Capabilities } from '../../hooks/conversation/capabilities.ts';
 import type { LiveConversation } from '../../hooks/conversation/conversation.ts';
 import type { Effects } from '../../hooks/conversation/effects.ts';
-import type { CompletedCall, Event, ResultEnvelope, ToolCallEvent } from '../../hooks/conversation/events.ts';
+import type {
+  CompletedCall,
+  ContextUse,
+  Event,
+  ResultEnvelope,
+  ToolCallEvent,
+} from '../../hooks/conversation/events.ts';
 import { isObject, valueAt } from '../../hooks/values.ts';
 import { builtInTool, kindOf, type ToolTable } from './tools.ts';
 
@@ -78,4 +84,15 @@ export function toolCallEvent(tools: ToolTable, name: unknown, input: unknown): 
   return tool?.budget && isObject(input)
     ? { type: 'tool-call', kind: tool.kind, budget: tool.budget, input }
     : undefined;
+}
+
+/** For tersel's own plugins. */
+export function decodeContext({ tokens, model, window, cacheLifetime, isCold }: Payload): ContextUse {
+  return {
+    tokens: Number(tokens) || 0,
+    model: stringOf(model),
+    window: Number(window) || undefined,
+    cacheLifetime: cacheLifetime === '1h' ? '1h' : '5m',
+    isCold: isCold === true,
+  };
 }

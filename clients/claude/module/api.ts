@@ -99,35 +99,24 @@ interface Events {
   'classic.PostToolBatch': { agent_id?: string };
 }
 
-interface Step {
-  agentId?: string;
-}
+type Hook<Event, Result = Promise<unknown>> = ($: Engine, event: Event, next: (event: Event) => Result) => Result;
 
-interface StepResult {
-  /** It also has the vendor's counts, which the program reads. */
-  usage: { model: string } | null;
-}
-
-type Hook<Event> = ($: Engine, event: Event, next: (event: Event) => Promise<unknown>) => Promise<unknown>;
-
-/** A request to the model, whose answer streams through the hook. */
-type Stream = AsyncGenerator<unknown, StepResult>;
-
-type ToolHook = (
-  $: Engine,
-  event: ToolHookInput,
-  next: (event: ToolHookInput) => Promise<ClassicAnswer>,
-) => Promise<ClassicAnswer>;
+/** A request to the model, whose answer streams through the hook. The program reads the counts in `usage`. */
+type Stream = AsyncGenerator<unknown, { usage: { model: string } | null }>;
 
 export interface On {
-  (name: 'classic.PostToolUse' | 'classic.PostToolUseFailure', matcher: object, hook: ToolHook): void;
+  (
+    name: 'classic.PostToolUse' | 'classic.PostToolUseFailure',
+    matcher: object,
+    hook: Hook<ToolHookInput, Promise<ClassicAnswer>>,
+  ): void;
   /** `catch` answers in the place of a hook that has thrown or run out of time. */
   <Name extends keyof Events>(
     name: Name,
     matcher: object,
     hook: Hook<Events[Name]>,
   ): { catch(hook: Hook<Events[Name]>): void };
-  (name: 'turn.step', matcher: object, hook: ($: Engine, event: Step, next: (event: Step) => Stream) => Stream): void;
+  (name: 'turn.step', matcher: object, hook: Hook<{ agentId?: string }, Stream>): void;
 }
 
 /** The events that the module sends to the hook program, and the answer to each. */

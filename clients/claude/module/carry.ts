@@ -13,12 +13,6 @@ const ATTACHED_AGAIN = ['nested_memory', 'skill_listing', 'agent_listing_delta']
 const TIMEOUT_MS = 120_000;
 const NO_ANSWER = 'tersel kept the history, because it was not packed in time. See: tersel doctor';
 
-/** Only for a hook at the end of an interactive turn. From a timer the module would not hear its own call. */
-export async function carryAfterTurn($: Engine): Promise<void> {
-  // The client refuses if it is busy, and then the next turn's end is the next chance.
-  await $.session.compact({ instructions: AUTOMATIC }).catch(() => {});
-}
-
 /** Not waited for, since the client runs it only once it is idle. */
 export function runCompact($: Engine, args: string): void {
   $.command.run({ command: 'compact', args }).catch((error) => $.ui.log(`kept the history: ${error}`));
@@ -57,7 +51,7 @@ async function answerCompaction($: Engine, instructions: string, midTurn: boolea
   const { tokens, window } = (await $.session.usage()).context;
   const automatic = instructions === AUTOMATIC;
   const by = instructions === UNDO ? 'undo' : 'carry';
-  const moment = { mid_turn: midTurn, cold: automatic && run.wasCold, last_row: await lastRow($, midTurn) };
+  const moment = { mid_turn: midTurn, isCold: automatic && run.wasCold, last_row: await lastRow($, midTurn) };
   const { messages, reply } =
     (await ask($, `tersel.${by}`, { automatic, tokens, window, ...moment }, TIMEOUT_MS)) ?? {};
   run.failures = reply ? 0 : run.failures + 1;

@@ -488,6 +488,19 @@ describe('deferred tools', () => {
     expect(client.ledger('tool-load')).toMatchObject([{ tokensAfter: 11_000 }]);
   });
 
+  test('the end of a turn is one report, which serves the carry and the deferred tools', async () => {
+    const client = await startLong();
+    await describeTool(client, 'Workflow');
+    await announce(client);
+    await client.turn([20_000, 90_000]);
+    await client.type('carry');
+    client.asked = [];
+    await client.turn([30_000]);
+    expect(client.asked).toEqual(['tersel.turn', 'tersel.idle']);
+    expect(client.ledger('carried')).toMatchObject([{ requests: 1 }]);
+    expect(client.ledger('deferred')).toMatchObject([{ requests: 2 }, { requests: 1 }]);
+  });
+
   test('a subagent is credited by what it was told itself', async () => {
     const client = await startClient();
     await describeTool(client, 'Workflow');

@@ -1,9 +1,9 @@
 import type { Timer } from './api.ts';
 
-/** All that the module remembers between events. */
+/** What the parts of the module share between events. */
 
 export interface Moment {
-  cold?: boolean;
+  isCold?: boolean;
   mid_turn?: boolean;
   tokens?: number;
 }

@@ -1,7 +1,7 @@
 import { AUTOMATIC } from '../marks.ts';
 import type { Engine, On } from './api.ts';
 import { ask, withoutName } from './ask.ts';
-import { carryAfterTurn, carryBeforeNextRequest, restoreThreshold, runCompact } from './carry.ts';
+import { carryBeforeNextRequest, restoreThreshold, runCompact } from './carry.ts';
 import { agentOf, type Moment, run } from './state.ts';
 
 /** Reports each agent's requests, and starts a carry at the moments when the program asks for one. */
@@ -25,13 +25,13 @@ function takeNews(agentId?: string): object {
 /** Reports on the main agent, and says whether to carry now. */
 async function report($: Engine, moment: Moment): Promise<boolean> {
   const { context, promptCache } = await $.session.usage();
-  const known = { model: run.model, tokens: context.tokens, window: context.window, cache_lifetime: promptCache?.ttl };
+  const known = { model: run.model, tokens: context.tokens, window: context.window, cacheLifetime: promptCache?.ttl };
   const answer = await ask($, 'tersel.idle', { ...takeNews(), ...known, headless: !run.isInteractive, ...moment });
   run.watches = answer?.watch === true;
   if (answer?.notice) $.ui.log(withoutName(answer.notice));
   // One interruption delays nothing, but a carry that never ends must not hold up every turn.
   if (!answer?.carry || run.chancesToPass-- > 0) return false;
-  run.wasCold = moment.cold;
+  run.wasCold = moment.isCold;
   return true;
 }
 
@@ -49,7 +49,7 @@ async function carryWhenCold($: Engine): Promise<void> {
   run.coldTimer = $.clock.after(left + MARGIN_MS, async () => {
     // A request outside a turn may have kept the cache warm.
     if ((await $.session.usage()).promptCache?.isWarm) return carryWhenCold($);
-    if (await report($, { cold: true })) runCompact($, AUTOMATIC);
+    if (await report($, { isCold: true })) runCompact($, AUTOMATIC);
   });
 }
 
@@ -62,11 +62,11 @@ export function registerWatch(on: On): void {
   on('classic.SessionStart', {}, async ($, event, next) => {
     run.hearsScriptEvents = true;
     if (event.agent_id) return next(event);
-    const { context_tokens: tokens, prompt_cache_likely_expired: cold } = event;
+    const { context_tokens: tokens, prompt_cache_likely_expired: isCold } = event;
     stopWaiting();
     run.model = event.model ?? run.model;
     // This comes before the script, which would otherwise suggest the carry that the module is about to make.
-    if (tokens) await onResume($, { tokens, cold });
+    if (tokens) await onResume($, { tokens, isCold });
     return next(event);
   });
 
@@ -119,8 +119,9 @@ export function registerWatch(on: On): void {
 
   on('turn.complete', {}, async ($, event, next) => {
     if (event.agentId) {
+      const news = takeNews(event.agentId);
       // Only deferred tools are credited to a subagent.
-      if (run.session?.moved.size) await ask($, 'tersel.idle', takeNews(event.agentId));
+      if (run.session?.moved.size) await ask($, 'tersel.idle', news);
       return next(event);
     }
     await restoreThreshold($);
@@ -129,9 +130,13 @@ export function registerWatch(on: On): void {
     // Someone who has interrupted a turn is about to correct or rewind it, so that turn counts as going on.
     const isAnswered = event.reason === 'answer';
     const isDue = (await report($, { mid_turn: !isAnswered })) && isAnswered;
-    if (run.isInteractive) await carryWhenCold($);
-    if (isDue && run.isInteractive) await carryAfterTurn($);
-    else if (isDue) run.waiting = {};
+    if (!run.isInteractive) {
+      if (isDue) run.waiting = {};
+      return result;
+    }
+    await carryWhenCold($);
+    // From a timer the module would not hear this call. A busy client refuses, and the next turn's end is the next chance.
+    if (isDue) await $.session.compact({ instructions: AUTOMATIC }).catch(() => {});
     return result;
   });
 }

@@ -2,10 +2,10 @@ import { requestOfSize } from '../../../hooks/billing/request.ts';
 import { type Capabilities, USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
 import { type Effects, effectText, findEffect } from '../../../hooks/conversation/effects.ts';
-import type { ContextUse, Event, ToolResultEvent } from '../../../hooks/conversation/events.ts';
+import type { Event, ToolResultEvent } from '../../../hooks/conversation/events.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { isObject } from '../../../hooks/values.ts';
-import { type Dialect, type Payload, stringOf, toolCallEvent } from '../dialect.ts';
+import { type Dialect, decodeContext, type Payload, stringOf, toolCallEvent } from '../dialect.ts';
 import { firstPresent, repositoryRuleFiles } from '../install/project-rules.ts';
 import type { ToolTable } from '../tools.ts';
 import type { Answers, PluginAnswer, RequestParts } from './protocol.ts';
@@ -24,16 +24,6 @@ export interface PluginClient {
   ruleFiles?(machine: Machine): string[];
   /** `call` is what the client gave its plugin. */
   decodeResult(call: Payload, machine: Machine): Pick<ToolResultEvent, 'call' | 'envelope'>;
-}
-
-function decodeContext({ tokens, model, window, cacheLifetime, isCold }: Payload): ContextUse {
-  return {
-    tokens: Number(tokens) || 0,
-    model: stringOf(model),
-    window: Number(window) || undefined,
-    cacheLifetime: cacheLifetime === '1h' ? '1h' : '5m',
-    isCold: isCold === true,
-  };
 }
 
 function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): Event | undefined {

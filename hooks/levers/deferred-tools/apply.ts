@@ -20,12 +20,12 @@ const pathOf = (conversation: Conversation, name: string): string =>
   join(conversationFolder(conversation), `${name}.json`);
 
 /** `undefined` if the list is missing or damaged. */
-export function readToolList(conversation: Conversation, name: string): string[] | undefined {
+function readToolList(conversation: Conversation, name: string): string[] | undefined {
   const tools = parseRecord<{ tools: unknown }>(readBytes(pathOf(conversation, name))?.toString())?.tools;
   return Array.isArray(tools) ? tools.filter((tool) => typeof tool === 'string') : undefined;
 }
 
-export function writeToolList(conversation: Conversation, name: string, tools: string[]): void {
+function writeToolList(conversation: Conversation, name: string, tools: string[]): void {
   writePrivate(pathOf(conversation, name), JSON.stringify({ version: 1, tools }));
 }
 
