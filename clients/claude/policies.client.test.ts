@@ -2,10 +2,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CARRY_OPENING } from '../../hooks/history/carry/opening.ts';
 import { RULES_TITLE } from '../../rules/text.ts';
+import { runInstalled } from '../../scripts/testing/rig/driver.ts';
 import { FIRST_TASK, OLD_FACT, readParts } from '../../scripts/testing/rig/long-conversation.ts';
+import { firstRequest, toolsOf } from '../../scripts/testing/rig/request-size.ts';
 import { occurrences } from '../../scripts/testing/rig/samples.ts';
 import { AS_THEY_COME, FILES, print, talkTo } from '../../scripts/testing/rig/subjects.ts';
 import { openTerminal } from '../../scripts/testing/rig/terminal.ts';
+import { DEFERRABLE_TOOLS } from './deferrable.ts';
 
 const claude = AS_THEY_COME.find(({ id }) => id === 'claude');
 const { driver } = claude;
@@ -45,6 +48,23 @@ test('under the guard no summary is paid for, /carry hands over to a person, and
   expect(terminal.model.requests.filter(({ text }) => text.includes('detailed summary'))).toEqual([]);
   for (const report of reports())
     expect(report).toMatch(/sec-default.*managed-settings\.json.*takes away the automatic carry/);
+});
+
+test('under the guard tools are still deferred and named, also after /compact, but earn no credit', async () => {
+  const { box, begin, goOn, through } = managed({ permissions: { deny: ['Read(./.env)'] } });
+  // The rig's settings turn the tool search off.
+  box.write('.claude/settings.json', '{}');
+  const names = Object.keys(DEFERRABLE_TOOLS);
+  const expectDeferred = (request) => {
+    expect(toolsOf(request).filter(({ name }) => names.includes(name))).toEqual([]);
+    expect(names.filter((name) => request.text.split('\n').includes(name))).toEqual(names);
+  };
+  expectDeferred(firstRequest(await begin({ through })));
+  expectDeferred(firstRequest(await goOn({ through })));
+  await goOn({ through, prompt: '/compact' });
+  expectDeferred(firstRequest(await goOn({ through })));
+  // The guard hides the client's announcement from the module, and nothing else proves that a tool is deferred.
+  expect(JSON.parse(runInstalled(box, ['stats', '--json']).stdout).deferred.requests).toBe(0);
 });
 
 test.each([
