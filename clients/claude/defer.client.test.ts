@@ -172,7 +172,9 @@ test('at a terminal it is at most 78% too, and holds through a carry, /clear and
   await without.leave();
 
   const terminal = await openTerminal(claude, installed(box));
-  const [first] = await terminal.ask('hello', ['answer two']);
+  // A carry is declined unless it is clearly smaller than the history.
+  box.write('app/long', 'plain words\n'.repeat(2000));
+  const [first] = await terminal.ask('hello', [claude.shell('cat long'), ECHO, 'answer two']);
   expect([listedIn(first), namedIn(first)]).toEqual([[], ALL]);
   expect(requestTokens(first) / requestTokens(bare)).toBeLessThanOrEqual(0.78);
   await terminal.type('/carry deep');
@@ -191,5 +193,5 @@ test('at a terminal it is at most 78% too, and holds through a carry, /clear and
   const resumed = await openTerminal(claude, box, { resume: true });
   expectStable([cleared, ...(await resumed.ask('once more', ['answer six']))]);
   await resumed.leave();
-  expect(creditIn(box).requests).toBe(6);
+  expect(creditIn(box).requests).toBe(8);
 });

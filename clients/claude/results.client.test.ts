@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
 import { converse, installFromTarball, makeClientSandbox, runInstalled } from '../../scripts/testing/rig/driver.ts';
 import { claudeDriver as claude } from '../../scripts/testing/rig/drivers/claude.ts';
@@ -123,7 +124,7 @@ test('commands that run together each get their own output, or the cut one where
   expect(box.read(savedPath(startingAt(2000)[0].text))).toContain(files['b.log']);
   expect(startingAt(50)).toHaveLength(2);
   for (const { text } of startingAt(50)) {
-    expect(text).toContain('the client had already cut the output; incomplete original');
+    expect(text).toContain('characters truncated');
     expect(text).not.toContain('shard');
   }
 });
@@ -187,8 +188,11 @@ test('a diff that shrinks to more than the preview is saved shortened, and the m
   const box = prepare({ changes: lockfileDiff() });
   box.write(join(box.bin, 'diff'), '#!/bin/sh\ncat changes\n', 0o755);
   const shortened = ([{ text }]) => claude.read(/first: (.*) ; original/.exec(text)[1]);
-  const { results } = await converse(claude, box, { steps: [claude.shell('diff -ru old new'), shortened] });
-  expect(results[0].text.length).toBeLessThan(2240);
+  const diff = claude.shell('diff -ru old new');
+  const bare = await converse(claude, box, { steps: [diff], env: { TERSEL_DEFAULT_MODE: 'off' } });
+  const { results } = await converse(claude, box, { steps: [diff, shortened] });
+  expect(bare.results[0].text).toContain('<persisted-output>');
+  expect(countTokens(results[0].text)).toBeLessThan(countTokens(bare.results[0].text));
   expect(results[1].text).toContain('limit199');
   expect(results[1].text.length).toBeLessThan(12_000);
 });

@@ -100,7 +100,10 @@ async function startClient({ env = {}, isInteractive = true, tools = ['ToolSearc
       if (!block) client.summaries++;
       return { skip: block };
     });
-    if (!outcome.messages) return outcome;
+    if (!outcome.messages) {
+      expect(outcome).toHaveProperty('skip');
+      return outcome;
+    }
     client.history = [];
     store({ type: 'system', subtype: 'compact_boundary' });
     for (const { role, text } of outcome.messages) say(role, text);
