@@ -1,4 +1,4 @@
-import { type Channel, type Host, makeResident, RESIDENT } from '../../shared/runtime/resident-protocol.ts';
+import { type Channel, makeResident, RESIDENT } from '../../shared/runtime/resident-protocol.ts';
 import type { Engine, ModuleAnswers } from './api.ts';
 import { hookCommand } from './module-command.ts';
 import { run } from './state.ts';
@@ -24,10 +24,6 @@ async function openChannel($: Engine): Promise<Channel> {
   };
 }
 
-function hostOf($: Engine): Host {
-  return { open: () => openChannel($), after: (ms, then) => void $.clock.after(ms, then) };
-}
-
 async function describeSession($: Engine): Promise<object> {
   return {
     session_id: await $.session.id(),
@@ -48,8 +44,10 @@ export async function ask<Name extends keyof ModuleAnswers>(
     // The input of a script has these already.
     const session = 'session_id' in fields ? {} : await describeSession($);
     const stdin = JSON.stringify({ ...session, ...fields, hook_event_name: name });
-    if (!SLOW_EVENTS.includes(name) && stdin.length <= MAX_RESIDENT_CHARS)
-      return JSON.parse(await resident.ask(hostOf($), stdin));
+    if (!SLOW_EVENTS.includes(name) && stdin.length <= MAX_RESIDENT_CHARS) {
+      const answer = resident.ask({ open: () => openChannel($), after: (ms, then) => $.clock.after(ms, then) }, stdin);
+      return JSON.parse(await answer);
+    }
     const { stdout } = await $.process.run(hookCommand($.plugin.root), { stdin, timeoutMs });
     return JSON.parse(stdout || '{}');
   } catch {
