@@ -1,8 +1,9 @@
+import { requestOfSize } from '../../../hooks/billing/request.ts';
 import type { ToolResult } from '../../../hooks/compress/types.ts';
 import { type Capabilities, USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
 import { type Effects, effectText, findEffect } from '../../../hooks/conversation/effects.ts';
-import type { ContextUse, Event, ResultEnvelope } from '../../../hooks/conversation/events.ts';
+import type { Event, ResultEnvelope } from '../../../hooks/conversation/events.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { isObject } from '../../../hooks/values.ts';
 import {
@@ -10,6 +11,7 @@ import {
   completedCall,
   type Decoded,
   type Dialect,
+  decodeContext,
   type Payload,
   type ReportedCall,
   stringOf,
@@ -44,17 +46,6 @@ export function describeCall(tools: ToolTable, name: unknown, input: unknown, id
   const toolName = stringOf(name) ?? '';
   const kind = handledKindOf(tools, toolName);
   return kind && { kind, toolName, command: commandOf(input), callId: stringOf(id) };
-}
-
-function decodeContext({ tokens, requests, model, window, cacheLifetime, isCold }: Payload): ContextUse {
-  return {
-    tokens: Number(tokens) || 0,
-    requests: Array.isArray(requests) ? requests.filter(Number.isFinite) : undefined,
-    model: stringOf(model),
-    window: Number(window) || undefined,
-    cacheLifetime: cacheLifetime === '1h' ? '1h' : '5m',
-    isCold: isCold === true,
-  };
 }
 
 function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): Event | undefined {
@@ -101,6 +92,7 @@ function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): 
       return {
         type: 'idle',
         context: decodeContext(payload),
+        requests: Array.isArray(payload.requests) ? payload.requests.map(requestOfSize) : [],
         headless: payload.headless === true,
         midTurn: payload.midTurn === true,
       };

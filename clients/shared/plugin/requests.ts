@@ -22,7 +22,7 @@ export interface RequestLog {
 export type Moment = 'before-prompt' | 'mid-turn' | 'after-turn';
 
 /** What to send in an `idle` event, unless the program would learn nothing from one. */
-export type Reporter = (log: RequestLog, moment: Moment) => ContextUse | undefined;
+export type Reporter = (log: RequestLog, moment: Moment) => (ContextUse & { requests: number[] }) | undefined;
 
 export const LONG_CACHE_SECONDS = 3600;
 
