@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { listFolder } from '../../hooks/platform/files.ts';
 import { GUIDE } from '../../rules/commands.ts';
 import { SHARED_SKILLS } from '../shared/context/sources.ts';
 import { commandText, jsonFile, ownFile, pluginFile, promptFiles, skillText } from '../shared/install/artifacts.ts';
@@ -7,8 +6,7 @@ import { pluginProbes, rivalPlugins } from '../shared/install/inspect.ts';
 import { blockInFirst } from '../shared/install/project-rules.ts';
 import type { Artifact, Client, OwnFile, Target } from '../types.ts';
 import { dialect, PROJECT_FILES } from './dialect.ts';
-import { piHome } from './home.ts';
-import { transcripts } from './transcript.ts';
+import { piHome, transcripts } from './transcript.ts';
 
 const PACKAGE = 'tersel';
 const EXTENSION = `${PACKAGE}/tersel.mjs`;
@@ -66,9 +64,5 @@ export const pi: Client = {
   next: 'Restart Pi, or type /reload. /toggle switches tersel off and on.',
   silentWhen: 'when it is run with --no-extensions',
   probes: ({ root }) => pluginProbes(join(root, EXTENSION)),
-  problems: ({ root }) =>
-    rivalPlugins(
-      listFolder(join(root, 'extensions')).map((name) => join(root, 'extensions', name)),
-      'tool_result',
-    ),
+  problems: ({ root }) => rivalPlugins(join(root, 'extensions'), 'tool_result'),
 };
