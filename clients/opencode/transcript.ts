@@ -18,7 +18,7 @@ import {
   UNDONE_CARRY,
   withSkillNote,
 } from '../shared/transcripts/messages.ts';
-import { parsedIfJson, type Source, sum, type TranscriptReader } from '../shared/transcripts/reader.ts';
+import { logThinking, parsedIfJson, type Source, sum, type TranscriptReader } from '../shared/transcripts/reader.ts';
 import { listSessions, readBilled, requestIn, sessionRows } from './database.ts';
 import { TOOLS } from './tools.ts';
 import { readAnswers, readSelection, storedMessages } from './transcript-parts.ts';
@@ -158,6 +158,7 @@ function* readParts(source: Source): Generator<Entry> {
     const req = requests.get(info.id) ?? requests.size;
     requests.set(info.id, req);
     source.facts.requests[req] = requestIn(info);
+    if (part.type === 'reasoning') logThinking(source.facts, req, part.text);
     reading.reply = info;
     return readAssistant(reading, part, req);
   }

@@ -69,6 +69,7 @@ describe.each(IN_A_TERMINAL)('$name, with default settings', (subject) => {
     const once = [CARRY_OPENING, RULES_TITLE, DECISION, TYPED_MID_TURN, 'Go with B', 'Move staging'];
     expect(once.filter((text) => occurrences(next.text, text) !== 1)).toEqual([]);
     expect(next.text).toContain(FIRST_TASK);
+    expect(box.read(historyFileIn(next.text))).toContain(THOUGHT);
     expect([OLD_FACT, THOUGHT, UNDONE, 'working state of pack'].filter((text) => next.text.includes(text))).toEqual([]);
     expect(next.text.length).toBeLessThan(0.45 * long.at(-1).text.length);
     expect(later[1].results.at(-1).text).toContain(OLD_FACT);

@@ -14,7 +14,7 @@ import {
   UNDONE_CARRY,
   withSkillNote,
 } from '../../shared/transcripts/messages.ts';
-import { contentText, type Source } from '../../shared/transcripts/reader.ts';
+import { contentText, logThinking, type Source } from '../../shared/transcripts/reader.ts';
 import { requestIn } from '../database.ts';
 import { TOOLS } from '../tools.ts';
 import { readAnswers, readSelection, storedMessages } from '../transcript-parts.ts';
@@ -94,7 +94,9 @@ export function* readMessages(source: Source): Generator<Entry> {
     const req = requests++;
     isMidTurn = message.finish === 'tool-calls';
     source.facts.requests[req] = requestIn(message);
-    return asRows(message.content).flatMap((part) => readPart(part, req));
+    const parts = asRows(message.content);
+    logThinking(source.facts, req, ...parts.map((part) => part.type === 'reasoning' && part.text));
+    return parts.flatMap((part) => readPart(part, req));
   }
 
   for (const { message, revert } of storedMessages(source)) {

@@ -1,4 +1,4 @@
-import { FLAT_PRICES, type Prices } from '../../../hooks/billing/prices.ts';
+import { cacheSecondsOf, FLAT_PRICES, type Prices } from '../../../hooks/billing/prices.ts';
 import {
   type CacheLifetime,
   contextOf,
@@ -61,7 +61,6 @@ const ASSUMED_BASE = 10_000;
 const MAX_GAP = 1000;
 /** A context that shrinks to less than this share was edited by the client. */
 const EDITED_SHARE = 0.9;
-const LIFETIME_MS: Record<CacheLifetime, number> = { '5m': 300_000, '1h': 3_600_000 };
 
 function writtenIn(entry: Entry): string {
   if (entry.role === 'tool') return entryText({ ...entry, output: undefined });
@@ -114,7 +113,8 @@ function completeRequest(log: RequestLog, { index, context, reusable, previous }
   const newLifetime = tokens.cacheWrite1h > 0 ? '1h' : '5m';
   const hasWrites = hasCounts && logged.tokens.cacheWrite5m + logged.tokens.cacheWrite1h > 0;
   const idle = logged.time === undefined ? 0 : logged.time - (previous?.time ?? logged.time);
-  const isCold = idle > LIFETIME_MS[lastLifetime] && tokens.cacheRead < reusable / 2;
+  const seconds = lastLifetime === '1h' ? 3600 : cacheSecondsOf(model);
+  const isCold = idle > 1000 * seconds && tokens.cacheRead < reusable / 2;
   return { ...logged, tokens, context, model, prices, cacheLifetime: hasWrites ? newLifetime : lastLifetime, isCold };
 }
 
