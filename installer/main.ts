@@ -3,7 +3,7 @@ import { currentMachine } from '../hooks/platform/machine.ts';
 import { parseArgs } from './cli/args.ts';
 import { explain, UsageError } from './cli/errors.ts';
 import { mainHelp, subcommandHelp } from './cli/help.ts';
-import { withScriptCommand } from './cli/own-command.ts';
+import { ownCommand, withScriptCommand } from './cli/own-command.ts';
 import { openTerminal, warn } from './cli/terminal.ts';
 import { EVERYDAY, SUBCOMMANDS } from './commands/index.ts';
 import { updateNotice } from './install/program/newer-version.ts';
@@ -26,6 +26,10 @@ async function main(argv: string[]): Promise<number> {
       operands,
       has: (flag) => flags.has(flag),
       values: (flag) => flags.get(flag) ?? [],
+      value: (flag) => flags.get(flag)?.at(-1),
+      get program() {
+        return ownCommand(machine);
+      },
     });
     const forPeople =
       NOTICE_AFTER.includes(subcommand.name) && !['json', 'check', 'dry-run'].some((one) => flags.has(one));

@@ -1,5 +1,5 @@
 /** A slash command that a hook answers, with no model call. Every client declares each of these in its own form. */
-export interface SlashCommand {
+interface SlashCommand {
   name: string;
   description: string;
   hint: string;

@@ -1,5 +1,5 @@
 /** A slash command whose body goes to the model. No client loads the body until the command is used. */
-export interface PromptCommand {
+interface PromptCommand {
   name: string;
   description: string;
   hint?: string;

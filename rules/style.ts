@@ -2,7 +2,7 @@ export const PERSONAS = ['off', 'lite', 'full', 'ultra'] as const;
 export const FOCUSES = ['off', 'adhd'] as const;
 export const LANGS = ['en', 'pt'] as const;
 
-export type Persona = (typeof PERSONAS)[number];
+type Persona = (typeof PERSONAS)[number];
 export type Lang = (typeof LANGS)[number];
 
 /** Everything that decides what the model is told. */

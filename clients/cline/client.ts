@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { listFolder } from '../../hooks/platform/files.ts';
+import { pathsIn } from '../../hooks/platform/files.ts';
 import { NO_PATHS } from '../shared/context/sources.ts';
 import { ownFile, pluginFile } from '../shared/install/artifacts.ts';
 import { pluginProbes, rivalPlugins } from '../shared/install/inspect.ts';
@@ -17,11 +17,8 @@ function artifacts(target: Target): Artifact[] {
 }
 
 function problems({ root }: Target): Problem[] {
-  const paths = listFolder(join(root, 'plugins')).map((name) => join(root, 'plugins', name));
-  return rivalPlugins(
-    paths.filter((path) => path !== join(root, PLUGIN)),
-    'afterTool',
-  );
+  const others = pathsIn(join(root, 'plugins')).filter((path) => path !== join(root, PLUGIN));
+  return rivalPlugins(others, 'afterTool');
 }
 
 /** In older projects `.clinerules` is a plain file, so the other rules folder is used. */

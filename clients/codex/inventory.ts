@@ -9,13 +9,13 @@ import { scanToml } from '../../hooks/platform/toml.ts';
 import { asFields, asRows, asText } from '../../hooks/values.ts';
 import {
   joinPlugins,
-  jsonTokens,
+  loggedPart,
   loggedSize,
+  loggedTool,
   namedPart,
   openingRows,
   pinnedParts,
   promptPart,
-  SERVER_IS_OFF,
   serverPart,
   skillName,
   switchOff,
@@ -67,10 +67,9 @@ function serverParts({ keys, value, set }: Config, namespaces: Row[]): Part[] {
     );
     const deferred = { tokens: estimateTokens(`- mcp__${name}\n`), basis: 'file', deferred: true } as const;
     return {
-      ...serverPart(name, `mcp__${name}__*`),
+      ...serverPart(name, `mcp__${name}__*`, undefined, set(table, 'enabled', false)),
       ...(direct.tokens ? direct : deferred),
       wanted: value(...table, 'required') === true,
-      cut: switchOff(SERVER_IS_OFF, set(table, 'enabled', false)),
     };
   });
 }
@@ -88,7 +87,7 @@ function skillParts({ files }: Setup, listing: string): Part[] {
     });
   const others = [...logged]
     .filter(([name]) => !onDisk.some((part) => part.name === name))
-    .map(([name, line]) => namedPart('skill', name, estimateTokens(line), 'transcript'));
+    .map(([name, line]) => loggedPart('skill', name, line));
   return joinPlugins([...onDisk, ...others], ({ name }) => /^([^:]+):/.exec(name)?.[1]);
 }
 
@@ -130,7 +129,7 @@ function parts(setup: Setup): Part[] {
   const tools = namespaces
     .filter(({ name }) => name !== 'collaboration' && !asText(name).startsWith('mcp__'))
     .flatMap((namespace) => asRows(namespace.tools))
-    .map((tool) => namedPart('tool', asText(tool.name), jsonTokens(tool), 'transcript'));
+    .map(loggedTool);
   const agentTools = loggedSize(namespaces, 'collaboration').tokens;
   const subagents: Part = {
     ...(agentTools

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { listFolder } from '../../hooks/platform/files.ts';
+import { pathsIn } from '../../hooks/platform/files.ts';
 import { copilot, userInstructions } from '../copilot/client.ts';
 import { EVERY_FILE, SHARED_SKILLS } from '../shared/context/sources.ts';
 import { commandFiles, jsonFile, mcpServer, skillText } from '../shared/install/artifacts.ts';
@@ -22,10 +22,6 @@ function hooks({ root, machine: { platform }, hook }: Target): OwnFile {
     [{ type: 'command', [shell]: hookLine(platform, [...hook, event]), timeoutSec: 20 }],
   ]);
   return jsonFile(join(root, HOOKS_FILE), { version: 1, hooks: Object.fromEntries(entries) });
-}
-
-function hookFiles(folder: string): string[] {
-  return listFolder(folder).flatMap((name) => (name.endsWith('.json') ? [join(folder, name)] : []));
 }
 
 export const copilotCli: Client = {
@@ -73,7 +69,9 @@ export const copilotCli: Client = {
     outputHookProblems(target, {
       event: 'postToolUse',
       own: join(target.root, HOOKS_FILE),
-      others: [join(target.root, 'hooks'), join(target.machine.cwd, '.github/hooks')].flatMap(hookFiles),
+      others: [join(target.root, 'hooks'), join(target.machine.cwd, '.github/hooks')].flatMap((folder) =>
+        pathsIn(folder, '.json'),
+      ),
       replaces: /modifiedResult/,
     }),
 };

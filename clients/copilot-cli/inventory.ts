@@ -1,19 +1,16 @@
 import { join } from 'node:path';
-import { estimateTokens } from '../../hooks/compress/tokens.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { readJson } from '../shared/install/inspect.ts';
 import {
   addToList,
-  namedPart,
+  loggedPart,
   openingRows,
   pinnedParts,
   promptPart,
-  SERVER_IS_OFF,
-  SKILL_IS_OFF,
   serverPart,
+  skillCut,
   skillParts,
-  switchOff,
 } from '../shared/inventory/parts.ts';
 import type { Edit, Inventory, Part, Setup } from '../shared/inventory/types.ts';
 import { activityInFiles, usesOfCall, usesOfPrompt } from '../shared/inventory/uses.ts';
@@ -56,14 +53,12 @@ function parts(setup: Setup): Part[] {
   const onDisk = skillParts(setup, disable);
   const listed = [...logged.matchAll(SKILL_ENTRY)].flatMap(([entry, name = '', location]): Part[] => {
     if (location === 'project' || onDisk.some((part) => part.name === name)) return [];
-    const part = namedPart('skill', name, estimateTokens(entry), 'transcript');
-    return [{ ...part, cut: switchOff(SKILL_IS_OFF, disable(name)) }];
+    return [{ ...loggedPart('skill', name, entry), cut: skillCut(disable(name)) }];
   });
   const { mcpServers } = readJson(join(setup.root, 'mcp-config.json'));
-  const servers = Object.entries(asFields(mcpServers)).map(([name, server]) => ({
-    ...serverPart(name, `${name}-*`, server),
-    cut: switchOff(SERVER_IS_OFF, addToList(path, ['disabledMcpServers'], name)),
-  }));
+  const servers = Object.entries(asFields(mcpServers)).map(([name, server]) =>
+    serverPart(name, `${name}-*`, server, addToList(path, ['disabledMcpServers'], name)),
+  );
   return [promptPart(prompt, PROMPT), ...pinnedParts('tool', TOOLS), ...servers, ...onDisk, ...listed];
 }
 

@@ -4,6 +4,7 @@ import { type Effects, effectText } from '../../hooks/conversation/effects.ts';
 import type { Event, ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { parseRecord } from '../../hooks/platform/files.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
+import { asText } from '../../hooks/values.ts';
 import {
   commandOf,
   type Decoded,
@@ -29,7 +30,7 @@ function mayBeGarbled(response: Payload | undefined, { platform }: Machine): boo
 }
 
 function envelopeOf(payload: Payload, machine: Machine): ResultEnvelope | undefined {
-  const name = stringOf(payload.tool_name) ?? '';
+  const name = asText(payload.tool_name);
   const kind = handledKindOf(TOOLS, name);
   const response = kind && responseOf(payload);
   const output = textOfBlocks(response?.content);
@@ -45,7 +46,7 @@ function decodeEvent(payload: Payload, machine: Machine): Event | undefined {
     case 'preCompact':
       return { type: 'history-replaced', by: 'summary' };
     case 'beforeSubmitPrompt':
-      return { type: 'command', text: stringOf(payload.prompt) ?? '' };
+      return { type: 'command', text: asText(payload.prompt) };
     case 'postToolUse':
       return { type: 'tool-result', envelope: envelopeOf(payload, machine) };
     default:

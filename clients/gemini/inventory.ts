@@ -1,6 +1,6 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { estimateTokens } from '../../hooks/compress/tokens.ts';
-import { listFolder } from '../../hooks/platform/files.ts';
+import { listFolder, pathsIn } from '../../hooks/platform/files.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { asFields, asRows, valueAt } from '../../hooks/values.ts';
 import { contextFiles } from '../shared/context/files.ts';
@@ -11,10 +11,9 @@ import {
   namedPart,
   pinnedParts,
   promptPart,
-  SERVER_IS_OFF,
-  SKILL_IS_OFF,
   serverPart,
   setJson,
+  skillCut,
   skillName,
   skillParts,
   switchOff,
@@ -48,11 +47,10 @@ const BUILT_IN_SKILLS = { 'antigravity-support': 109, 'skill-creator': 97 };
 const SUBAGENTS = 360;
 
 function extensionParts({ machine, root }: Setup): Part[] {
-  const names = listFolder(join(root, 'extensions')).filter((name) => name !== 'tersel');
-  return names.flatMap((name) => {
-    const folder = join(root, 'extensions', name);
+  return pathsIn(join(root, 'extensions')).flatMap((folder) => {
+    const name = basename(folder);
     const manifest = join(folder, 'gemini-extension.json');
-    if (!isFile(manifest)) return [];
+    if (name === 'tersel' || !isFile(manifest)) return [];
     const { contextFileName = 'GEMINI.md', mcpServers } = readJson(manifest);
     const memory = [contextFileName].flat().map((file) => `$/${file}`);
     const files = contextFiles({ loads: { memory, skills: ['$/skills/'] } }, machine, folder);
@@ -70,14 +68,13 @@ function parts(setup: Setup): Part[] {
   const disable = (name: string): Edit => addToList(path, ['skills', 'disabled'], name);
   const builtIn = pinnedParts('skill', BUILT_IN_SKILLS).map((part) => ({
     ...part,
-    cut: switchOff(SKILL_IS_OFF, disable(part.name)),
+    cut: skillCut(disable(part.name)),
   }));
   const skills = [...builtIn, ...skillParts(setup, disable)];
   const allowed = [valueAt(settings, ['mcp', 'allowed'])].flat();
   const servers = Object.entries(asFields(settings.mcpServers)).map(([name, server]) => ({
-    ...serverPart(name, `mcp_${name}_*`, server),
+    ...serverPart(name, `mcp_${name}_*`, server, addToList(path, ['mcp', 'excluded'], name)),
     wanted: allowed.includes(name),
-    cut: switchOff(SERVER_IS_OFF, addToList(path, ['mcp', 'excluded'], name)),
   }));
   const subagents: Part = {
     ...namedPart('agent', 'subagents', SUBAGENTS, 'pinned'),

@@ -53,7 +53,7 @@ export const hermes: Client = {
   artifacts,
   project: blockInFirst(...PROJECT_FILES),
   loads: {
-    memory: ['$/SOUL.md', './.hermes.md|HERMES.md|AGENTS.override.md|AGENTS.md|CLAUDE.md|.cursorrules'],
+    memory: ['$/SOUL.md', `./${PROJECT_FILES.join('|')}`],
     skills: ['$/skills/'],
   },
   dialect,

@@ -4,7 +4,7 @@ import { type Effects, effectText, findEffect } from '../../hooks/conversation/e
 import type { Event, ResultEnvelope } from '../../hooks/conversation/events.ts';
 import { ifPresent, parseRecord } from '../../hooks/platform/files.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
-import { isObject } from '../../hooks/values.ts';
+import { asText, isObject } from '../../hooks/values.ts';
 import { commandOf, type Decoded, type Dialect, type HookInput, type Payload, stringOf } from '../shared/dialect.ts';
 import { firstPresent, repositoryRuleFiles } from '../shared/install/project-rules.ts';
 import { builtInTool, handledKindOf } from '../shared/tools.ts';
@@ -48,11 +48,11 @@ function capabilitiesOf(payload: Payload): Capabilities {
 
 /** `hermes -z` and `hermes chat -q` have the terminal's platform too, and mark themselves in the environment. */
 function isAttended({ platform }: Payload, { env }: Machine): boolean {
-  return SINGLE_USER_PLATFORMS.includes(stringOf(platform) ?? '') && env.HERMES_SINGLE_QUERY_SESSION !== '1';
+  return SINGLE_USER_PLATFORMS.includes(asText(platform)) && env.HERMES_SINGLE_QUERY_SESSION !== '1';
 }
 
 function parseCall({ tool, result }: Payload): { name: string; fields: Payload; textField: string } {
-  const name = stringOf(tool) ?? '';
+  const name = asText(tool);
   const fields = parseRecord<Payload>(stringOf(result)) ?? {};
   return { name, fields, textField: builtInTool(TOOLS, name)?.field ?? MCP_FIELD };
 }
@@ -78,7 +78,7 @@ function envelopeOf(call: Payload, { env }: Machine): ResultEnvelope | undefined
 
 function decodeEvent(payload: Payload, machine: Machine): Event | undefined {
   const { chosen, call } = payload;
-  const text = stringOf(payload.text) ?? '';
+  const text = asText(payload.text);
   switch (payload.event) {
     case 'start':
       return { type: 'start', source: payload.source === 'resumed' ? 'resumed' : 'new' };

@@ -3,15 +3,7 @@ import type { Machine } from '../../hooks/platform/machine.ts';
 import { asFields, asRows, asText, valueAt } from '../../hooks/values.ts';
 import { readJson } from '../shared/install/inspect.ts';
 import { firstPresent } from '../shared/install/project-rules.ts';
-import {
-  pinnedParts,
-  promptPart,
-  SERVER_IS_OFF,
-  serverPart,
-  setJson,
-  skillParts,
-  switchOff,
-} from '../shared/inventory/parts.ts';
+import { pinnedParts, promptPart, serverPart, setJson, skillParts, switchOff } from '../shared/inventory/parts.ts';
 import type { Activity, Edit, Inventory, Part, Setup } from '../shared/inventory/types.ts';
 import { usesOfCall, usesOfPrompt } from '../shared/inventory/uses.ts';
 import { type Found, parsedIfJson, sum } from '../shared/transcripts/reader.ts';
@@ -80,10 +72,10 @@ function parts(setup: Setup): Part[] {
   const servers = files.flatMap((file) =>
     Object.entries(asFields(file.settings.mcp)).flatMap(([name, server]): Part[] => {
       if (!asFields(server).type) return [];
-      const cut = switchOff(SERVER_IS_OFF, setJson(file.path, ['mcp', name, 'enabled'], false));
+      const edit = setJson(file.path, ['mcp', name, 'enabled'], false);
       // Version 2 offers a server's tools to scripts, so their definitions are not what it sends.
-      const part = serverPart(name, `${name}_*`, version === VERSION_1 ? server : undefined);
-      return [{ ...part, wanted: isSet('mcp', name, 'enabled'), cut }];
+      const part = serverPart(name, `${name}_*`, version === VERSION_1 ? server : undefined, edit);
+      return [{ ...part, wanted: isSet('mcp', name, 'enabled') }];
     }),
   );
   const skills = skillParts(setup, (name) => deny('skill', name)).map((part) => ({

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { listFolder } from '../../hooks/platform/files.ts';
+import { pathsIn } from '../../hooks/platform/files.ts';
 import { GUIDE } from '../../rules/commands.ts';
 import { SHARED_SKILLS } from '../shared/context/sources.ts';
 import { commandText, jsonFile, ownFile, pluginFile, promptFiles, skillText } from '../shared/install/artifacts.ts';
@@ -66,9 +66,5 @@ export const pi: Client = {
   next: 'Restart Pi, or type /reload. /toggle switches tersel off and on.',
   silentWhen: 'when it is run with --no-extensions',
   probes: ({ root }) => pluginProbes(join(root, EXTENSION)),
-  problems: ({ root }) =>
-    rivalPlugins(
-      listFolder(join(root, 'extensions')).map((name) => join(root, 'extensions', name)),
-      'tool_result',
-    ),
+  problems: ({ root }) => rivalPlugins(pathsIn(join(root, 'extensions')), 'tool_result'),
 };

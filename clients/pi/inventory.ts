@@ -1,21 +1,18 @@
 import { dirname, join, relative } from 'node:path';
 import type { Row } from '../../hooks/platform/json-lines.ts';
+import { isWithin } from '../../hooks/platform/repository.ts';
 import { asFields, asRows, asText } from '../../hooks/values.ts';
-import { isInside } from '../shared/context/places.ts';
 import { readJson } from '../shared/install/inspect.ts';
 import {
   addToList,
-  jsonTokens,
   loggedSize,
-  namedPart,
+  loggedTool,
   openingRows,
   pinnedParts,
   promptPart,
-  SERVER_IS_OFF,
   serverPart,
   setJson,
   skillParts,
-  switchOff,
 } from '../shared/inventory/parts.ts';
 import type { Inventory, Part, Setup } from '../shared/inventory/types.ts';
 import { activityInFiles, usesOfCall, usesOfPrompt } from '../shared/inventory/uses.ts';
@@ -29,7 +26,7 @@ const FROM_FILES = ['addendum', 'project_context', 'skills', 'tersel'];
 function skills(setup: Setup): Part[] {
   const { root } = setup;
   const path = join(root, 'settings.json');
-  const place = (file: string): string => (isInside(root, file) ? relative(root, dirname(file)) : dirname(file));
+  const place = (file: string): string => (isWithin(root, file) ? relative(root, dirname(file)) : dirname(file));
   const included = [readJson(path).skills].flat().filter((entry) => !asText(entry).startsWith('-'));
   return skillParts(setup, (_, file) => addToList(path, ['skills'], `-${place(file)}`)).map((part) => ({
     ...part,
@@ -42,15 +39,12 @@ function parts(setup: Setup): Part[] {
   const { sections, toolsAdded } = asFields(openingRows(setup.recent, isPrompt).find(isPrompt)?.message);
   const prompt = Object.entries(asFields(sections)).flatMap(([name, text]) => (FROM_FILES.includes(name) ? [] : text));
   const logged = asRows(toolsAdded).map(({ name, description, parameters }) => ({ name, description, parameters }));
-  const tools = logged
-    .filter(({ name }) => !asText(name).startsWith('mcp__'))
-    .map((tool) => namedPart('tool', asText(tool.name), jsonTokens(tool), 'transcript'));
+  const tools = logged.filter(({ name }) => !asText(name).startsWith('mcp__')).map(loggedTool);
   const path = join(setup.root, 'mcp.json');
   const servers = Object.entries(asFields(readJson(path).mcpServers)).map(([name, server]) => ({
-    ...serverPart(name, `mcp__${name}__*`, server),
+    ...serverPart(name, `mcp__${name}__*`, server, setJson(path, ['mcpServers', name, 'enabled'], false)),
     ...loggedSize(logged, `mcp__${name}__`),
     deferred: asFields(server).exposure !== 'direct',
-    cut: switchOff(SERVER_IS_OFF, setJson(path, ['mcpServers', name, 'enabled'], false)),
   }));
   return [
     promptPart(prompt.join('\n'), PROMPT),

@@ -1,22 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ALWAYS_ON, type ContextSources } from '../shared/context/sources.ts';
 import { configFolder } from '../shared/install/artifacts.ts';
 import { AGENTS, ownRules } from '../shared/install/project-rules.ts';
 import type { Client } from '../types.ts';
-
-const LOADS: ContextSources = {
-  memory: [
-    '~/.config/devin/AGENTS.md',
-    '~/.codeium/windsurf/memories/global_rules.md',
-    './AGENTS.md',
-    './CLAUDE.md',
-    './.windsurfrules',
-  ],
-  rules: ['./.windsurf/rules/', './.devin/rules/'],
-  always: ALWAYS_ON,
-  skills: ['./.devin/skills/'],
-};
+import { LOADS } from './context.ts';
 
 export const windsurf: Client = {
   id: 'windsurf',

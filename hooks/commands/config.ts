@@ -1,5 +1,5 @@
 import { shapesRules } from '../levers/rules/style.ts';
-import { errorText } from '../platform/files.ts';
+import { errorText, parseJson } from '../platform/files.ts';
 import type { Machine } from '../platform/machine.ts';
 import {
   checkSetting,
@@ -90,12 +90,8 @@ const list: Action = (machine) => {
 function readValue(key: SettingKey, words: string[]): unknown {
   const text = words.join(' ');
   if (!Array.isArray(SCHEMA[key].default)) return text;
-  if (!text.startsWith('[')) return words.length > 1 ? words : text;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  if (text.startsWith('[')) return parseJson(text);
+  return words.length > 1 ? words : text;
 }
 
 const set: Action = (machine, scope, [word, ...words]) => {
@@ -164,14 +160,4 @@ export function splitConfig(args: string): { words: string[]; scope: Layer['sour
   const value = rest.length > 0 ? rest.join(' ').replace(/^(["'])(.*)\1$/, '$2') : undefined;
   const words = [name, key, value].filter((word) => word !== undefined);
   return { words, scope: typed.includes('--project') ? 'project' : 'user' };
-}
-
-/** Answers `/tersel config`. Never throws. */
-export function configReply(machine: Machine, args: string): ConfigAnswer {
-  const { words, scope } = splitConfig(args);
-  try {
-    return runConfig(machine, words, scope);
-  } catch (error) {
-    return { data: {}, lines: [`tersel: ${errorText(error)}`], failed: true };
-  }
 }

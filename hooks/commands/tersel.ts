@@ -4,11 +4,12 @@ import { modeOf, readState } from '../conversation/state.ts';
 import { readLast } from '../levers/output/last.ts';
 import { askRawNext } from '../levers/output/raw-next.ts';
 import { readErrors } from '../platform/error-log.ts';
+import { errorText } from '../platform/files.ts';
 import { runProgram } from '../platform/program.ts';
 import { DAY_MS } from '../platform/time.ts';
 import { loadSettings } from '../settings/load.ts';
 import { SCHEMA } from '../settings/schema.ts';
-import { configReply, splitConfig } from './config.ts';
+import { runConfig, splitConfig } from './config.ts';
 
 /** What follows `/tersel`. */
 
@@ -38,8 +39,13 @@ const status: Action = (conversation) => {
 /** A change goes through the installer's own command, which also refreshes the installed rule files. */
 const config: Action = ({ machine }, args) => {
   const { words, scope } = splitConfig(args);
-  if (words[0] !== 'set' && words[0] !== 'reset') return configReply(machine, args).lines.join('\n') || '""';
-  return runProgram(machine, ['config', ...(scope === 'project' ? ['--project'] : []), '--', ...words]);
+  const flags = scope === 'project' ? ['--project'] : [];
+  if (words[0] === 'set' || words[0] === 'reset') return runProgram(machine, ['config', ...flags, '--', ...words]);
+  try {
+    return runConfig(machine, words, scope).lines.join('\n') || '""';
+  } catch (error) {
+    return `tersel: ${errorText(error)}`;
+  }
 };
 
 const persona: Action = (conversation, args) => {

@@ -1,6 +1,6 @@
 import { fitBudget } from './budget/fit.ts';
 import { type Content, outputBudget } from './budget/size.ts';
-import type { Command } from './command/parse.ts';
+import { argsOf, type Command } from './command/parse.ts';
 import { isSearch } from './command/view.ts';
 import { adopt, type Draft, startDraft } from './draft.ts';
 import { BUILT_IN_FILTERS } from './filters/built-in.ts';
@@ -70,7 +70,7 @@ export interface Condensed extends Draft {
 }
 
 function wordsOf({ result, command }: Subject): string[] {
-  const operands = command.pipelines.flat().flatMap(({ args }) => args.filter((arg) => !arg.startsWith('-')));
+  const operands = argsOf(command).filter((arg) => !arg.startsWith('-'));
   const text = result.kind === 'shell' ? operands.join(' ') : result.command;
   // These ranges are nearly all letters, and far quicker to compile than the class of all letters.
   return [...new Set(text.toLowerCase().match(/[\w\u00c0-\u1fff\u3040-\ud7ff]{4,}/g))].slice(0, 12);

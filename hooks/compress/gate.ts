@@ -7,7 +7,7 @@ const MIN_GAIN_TOKENS = 50;
 const MIN_GAIN_SHARE = 0.04;
 const SAMPLED_CHARS = 1024;
 
-export interface Weighed {
+interface Weighed {
   wins: boolean;
   tokensBefore: number;
   tokensAfter: number;

@@ -43,6 +43,8 @@ export interface Range {
 
 export type Span = Range & Pick<Part, 'kind' | 'guessed'>;
 
+export const spansOf = (kind: Kind, ranges: Range[]): Span[] => ranges.map((range) => ({ ...range, kind }));
+
 /** The longest runs of lines that pass `test`, where they have `least` lines or more. */
 export function findRuns<T>(lines: readonly T[], least: number, test: (line: T) => unknown): Range[] {
   const runs: Range[] = [];

@@ -26,9 +26,10 @@ function renderLines(output: string, newline: string, { command }: Origin, draft
   const mended = runs(command, 'curl') && !draft.lossless ? mendCurlBody(output) : output;
   if (mended !== output) draft.dropped.set('layout', 0);
   const drawn = splitLines(mended, newline);
-  const coded = mended.includes('\x1b') ? adopt(draft, 'screens', drawn, dropRedrawnLines(drawn)) : drawn;
-  const lines = mended.includes('\x1b') ? adopt(draft, 'scrub', coded, { lines: coded.map(stripCodes) }) : coded;
-  const cleared = mended.includes('\x1b') ? coded.flatMap((line, at) => (CLEAR_SCREEN.test(line) ? at : [])) : [];
+  const hasCodes = mended.includes('\x1b');
+  const coded = hasCodes ? adopt(draft, 'screens', drawn, dropRedrawnLines(drawn)) : drawn;
+  const lines = hasCodes ? adopt(draft, 'scrub', coded, { lines: coded.map(stripCodes) }) : coded;
+  const cleared = hasCodes ? coded.flatMap((line, at) => (CLEAR_SCREEN.test(line) ? at : [])) : [];
   const starts = cleared.length > 0 ? cleared : findScreenStarts(lines, command);
   return adopt(draft, 'screens', lines, keepLastScreen(lines, starts));
 }

@@ -30,3 +30,17 @@ export function sizeOf(lines: readonly string[]): number {
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** The lines that `others` has no copy of, or fewer copies. */
+export function linesNotIn(
+  lines: readonly string[],
+  others: readonly string[],
+  keyOf = (line: string) => line,
+): string[] {
+  const left = countBy(others.map(keyOf));
+  return lines.filter((line) => {
+    const copies = left.get(keyOf(line)) ?? 0;
+    left.set(keyOf(line), copies - 1);
+    return copies <= 0 && line.trim() !== '';
+  });
+}

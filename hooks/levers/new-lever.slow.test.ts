@@ -46,8 +46,8 @@ test('a lever takes its folder, one row, one setting and its side in a client, a
     box.write(join(copy, 'hooks/levers/greeting/lever.ts'), LEVER);
     insert('hooks/levers/index.ts', 'import { carry }', "import { greeting } from './greeting/lever.ts';\n");
     insert('hooks/levers/index.ts', 'output, carry', 'greeting, ');
-    const setting = "skipGreeting: careful(only(false), setting(flag, 'SKIP_GREETING', true, 'Skip it.')),\n";
-    insert('hooks/settings/schema.ts', '  memory: careful(', setting);
+    const setting = "skipGreeting: setting(flag, true, 'Skip it.', only(false)),\n";
+    insert('hooks/settings/schema.ts', '  memory: setting(', setting);
     insert('clients/claude/dialect.ts', "    badge: 'status-line',", 'greetingTokens: 2000,\n');
   });
   const run = (file, args, options) => box.run([process.execPath, join(copy, 'dist', file), ...args], options).stdout;

@@ -1,6 +1,7 @@
 import { errorText } from '../platform/files.ts';
 import type { Machine } from '../platform/machine.ts';
 import { asFields } from '../values.ts';
+import { readBeyond } from './lines.ts';
 import { shrinkText } from './shrink-text.ts';
 import { type Input, STRING, type Tool, textIn } from './tool.ts';
 
@@ -20,17 +21,6 @@ function requestOf(input: Input): [URL, RequestInit] {
   return [new URL(address), { method, headers, body, redirect: 'manual' }];
 }
 
-async function readBody(response: Response, maxBytes: number): Promise<{ bytes: Buffer; cut: boolean }> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > maxBytes) break;
-  }
-  return { bytes: Buffer.concat(chunks).subarray(0, maxBytes), cut: size > maxBytes };
-}
-
 function decode(bytes: Buffer, type: string): string {
   try {
     return new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1]).decode(bytes);
@@ -44,7 +34,8 @@ export async function fetchText(machine: Machine, input: Input, limits = LIMITS)
   const signal = AbortSignal.timeout(limits.ms);
   try {
     const response = await fetch(url, { ...request, signal });
-    const { bytes, cut } = await readBody(response, limits.bytes);
+    const received = await readBeyond(response.body ?? [], limits.bytes);
+    const bytes = received.subarray(0, limits.bytes);
     const type = response.headers.get('content-type') ?? '';
     const shown = /HEAD|OPTIONS/.test(request.method ?? '') ? /./ : /^(?:content-type|location|link|retry-after)$/;
     const headers = [...response.headers].filter(([name]) => shown.test(name)).map((pair) => pair.join(': '));
@@ -52,7 +43,7 @@ export async function fetchText(machine: Machine, input: Input, limits = LIMITS)
     const body = output.includes('\0')
       ? `[tersel: ${bytes.length} bytes of binary data, not shown]`
       : await shrinkText(machine, { kind: 'web', toolName: 'fetch', command: url.href, output });
-    const note = cut ? [`[tersel: the download was stopped at ${limits.bytes} bytes]`] : [];
+    const note = received.length > limits.bytes ? [`[tersel: the download was stopped at ${limits.bytes} bytes]`] : [];
     return [`HTTP ${response.status}`, ...headers, '', body, ...note].join('\n');
   } catch (error) {
     const cause = signal.aborted

@@ -54,7 +54,7 @@ export const askTool: Tool = {
 };
 
 /** In place of a pack's id, the conversation that is going on. */
-export const CURRENT = 'current';
+const CURRENT = 'current';
 const HITS = 8;
 
 /** By id only: a model cannot have the server open a path. */
@@ -65,7 +65,7 @@ function packNamed({ machine }: Host, name: string): StoredPack {
 }
 
 /** Answers from a pack's records or the current conversation's, and adds what is damaged. */
-export async function fromRecords(
+async function fromRecords(
   host: Host,
   name: string,
   answer: (records: Iterable<Numbered>, pack?: StoredPack) => string,

@@ -1,3 +1,5 @@
+import { parseJson } from '../platform/files.ts';
+
 /** The messages of a stdio stream, each with its line break. Bytes, so that what is passed on is what came. */
 export async function* splitLines(stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let parts: Buffer[] = [];
@@ -14,9 +16,17 @@ export async function* splitLines(stream: AsyncIterable<Buffer>): AsyncGenerator
 
 /** `undefined` for a line that is not JSON. */
 export function parseLine(line: Buffer): unknown {
-  try {
-    return JSON.parse(line.toString().trim());
-  } catch {
-    return undefined;
+  return parseJson(line.toString().trim());
+}
+
+/** All of a stream, or as much as shows that it is longer than `maxBytes`. */
+export async function readBeyond(stream: AsyncIterable<Uint8Array> | never[], maxBytes: number): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > maxBytes) break;
   }
+  return Buffer.concat(chunks);
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { hashText } from '../compress/hash.ts';
-import { followLinks, listFolder, readBytes, writePrivate } from '../platform/files.ts';
+import { followLinks, pathsIn, readBytes, writePrivate } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
 
 /**
@@ -25,11 +25,7 @@ export function saveBackup(machine: Machine, path: string, bytes: Buffer, replac
 
 /** Newest first. */
 export function listBackups(machine: Machine, path: string): string[] {
-  const folder = folderOf(machine, path);
-  return listFolder(folder)
-    .filter((name) => name.endsWith('.bak'))
-    .map((name) => join(folder, name))
-    .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+  return pathsIn(folderOf(machine, path), '.bak').sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
 }
 
 /** Undoes every shrinking in a row that led to `bytes`. */
@@ -37,12 +33,8 @@ export function originalOf(bytes: Buffer, backups: string[]): Buffer {
   const name = hashOf(bytes);
   const backup = backups.find((one) => basename(one).startsWith(name));
   const earlier = backup && readBytes(backup);
-  return earlier
-    ? originalOf(
-        earlier,
-        backups.filter((one) => one !== backup),
-      )
-    : bytes;
+  const others = backups.filter((one) => one !== backup);
+  return earlier ? originalOf(earlier, others) : bytes;
 }
 
 /** Notes that the run at start-up has nothing to do for this content. */

@@ -34,7 +34,7 @@ interface Continuation {
 export function withEarlierRecords(
   machine: Machine,
   transcript: Transcript,
-  { from, required = false }: Continuation,
+  { from, required = false }: Continuation = {},
 ): Transcript {
   const own = transcript.records;
   function* records(): Generator<Entry> {

@@ -1,9 +1,9 @@
 import { closeSync, existsSync, openSync, readSync, renameSync, rmSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { hashText } from '../compress/hash.ts';
 import { readHeader } from '../history/pack/read-pack.ts';
 import type { PackHeader } from '../history/pack/write-pack.ts';
-import { ifPresent, listFolder, makePrivateFolder, statOf } from '../platform/files.ts';
+import { ifPresent, makePrivateFolder, pathsIn, statOf } from '../platform/files.ts';
 import { removeDrafts } from '../platform/leftovers.ts';
 import { type Machine, ownPath, projectRoot } from '../platform/machine.ts';
 import { DAY_MS } from '../platform/time.ts';
@@ -22,7 +22,7 @@ const HEADER_BYTES = 32 * 1024;
  * A pack on a shelf is neither listed nor searched, but answers to its id, since a carry or a map may name it. The
  * `archive` has those that were merged, and `undone` those of a branch that their conversation has left.
  */
-export type Shelf = '' | 'archive' | 'undone';
+type Shelf = '' | 'archive' | 'undone';
 
 export const SHELVES: Shelf[] = ['', 'archive', 'undone'];
 
@@ -62,9 +62,8 @@ export function describePack(file: string): Listed | undefined {
 
 /** Newest conversation first. */
 export function listPacks(machine: Machine, shelf: Shelf = ''): Listed[] {
-  const folder = ownPath(machine, 'data', 'packs', shelf);
-  return listFolder(folder)
-    .flatMap((name) => (name.endsWith('.pack') && describePack(join(folder, name))) || [])
+  return pathsIn(ownPath(machine, 'data', 'packs', shelf), '.pack')
+    .flatMap((file) => describePack(file) ?? [])
     .sort((a, b) => (b.header?.time ?? 0) - (a.header?.time ?? 0) || (b.header?.packed ?? 0) - (a.header?.packed ?? 0));
 }
 

@@ -26,7 +26,7 @@ export function mapOf(pack: StoredPack): string {
   return renderMap({ project: '', trimmed: 0, ...pack.header, id: pack.id }, digestOf(pack.records()));
 }
 
-export type PackHit = Hit & { pack: string };
+type PackHit = Hit & { pack: string };
 
 export function searchPack(pack: StoredPack, query: string, limit: number): PackHit[] {
   // An ASCII query is found as well in undecoded bytes, and Latin-1 makes a string of those by a plain copy.

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { appendRecord, errorText, readLastRecords, writeAtomic } from './files.ts';
 import { type Machine, ownPath } from './machine.ts';
 
-export interface HookError {
+interface HookError {
   version: 1;
   time: number;
   client: string;

@@ -18,7 +18,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
@@ -59,6 +59,10 @@ export function listFolder(path: string): string[] {
   return (isAbsent(path) ? undefined : ifPresent(() => readdirSync(path))) ?? [];
 }
 
+export function pathsIn(folder: string, ending = ''): string[] {
+  return listFolder(folder).flatMap((name) => (name.endsWith(ending) ? join(folder, name) : []));
+}
+
 /** The last `bytes` of a file. */
 export function readTail(path: string, bytes: number): Buffer | undefined {
   const file = isAbsent(path) ? undefined : ifPresent(() => openSync(path, 'r'));
@@ -78,12 +82,22 @@ export function readLastRecords<T>(path: string, bytes: number): T[] {
   return lines.flatMap((line) => parseRecord<T>(line) ?? []);
 }
 
-export function parseRecord<T>(line: string | undefined): T | undefined {
+/** `undefined` for a text that is not JSON. */
+export function parseJson(text: string): unknown {
   try {
-    return line?.startsWith('{') ? (JSON.parse(line) as T) : undefined;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+export function parseRecord<T>(line: string | undefined): T | undefined {
+  return line?.startsWith('{') ? (parseJson(line) as T | undefined) : undefined;
+}
+
+/** The fields of a JSON file that tersel wrote. A missing or damaged one has none. */
+export function readStored(path: string): Record<string, unknown> {
+  return parseRecord(readBytes(path)?.toString()) ?? {};
 }
 
 export function makePrivateFolder(path: string): void {

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { errorCode, listFolder, statOf } from './files.ts';
+import { basename } from 'node:path';
+import { errorCode, pathsIn, statOf } from './files.ts';
 
 /** No run takes this long, so an older file was left by a process whose id has since been given to another. */
 const ABANDONED_MS = 120_000;
@@ -17,9 +17,8 @@ function isInUse(path: string, pid: number): boolean {
 
 /** Removes what killed processes left, and returns the files of other live ones. `name` captures a process id. */
 export function removeLeftovers(folder: string, name: RegExp): string[] {
-  return listFolder(folder).flatMap((one) => {
-    const path = join(folder, one);
-    const pid = Number(name.exec(one)?.[1]);
+  return pathsIn(folder).flatMap((path) => {
+    const pid = Number(name.exec(basename(path))?.[1]);
     if (!pid) return [];
     if (pid !== process.pid && isInUse(path, pid)) return [path];
     rmSync(path, { force: true });

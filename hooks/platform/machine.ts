@@ -41,7 +41,7 @@ const BASES = {
   state: { xdg: 'XDG_STATE_HOME', posix: '.local/state', windows: 'LOCALAPPDATA', under: 'state' },
 };
 
-export type FolderKind = keyof typeof BASES;
+type FolderKind = keyof typeof BASES;
 
 /** The XDG base folder. The specification has a relative value ignored. */
 export function xdgFolder(machine: Machine, kind: FolderKind): string {

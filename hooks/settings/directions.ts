@@ -6,8 +6,8 @@ export type IsCareful<T> = (value: T, own: T) => boolean;
 export const either = (): boolean => true;
 
 export const only =
-  <T>(careful: T): IsCareful<T> =>
-  (value) =>
+  (careful: unknown) =>
+  (value: unknown): boolean =>
     value === careful;
 
 /** `order` starts with the most careful. */

@@ -3,7 +3,15 @@ import { readText } from '../platform/encoding.ts';
 import { parseObject } from '../platform/jsonc/parse.ts';
 import { type Machine, ownPath, projectRoot } from '../platform/machine.ts';
 import { isObject, valueAt } from '../values.ts';
-import { SCHEMA, SETTING_KEYS, SETTINGS_VERSION, type Setting, type SettingKey, type Settings } from './schema.ts';
+import {
+  SCHEMA,
+  SETTING_KEYS,
+  SETTINGS_VERSION,
+  type Setting,
+  type SettingKey,
+  type Settings,
+  variableOf,
+} from './schema.ts';
 import { readTrustedSettings } from './trust.ts';
 
 export interface Layer {
@@ -14,18 +22,13 @@ export interface Layer {
   waiting?: Partial<Record<SettingKey, unknown>>;
 }
 
-export function userSettingsPath(machine: Machine): string {
-  return ownPath(machine, 'config', 'config.json');
-}
-
-export function settingsPath(machine: Machine, source: Layer['source']): string {
-  return source === 'user' ? userSettingsPath(machine) : join(projectRoot(machine), '.tersel', 'config.json');
+export function settingsPath(machine: Machine, source: Layer['source'] = 'user'): string {
+  return join(source === 'user' ? ownPath(machine, 'config') : join(projectRoot(machine), '.tersel'), 'config.json');
 }
 
 export function readLayer(machine: Machine, source: Layer['source']): Layer {
   const path = settingsPath(machine, source);
-  const text = readText(path);
-  const values = text === undefined ? {} : parseObject(path, text);
+  const values = parseObject(path, readText(path) ?? '');
   if (Number(values.version ?? SETTINGS_VERSION) > SETTINGS_VERSION) {
     throw new Error(
       `${path} has version ${values.version}, which a newer tersel wrote. Install that version or a later one.`,
@@ -68,10 +71,14 @@ export function describeWaiting(layers: readonly Layer[]): string[] {
   );
 }
 
+/** `"compress": false` is short for `"compress": { "enabled": false }`. */
+export function isShort(values: Layer['values'], group: string): boolean {
+  return `${group}.enabled` in SCHEMA && values[group] !== undefined && !isObject(values[group]);
+}
+
 function valueIn({ values }: Layer, key: string): unknown {
-  // `"compress": false` is short for `"compress": { "enabled": false }`.
   const [group = '', name] = key.split('.');
-  if (name === 'enabled' && values[group] !== undefined && !isObject(values[group])) return values[group];
+  if (name === 'enabled' && isShort(values, group)) return values[group];
   return values[key] ?? valueAt(values, key.split('.'));
 }
 
@@ -84,11 +91,11 @@ export interface Found {
 }
 
 export function findSetting(key: SettingKey, env: Machine['env'], layers: Layer[]): Found | undefined {
-  const setting = SCHEMA[key];
-  const variable = env[setting.env]?.trim();
-  if (variable) return { source: 'environment', where: setting.env, value: variable };
+  const variable = variableOf(key);
+  const given = env[variable]?.trim();
+  if (given) return { source: 'environment', where: variable, value: given };
   for (const layer of layers) {
-    const isIgnored = layer.source === 'project' && (setting.userOnly || layer.waiting?.[key] !== undefined);
+    const isIgnored = layer.source === 'project' && (SCHEMA[key].userOnly || layer.waiting?.[key] !== undefined);
     const value = isIgnored ? undefined : valueIn(layer, key);
     if (value !== undefined && value !== null) return { source: layer.source, where: layer.path, value };
   }

@@ -6,9 +6,8 @@ import { isBare, removeValue, setValue } from '../platform/jsonc/edit.ts';
 import { inFile, parseObject } from '../platform/jsonc/parse.ts';
 import type { Machine } from '../platform/machine.ts';
 import { assertStaysInRepository } from '../platform/repository.ts';
-import { isObject } from '../values.ts';
-import { type Layer, readLayer, settingsPath } from './load.ts';
-import { SCHEMA, SETTINGS_VERSION, type SettingKey, type Settings } from './schema.ts';
+import { isShort, type Layer, readLayer, settingsPath } from './load.ts';
+import { SETTINGS_VERSION, type SettingKey, type Settings } from './schema.ts';
 
 type Scope = Layer['source'];
 
@@ -25,11 +24,6 @@ function editSettings(machine: Machine, scope: Scope, edit: (text: string, path:
   // A project's file is meant to be shared.
   mkdirSync(dirname(path), { recursive: true, mode: scope === 'user' ? 0o700 : 0o777 });
   writeAtomic(path, encode(edited), scope === 'user' ? 0o600 : 0o666);
-}
-
-/** Whether the key's group is written short, as `"compress": false`. */
-function isShort(values: Layer['values'], group: string): boolean {
-  return `${group}.enabled` in SCHEMA && values[group] !== undefined && !isObject(values[group]);
 }
 
 export function saveSetting<Key extends SettingKey>(

@@ -1,5 +1,5 @@
 import { hashText } from '../compress/hash.ts';
-import { parseRecord, readBytes, writePrivate } from '../platform/files.ts';
+import { readStored, writePrivate } from '../platform/files.ts';
 import { type Machine, ownPath, projectRoot } from '../platform/machine.ts';
 import { isObject } from '../values.ts';
 
@@ -10,9 +10,8 @@ export function trustedSettingsPath(machine: Machine): string {
 }
 
 export function readTrustedSettings(machine: Machine): Record<string, unknown> {
-  const stored = parseRecord<Record<string, unknown>>(readBytes(trustedSettingsPath(machine))?.toString());
-  const isOwn = stored?.version === 1 && stored.project === projectRoot(machine);
-  return isOwn && isObject(stored.values) ? stored.values : {};
+  const { version, project, values } = readStored(trustedSettingsPath(machine));
+  return version === 1 && project === projectRoot(machine) && isObject(values) ? values : {};
 }
 
 export function trustSettings(machine: Machine, values: Record<string, unknown>): void {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hashText } from '../compress/hash.ts';
-import { listFolder, readBytes, writePrivate } from '../platform/files.ts';
+import { pathsIn, readBytes, writePrivate } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
 
 /** Clients read unprompted only in folders of their own. Those are noted, to be listed and swept too. */
@@ -10,10 +10,9 @@ function notesFolder(machine: Machine): string {
 }
 
 function notedFolders(machine: Machine): { note: string; folder: string }[] {
-  return listFolder(notesFolder(machine)).flatMap((name) => {
-    const note = join(notesFolder(machine), name);
+  return pathsIn(notesFolder(machine)).flatMap((note) => {
     const folder = readBytes(note)?.toString() ?? '';
-    return hashText(folder) === name ? [{ note, folder }] : [];
+    return hashText(folder) === basename(note) ? [{ note, folder }] : [];
   });
 }
 
@@ -36,16 +35,16 @@ export const stemOf = (historyFile: string): string => historyFile.replace(/\.tx
 /** Copies the pictures too. */
 export function copyHistoryFile(machine: Machine, historyFile: string, folder: string): void {
   noteFolder(machine, folder);
-  const names = listFolder(dirname(historyFile));
-  for (const name of names.filter((one) => packOfHistoryFile(one) === packOfHistoryFile(historyFile)))
-    writePrivate(join(folder, name), readFileSync(join(dirname(historyFile), name)));
+  const own = pathsIn(dirname(historyFile)).filter(
+    (path) => packOfHistoryFile(path) === packOfHistoryFile(historyFile),
+  );
+  for (const path of own) writePrivate(join(folder, basename(path)), readFileSync(path));
 }
 
 /** Every file that tersel has written to those folders. */
 export function listSpilled(machine: Machine): string[] {
-  const ownNames = (folder: string): string[] =>
-    listFolder(folder).filter((name) => OUTPUT.test(name) || HISTORY.test(name));
-  return notedFolders(machine).flatMap(({ folder }) => ownNames(folder).map((name) => join(folder, name)));
+  const paths = notedFolders(machine).flatMap(({ folder }) => pathsIn(folder));
+  return paths.filter((path) => OUTPUT.test(basename(path)) || packOfHistoryFile(path));
 }
 
 export function forgetMissingFolders(machine: Machine): void {

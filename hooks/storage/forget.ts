@@ -1,30 +1,27 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describePack, forgottenMark, isOfSameConversation, listPacks, packPath } from '../packs/folder.ts';
-import { listFolder, parseRecord, readBytes, writePrivate } from '../platform/files.ts';
+import { pathsIn, readStored, writePrivate } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
 import { listSpilled, packOfHistoryFile } from './folders.ts';
 import { removeNotesOn } from './handover.ts';
 
 /** The folder of each conversation that tersel has state for. Its name is the client's id and the conversation's. */
 export function conversationFolders(machine: Machine): string[] {
-  const root = ownPath(machine, 'state', 'conversations');
-  return listFolder(root).map((name) => join(root, name));
-}
-
-function stateIn(folder: string): Record<string, unknown> {
-  return parseRecord<Record<string, unknown>>(readBytes(join(folder, 'state.json'))?.toString()) ?? {};
+  return pathsIn(ownPath(machine, 'state', 'conversations'));
 }
 
 /** The packs whose history files that conversation's model has been told of. */
 export function packsNeededBy(folder: string): string[] {
-  return [stateIn(folder).historyFiles].flat().flatMap((path) => packOfHistoryFile(String(path)) ?? []);
+  return [readStored(join(folder, 'state.json')).historyFiles]
+    .flat()
+    .flatMap((path) => packOfHistoryFile(String(path)) ?? []);
 }
 
 /** A map or a working state that a conversation has yet to be given. */
 function removeFromStates(machine: Machine, id: string): void {
   for (const folder of conversationFolders(machine)) {
-    const state = stateIn(folder);
+    const state = readStored(join(folder, 'state.json'));
     const quoting = ['owed', 'workingState'].filter((field) => String(state[field]).includes(` of pack ${id},`));
     for (const field of quoting) delete state[field];
     if (quoting.length > 0) writePrivate(join(folder, 'state.json'), JSON.stringify(state));

@@ -1,12 +1,12 @@
 import { rmSync, unlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { hashText } from '../compress/hash.ts';
 import type { Conversation } from '../conversation/conversation.ts';
 import { describePack, packPath } from '../packs/folder.ts';
-import { ifPresent, listFolder, parseRecord, readBytes, writePrivate } from '../platform/files.ts';
+import { ifPresent, pathsIn, readStored, writePrivate } from '../platform/files.ts';
 import { type Machine, ownPath, projectRoot } from '../platform/machine.ts';
 import { DAY_MS } from '../platform/time.ts';
 import type { Settings } from '../settings/schema.ts';
+import { asText } from '../values.ts';
 
 /** What one conversation leaves for the project's next. It is stored as text, so that no pack is opened for it. */
 
@@ -30,14 +30,13 @@ function writeNote(path: string, note: Note): void {
 }
 
 function readNote(path: string, maxDays: number): Note | undefined {
-  const { version, time, text, contextTokens, historyFile } =
-    parseRecord<Record<string, unknown>>(readBytes(path)?.toString()) ?? {};
+  const { version, time, text, contextTokens, historyFile } = readStored(path);
   if (version !== 1 || typeof time !== 'number' || typeof text !== 'string') return undefined;
   if (Date.now() - time >= maxDays * DAY_MS) return undefined;
   return {
     text,
     contextTokens: Number(contextTokens) || 0,
-    historyFile: typeof historyFile === 'string' ? historyFile : undefined,
+    historyFile: asText(historyFile) || undefined,
   };
 }
 
@@ -74,8 +73,7 @@ export function takeCarry({ machine, client }: Conversation, mayTake = (): boole
 }
 
 function listNotes(machine: Machine): string[] {
-  const folder = ownPath(machine, 'state', 'handover');
-  return listFolder(folder).flatMap((name) => (name.endsWith('.json') ? join(folder, name) : []));
+  return pathsIn(ownPath(machine, 'state', 'handover'), '.json');
 }
 
 export function removeStaleNotes(machine: Machine, settings: Settings): void {

@@ -7,7 +7,7 @@ import type { Settings } from '../settings/schema.ts';
 import { fingerprint } from './fingerprint.ts';
 import { listSpilled, noteFolder } from './folders.ts';
 
-export interface Original {
+interface Original {
   id: string;
   path: string;
   bytes: number;

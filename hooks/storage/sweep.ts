@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import type { Conversation } from '../conversation/conversation.ts';
 import { heardFolder, SIGN_DAYS, signsOfLife } from '../conversation/heard.ts';
 import { expirePacks, findPackById } from '../packs/folder.ts';
 import { attempt, errorLogPath } from '../platform/error-log.ts';
-import { listFolder, statOf } from '../platform/files.ts';
+import { listFolder, pathsIn, statOf } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
 import { DAY_MS } from '../platform/time.ts';
 import type { Settings } from '../settings/schema.ts';
@@ -16,8 +16,6 @@ import { expireOriginals } from './spill.ts';
 /** Removes everything that is past its time. SECURITY.md has a row for each. */
 
 const IDLE_DAYS = 30;
-
-const pathsIn = (folder: string): string[] => listFolder(folder).map((name) => join(folder, name));
 
 const isOlder = (path: string, days: number): boolean => Date.now() - (statOf(path)?.mtimeMs ?? 0) > days * DAY_MS;
 
@@ -41,10 +39,7 @@ function sweepConversations(machine: Machine): void {
 /** A client's newest sign stays, so that `doctor` can say when it went silent. */
 function sweepSignsOfLife(machine: Machine): void {
   const earlier = listFolder(heardFolder(machine)).flatMap((client) => signsOfLife(machine, client).slice(1));
-  removeOlder(
-    earlier.map(({ path }) => path),
-    SIGN_DAYS,
-  );
+  for (const { path } of earlier) removeOlder([path], SIGN_DAYS);
 }
 
 /** A pack and its history files last while a conversation that names them is in use. */

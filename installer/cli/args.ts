@@ -15,7 +15,7 @@ export const SELECTOR_FLAGS: Record<string, Flag> = {
   stats: { about: 'Same as "stats"', selects: 'stats' },
 };
 
-export interface Parsed {
+interface Parsed {
   subcommand: Subcommand;
   /** Whether the subcommand was asked for, rather than being the default. */
   named: boolean;

@@ -20,6 +20,10 @@ export interface Invocation {
   has: (flag: string) => boolean;
   /** Every value given for a flag. */
   values: (flag: string) => string[];
+  /** The last of them. */
+  value: (flag: string) => string | undefined;
+  /** What the user types to start this build. */
+  program: string;
 }
 
 export interface Subcommand {
@@ -53,14 +57,14 @@ export function operand({ operands }: Invocation, at: number, what: string): str
   return value;
 }
 
-export function countFlag({ values }: Invocation, flag: string, fallback: number): number {
-  const value = values(flag).at(-1) ?? String(fallback);
+export function countFlag(invocation: Invocation, flag: string, fallback: number): number {
+  const value = invocation.value(flag) ?? String(fallback);
   if (!/^[1-9]\d*$/.test(value)) throw new UsageError(`--${flag} is "${value}". Give a whole number from 1.`);
   return Number(value);
 }
 
-export function wholeNumber({ values }: Invocation, flag: string): number | undefined {
-  const value = values(flag).at(-1);
+export function wholeNumber(invocation: Invocation, flag: string): number | undefined {
+  const value = invocation.value(flag);
   if (value !== undefined && !/^\d{1,15}$/.test(value))
     throw new UsageError(`--${flag} takes a whole number, not "${value}".`);
   return value === undefined ? undefined : Number(value);

@@ -5,10 +5,8 @@ import { SCENARIOS, type Scenario } from '../analysis/benchmark-scenarios.ts';
 import { percent } from '../analysis/figures.ts';
 import { table } from '../analysis/reports/table.ts';
 import { SAVED_AT } from '../analysis/simulation/output.ts';
-import type { Invocation, Subcommand } from '../cli/command.ts';
-import { countFlag } from '../cli/command.ts';
+import { countFlag, type Invocation, type Subcommand } from '../cli/command.ts';
 import { UsageError, unknown } from '../cli/errors.ts';
-import { ownCommand } from '../cli/own-command.ts';
 import { columns, grouped } from '../cli/terminal.ts';
 
 interface Measured {
@@ -79,7 +77,7 @@ function run(invocation: Invocation): number {
   if (iterations > MAX_ITERATIONS)
     throw new UsageError(`--iterations is ${iterations}. Give at most ${MAX_ITERATIONS}.`);
   const scenarios = chosen.map((scenario) => measure(scenario, iterations));
-  terminal.report({ iterations, scenarios }, () => describe(scenarios, ownCommand(invocation.machine)));
+  terminal.report({ iterations, scenarios }, () => describe(scenarios, invocation.program));
   return scenarios.every(({ passed }) => passed) ? 0 : 1;
 }
 

@@ -1,12 +1,11 @@
 import type { Machine } from '../../hooks/platform/machine.ts';
-import { loadSettings, userSettingsPath } from '../../hooks/settings/load.ts';
+import { loadSettings, settingsPath } from '../../hooks/settings/load.ts';
 import { saveSetting } from '../../hooks/settings/save.ts';
 import { compareProfiles, PROFILES, type Profile } from '../analysis/advice/profiles.ts';
 import { savingsTable, simulationNote } from '../analysis/reports/describe.ts';
 import { tableLines } from '../analysis/reports/text.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError, unknown } from '../cli/errors.ts';
-import { ownCommand } from '../cli/own-command.ts';
 import { materialFor, TRANSCRIPT_FLAGS, TRANSCRIPTS } from './shared/transcripts.ts';
 
 const NAMES = [...PROFILES.keys()];
@@ -26,7 +25,7 @@ function write({ machine, terminal, operands }: Invocation, name: string): numbe
   if (!settings) throw unknown('profile', name, NAMES);
   if (operands.length > 0) throw new UsageError('--write reads no transcript. Run it alone, after comparing.');
   const overridden = saveProfile(machine, settings);
-  const path = userSettingsPath(machine);
+  const path = settingsPath(machine);
   terminal.report({ written: name, path, settings, overridden }, () => [
     `Wrote the ${name} profile to ${path}:`,
     ...Object.entries(settings).map(([key, value]) => `  ${key} = ${value}`),
@@ -36,7 +35,7 @@ function write({ machine, terminal, operands }: Invocation, name: string): numbe
 }
 
 function run(invocation: Invocation): number {
-  const name = invocation.values('write').at(-1);
+  const name = invocation.value('write');
   if (name) return write(invocation, name);
   const comparison = compareProfiles(materialFor(invocation));
   const { profiles, recommended, reason, prices } = comparison;
@@ -48,7 +47,7 @@ function run(invocation: Invocation): number {
     ...tableLines(table, 0, invocation.terminal.paint),
     '',
     `Recommended: ${recommended}. ${reason}`,
-    `Nothing was changed. To use it: ${ownCommand(invocation.machine)} calibrate --write ${recommended}`,
+    `Nothing was changed. To use it: ${invocation.program} calibrate --write ${recommended}`,
     '',
     ...simulationNote(prices),
   ]);

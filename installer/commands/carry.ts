@@ -21,7 +21,7 @@ export const carry: Subcommand = {
   run: (invocation) => {
     const { machine, terminal } = invocation;
     const name = operand(invocation, 0, 'a conversation: its id, "last", "longest" or a transcript file');
-    const transcript = withEarlierRecords(machine, resolveTranscript(machine, name, warn), {});
+    const transcript = withEarlierRecords(machine, resolveTranscript(machine, name, warn));
     const entries = [...transcript.records];
     if (entries.length === 0) throw new Error(`${name} has no messages yet, so there is nothing to carry.`);
     warnOfSkippedLines(name, transcript);

@@ -24,10 +24,10 @@ function readPattern(pattern: string | undefined): RegExp | undefined {
   }
 }
 
-function run({ machine, terminal, operands: [given], values, has }: Invocation): number {
+function run({ machine, terminal, operands: [given], value, has }: Invocation): number {
   if (given === undefined) throw new UsageError('name a saved original. "tersel ls" lists them.');
-  const [from, to] = readRange(values('lines').at(-1));
-  const pattern = readPattern(values('grep').at(-1));
+  const [from, to] = readRange(value('lines'));
+  const pattern = readPattern(value('grep'));
   const id = basename(given, '.txt');
   const original = listOriginals(machine).find((one) => one.id === id);
   if (!original)

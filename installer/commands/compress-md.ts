@@ -39,8 +39,8 @@ function describe(
 }
 
 function run(invocation: Invocation): number {
-  const { machine, terminal, operands, has, values } = invocation;
-  const lang = has('lang') ? SCHEMA.lang.read(values('lang').at(-1)) : undefined;
+  const { machine, terminal, operands, has, value } = invocation;
+  const lang = has('lang') ? SCHEMA.lang.read(value('lang')) : undefined;
   if (has('lang') && !lang) throw new UsageError(`--lang takes ${SCHEMA.lang.expects}.`);
   if (operands.length === 0 && !has('all')) throw new UsageError("name the files, or pass --all for this project's.");
   const named = operands.map((name) => resolve(machine.cwd, name));

@@ -1,12 +1,18 @@
 import { lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { configReply } from '../../hooks/commands/config.ts';
+import { runConfig, splitConfig } from '../../hooks/commands/config.ts';
 import { loadSettings } from '../../hooks/settings/load.ts';
 import { SCHEMA } from '../../hooks/settings/schema.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 
 const USER = '.config/tersel/config.json';
 const PROJECT = 'app/.tersel/config.json';
+
+/** Runs what follows `/tersel config`. */
+function typeConfig(machine, args) {
+  const { words, scope } = splitConfig(args);
+  return runConfig(machine, words, scope);
+}
 
 test('set and reset keep comments, encoding, line endings, mode and symlink', () => {
   const box = makeSandbox();
@@ -60,7 +66,7 @@ test.each([
 ])('%s with mode %o is refused and left alone', (text, mode, message) => {
   const box = makeSandbox();
   box.write(USER, text, mode);
-  expect(configReply(box.machine, 'set lang pt')).toMatchObject({
+  expect(typeConfig(box.machine, 'set lang pt')).toMatchObject({
     failed: true,
     lines: [expect.stringMatching(message)],
   });
@@ -70,14 +76,14 @@ test.each([
 test('a wrong value is shown by list, and can be fixed', () => {
   const box = makeSandbox();
   box.write(USER, '{"persona": "max", "lnag": "pt"}');
-  const { failed, lines } = configReply(box.machine, 'list');
+  const { failed, lines } = typeConfig(box.machine, 'list');
   expect([failed, ...lines.slice(-2)]).toEqual([
     true,
     expect.stringContaining('"lnag" is no setting'),
     expect.stringContaining('is "max"'),
   ]);
-  expect(configReply(box.machine, 'set persona lite').restyled).toBe(true);
-  expect(configReply(box.machine, 'get persona').lines).toEqual(['lite']);
+  expect(typeConfig(box.machine, 'set persona lite').restyled).toBe(true);
+  expect(typeConfig(box.machine, 'get persona').lines).toEqual(['lite']);
 });
 
 test.each([
@@ -87,16 +93,16 @@ test.each([
 ])('every way to write a key is set and reset: %s', (text) => {
   const box = makeSandbox();
   box.write(USER, text);
-  configReply(box.machine, 'set compress.maxChars 900');
+  typeConfig(box.machine, 'set compress.maxChars 900');
   expect(loadSettings(box.machine)).toMatchObject({ 'compress.enabled': false, 'compress.maxChars': 900 });
-  configReply(box.machine, 'reset');
+  typeConfig(box.machine, 'reset');
   expect(JSON.parse(box.read(USER))).toEqual({});
 });
 
 test('a rule typed in a conversation is one rule, and a list can be JSON', () => {
   const { machine } = makeSandbox();
-  configReply(machine, 'set rules.project "Use tabs, always." --project');
-  configReply(machine, 'set compress.bypass ["git diff", "make"]');
+  typeConfig(machine, 'set rules.project "Use tabs, always." --project');
+  typeConfig(machine, 'set compress.bypass ["git diff", "make"]');
   expect(loadSettings(machine)).toMatchObject({
     'rules.project': ['Use tabs, always.'],
     'compress.bypass': ['git diff', 'make'],

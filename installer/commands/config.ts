@@ -1,5 +1,4 @@
 import { CONFIG_USAGE, type ConfigAnswer, ConfigMistake, runConfig } from '../../hooks/commands/config.ts';
-import type { Machine } from '../../hooks/platform/machine.ts';
 import { SETTING_KEYS } from '../../hooks/settings/schema.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError, unknown } from '../cli/errors.ts';
@@ -19,8 +18,8 @@ function answer({ machine, operands, has }: Invocation): ConfigAnswer {
 }
 
 /** Changing a setting is not an upgrade, so what another version installed is left for `tersel update`. */
-function refreshRuleFiles(machine: Machine): { refreshed: string[]; notes: string[]; failed: boolean } {
-  const results = runJobs(machine, { dryRun: false, force: false }, ({ installations }) =>
+function refreshRuleFiles({ machine, has }: Invocation): { refreshed: string[]; notes: string[]; failed: boolean } {
+  const results = runJobs({ machine, has }, ({ installations }) =>
     installations
       .filter(({ client }) => client !== PROGRAM_ID)
       .map((one) => ({
@@ -40,7 +39,7 @@ function refreshRuleFiles(machine: Machine): { refreshed: string[]; notes: strin
 function run(invocation: Invocation): number {
   const { machine, terminal, operands, has } = invocation;
   const { data, lines, failed, restyled } = answer(invocation);
-  const rules = restyled ? refreshRuleFiles(machine) : undefined;
+  const rules = restyled ? refreshRuleFiles(invocation) : undefined;
   const changesUserFile = ['set', 'reset'].includes(operands[0] ?? '') && !has('project');
   const warning = changesUserFile ? otherSettingsWarning(machine) : undefined;
   terminal.report({ ...data, warning, refreshed: rules?.refreshed, notes: rules?.notes }, () => [

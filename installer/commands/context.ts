@@ -19,7 +19,6 @@ import { findRepeats, type Repeat } from '../analysis/context/repeated-lines.ts'
 import { measureServers, SERVER_FLAGS } from '../analysis/context/servers.ts';
 import { type Stock, takeStock } from '../analysis/context/stock.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
-import { ownCommand } from '../cli/own-command.ts';
 import { columns, grouped, withTilde } from '../cli/terminal.ts';
 import { detect } from '../install/program/detect.ts';
 import { type Installation, readRecord } from '../install/record/record.ts';
@@ -154,7 +153,7 @@ async function run(invocation: Invocation): Promise<number> {
     .sort((a, b) => b.total - a.total);
   terminal.report({ estimated: true, clients }, () => [
     ...clients.flatMap((bill) => describe(bill, invocation)),
-    ...closingLines(clients, ownCommand(machine)),
+    ...closingLines(clients, invocation.program),
   ]);
   return 0;
 }

@@ -1,12 +1,10 @@
 import { decodeJson } from '../../hooks/compress/json/decode.ts';
-import { decodeText } from '../../hooks/platform/encoding.ts';
 import { errorText } from '../../hooks/platform/files.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { readInput } from './shared/input.ts';
 
 async function run(invocation: Invocation): Promise<number> {
-  const { name, bytes } = await readInput(invocation);
-  const { text } = decodeText(bytes);
+  const { name, text } = await readInput(invocation);
   try {
     invocation.terminal.print(decodeJson(text));
     return 0;

@@ -9,7 +9,6 @@ import { percent } from '../analysis/figures.ts';
 import { barsFor, table } from '../analysis/reports/table.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
-import { ownCommand } from '../cli/own-command.ts';
 import { grouped, type Terminal, warn } from '../cli/terminal.ts';
 import { materialFor, TRANSCRIPT_FLAGS, TRANSCRIPTS } from './shared/transcripts.ts';
 
@@ -23,9 +22,9 @@ function savedOutput(machine: Machine, name: string): string {
   throw new Error(`${name} is neither a file nor the id of a saved original. Save one first: command > output.txt`);
 }
 
-function draft({ machine, terminal, values, operands }: Invocation): number {
-  const name = values('draft').at(-1);
-  const command = values('command').at(-1);
+function draft({ machine, terminal, value, operands }: Invocation): number {
+  const name = value('draft');
+  const command = value('command');
   if (!name || !command || operands.length > 0)
     throw new UsageError('a draft needs an output and its command: --draft output.txt --command "make test"');
   const filter = draftFilter(name, savedOutput(machine, name), command);
@@ -67,7 +66,7 @@ export const discover: Subcommand = {
     const { terminal, has } = invocation;
     if (has('draft') || has('command')) return draft(invocation);
     const commands = findUnhandled(materialFor(invocation));
-    terminal.report({ commands }, () => describe(commands, terminal.paint, ownCommand(invocation.machine)));
+    terminal.report({ commands }, () => describe(commands, terminal.paint, invocation.program));
     return 0;
   },
 };

@@ -1,8 +1,7 @@
 import { CLIENTS } from '../../clients/registry.ts';
-import type { Machine } from '../../hooks/platform/machine.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
-import { installedCommand, ownCommand } from '../cli/own-command.ts';
+import { installedCommand } from '../cli/own-command.ts';
 import { columns, withTilde } from '../cli/terminal.ts';
 import { installJobs, programJob, refreshJob, withSharedRules } from '../install/jobs/goals.ts';
 import { withMoves } from '../install/jobs/moves.ts';
@@ -37,7 +36,7 @@ function chooseJobs(invocation: Invocation, record: InstallRecord): Job[] {
   const jobs = chosen.flatMap((client) => {
     const wanted = installJobs(client, machine, selection, record);
     if (!declined.includes(client.id)) return wanted;
-    const skip = `you uninstalled it. To have it again, run: ${ownCommand(machine)} --only ${client.id}`;
+    const skip = `you uninstalled it. To have it again, run: ${invocation.program} --only ${client.id}`;
     return wanted.slice(0, 1).map((job) => ({ ...job, skip }));
   });
   // A plain run also upgrades what earlier runs installed elsewhere, or through --only.
@@ -45,14 +44,12 @@ function chooseJobs(invocation: Invocation, record: InstallRecord): Job[] {
     only.length > 0 ? [] : selectInstalled(record, selection).filter((one) => !jobs.some((job) => samePlace(job, one)));
   const refreshed = earlier.map((one) => refreshJob(one, machine, selection));
   const all = withMoves([...jobs, ...refreshed], machine, selection, record);
-  assertOptionsApply(
-    invocation,
-    all.map(({ client }) => client).filter((id) => !declined.includes(id)),
-  );
+  const wanted = all.filter(({ client }) => !declined.includes(client));
+  assertOptionsApply(invocation, wanted);
   return all.some(({ skip }) => !skip) ? [programJob(machine), ...withSharedRules(all, machine, record)] : all;
 }
 
-function nothingFound(machine: Machine): string[] {
+function nothingFound({ machine, program }: Invocation): string[] {
   return [
     'No client was found, so nothing was installed. Looked for:',
     ...columns(
@@ -60,7 +57,7 @@ function nothingFound(machine: Machine): string[] {
       '  ',
     ),
     '',
-    `To install for one anyway, name it: ${ownCommand(machine)} --only ${CLIENTS[0]?.id}`,
+    `To install for one anyway, name it: ${program} --only ${CLIENTS[0]?.id}`,
   ];
 }
 
@@ -92,19 +89,21 @@ async function run(typed: Invocation): Promise<number> {
   const invocation = await offerOptIns(typed, () =>
     chooseJobs(typed, loadRecord(machine, has('force'), readSelection(typed)).record),
   );
-  const options = { dryRun: has('dry-run'), force: has('force'), selection: readSelection(invocation) };
-  const done = runJobs(machine, options, (record) => chooseJobs(invocation, record));
+  const done = runJobs({ machine, has, selection: readSelection(invocation) }, (record) =>
+    chooseJobs(invocation, record),
+  );
   if (done.some(({ installation }) => installation)) rememberRefusals(invocation);
   const results = await withOutlook(invocation, done);
   prepareClients(invocation, results);
   const declined = readDeclined(machine);
   const back = results.filter(({ status }) => status !== 'skipped' && status !== 'failed').map(({ client }) => client);
-  if (!options.dryRun && declined.some((id) => back.includes(id)))
-    writeDeclined(
-      machine,
-      declined.filter((id) => !back.includes(id)),
-    );
-  return reportJobs(invocation, results, results.length > 0 ? nextSteps(invocation, results) : nothingFound(machine));
+  const stillDeclined = declined.filter((id) => !back.includes(id));
+  if (!has('dry-run') && stillDeclined.length < declined.length) writeDeclined(machine, stillDeclined);
+  return reportJobs(
+    invocation,
+    results,
+    results.length > 0 ? nextSteps(invocation, results) : nothingFound(invocation),
+  );
 }
 
 export const install: Subcommand = {

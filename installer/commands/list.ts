@@ -2,18 +2,17 @@ import { findTranscripts } from '../../clients/shared/transcripts/find.ts';
 import { clip, dayOf } from '../../hooks/history/text.ts';
 import { findPackById, type Listed, listPacks, noSuchPack } from '../../hooks/packs/folder.ts';
 import { forgetPack } from '../../hooks/storage/forget.ts';
-import type { Invocation, Subcommand } from '../cli/command.ts';
-import { operand } from '../cli/command.ts';
+import { type Invocation, operand, type Subcommand } from '../cli/command.ts';
 import { THREE_LISTS } from '../cli/help.ts';
-import { ownCommand } from '../cli/own-command.ts';
 import { columns, grouped, warn, withTilde } from '../cli/terminal.ts';
 
-function listConversations({ machine, terminal }: Invocation): void {
+function listConversations({ machine, terminal }: Invocation): number {
   const found = findTranscripts(machine, warn);
   const rows = found.map(({ id, client, time, bytes }) => [id, client, dayOf(time), grouped(bytes)]);
   terminal.report(found, () =>
     rows.length > 0 ? columns([['Id', 'Client', 'Date', 'Bytes'], ...rows]) : ['No conversations were found.'],
   );
+  return 0;
 }
 
 function rowOf({ id, header }: Listed, home: string): string[] {
@@ -32,19 +31,17 @@ export const list: Subcommand = {
   flags: { conversations: { about: "List the clients' conversations, which can be packed" } },
   example: 'tersel list --conversations',
   run: (invocation) => {
-    const { machine, terminal, has } = invocation;
-    if (has('conversations')) listConversations(invocation);
-    else {
-      const packs = listPacks(machine);
-      const head = ['Id', 'Date', 'Client', 'Records', 'Made', 'Project', 'First request'];
-      terminal.report(
-        packs.map(({ header, ...file }) => ({ ...header, ...file, damaged: !header })),
-        () =>
-          packs.length > 0
-            ? columns([head, ...packs.map((one) => rowOf(one, machine.home))])
-            : [`There are no packs. To make one, run: ${ownCommand(machine)} pack last`, '', THREE_LISTS],
-      );
-    }
+    const { machine, terminal, has, program } = invocation;
+    if (has('conversations')) return listConversations(invocation);
+    const packs = listPacks(machine);
+    const head = ['Id', 'Date', 'Client', 'Records', 'Made', 'Project', 'First request'];
+    terminal.report(
+      packs.map(({ header, ...file }) => ({ ...header, ...file, damaged: !header })),
+      () =>
+        packs.length > 0
+          ? columns([head, ...packs.map((one) => rowOf(one, machine.home))])
+          : [`There are no packs. To make one, run: ${program} pack last`, '', THREE_LISTS],
+    );
     return 0;
   },
 };

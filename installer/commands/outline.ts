@@ -1,11 +1,9 @@
 import { outline } from '../../hooks/compress/outline.ts';
-import { decodeText } from '../../hooks/platform/encoding.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { readInput } from './shared/input.ts';
 
 async function run(invocation: Invocation): Promise<number> {
-  const { name, bytes } = await readInput(invocation);
-  const { text } = decodeText(bytes);
+  const { name, text } = await readInput(invocation);
   if (text.includes('\0')) throw new Error(`${name} is a binary file. Name a source file.`);
   const signatures = outline(text, name);
   invocation.terminal.report(signatures, () =>

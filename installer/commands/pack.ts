@@ -7,14 +7,12 @@ import { withEarlierRecords } from '../../hooks/packs/continuation.ts';
 import { forgottenMark } from '../../hooks/packs/folder.ts';
 import { type Saved, savePack } from '../../hooks/packs/save.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
-import type { Subcommand } from '../cli/command.ts';
-import { operand } from '../cli/command.ts';
-import { ownCommand } from '../cli/own-command.ts';
+import { operand, type Subcommand } from '../cli/command.ts';
 import { grouped, warn, withTilde } from '../cli/terminal.ts';
 import { isVetoed, showProgress, warnOfSkippedLines } from './shared/packs.ts';
 
 export function packByHand(machine: Machine, name: string, trim = false): Saved & { skippedLines: number } {
-  const transcript = withEarlierRecords(machine, resolveTranscript(machine, name, warn), {});
+  const transcript = withEarlierRecords(machine, resolveTranscript(machine, name, warn));
   const saved = savePack(machine, transcript, { trim, progress: showProgress() });
   rmSync(forgottenMark({ machine, client: transcript.client, id: transcript.id }), { force: true });
   warnOfSkippedLines(name, transcript);
@@ -34,7 +32,7 @@ export const pack: Subcommand = {
   flags: { trim: { about: 'Cut the middle of large tool outputs' } },
   example: 'tersel pack last',
   run: (invocation) => {
-    const { machine, terminal, has } = invocation;
+    const { machine, terminal, has, program } = invocation;
     const name = operand(invocation, 0, 'a conversation: its id, "last", "longest" or a transcript file');
     const vetoed = has('trim') && isVetoed(machine, 'trim', () => preview(machine, name));
     if (vetoed) warn('the judge vetoed the trim, so everything is kept.');
@@ -44,7 +42,7 @@ export const pack: Subcommand = {
       `Pack ${id}: ${grouped(records)} records of ${client} conversation ${conversation}, in ${grouped(bytes)} bytes.`,
       ...(trimmed ? [`Large outputs whose middle was trimmed: ${trimmed}.`] : []),
       withTilde(file, machine.home),
-      `Next: ${ownCommand(machine)} map ${id}, or ${ownCommand(machine)} search ${id} "query"`,
+      `Next: ${program} map ${id}, or ${program} search ${id} "query"`,
     ]);
     return 0;
   },

@@ -4,8 +4,7 @@ import { parseRange } from '../../hooks/history/pack/range.ts';
 import { clip, dayOf, inFull, outline } from '../../hooks/history/text.ts';
 import { mapOf, type StoredPack } from '../../hooks/packs/load.ts';
 import { asText } from '../../hooks/values.ts';
-import type { Invocation, Subcommand } from '../cli/command.ts';
-import { countFlag, operand } from '../cli/command.ts';
+import { countFlag, type Invocation, operand, type Subcommand } from '../cli/command.ts';
 import { withPack } from './shared/packs.ts';
 
 const ONE_PACK = { operands: '<pack>', maxOperands: 1, flags: {} };

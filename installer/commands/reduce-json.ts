@@ -1,11 +1,10 @@
 import { kindOfTool } from '../../clients/shared/find-tool.ts';
 import { posixQuote } from '../../clients/shared/install/quote.ts';
 import { DEFAULT_OPTIONS, type Options } from '../../hooks/compress/options.ts';
-import { decodeText } from '../../hooks/platform/encoding.ts';
-import { errorText } from '../../hooks/platform/files.ts';
+import { errorText, parseJson } from '../../hooks/platform/files.ts';
 import { parseJsonc } from '../../hooks/platform/jsonc/parse.ts';
 import { SCHEMA, type SettingKey } from '../../hooks/settings/schema.ts';
-import { isObject } from '../../hooks/values.ts';
+import { asFields, asText, isObject } from '../../hooks/values.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { suggestion } from '../cli/errors.ts';
 import { warn } from '../cli/terminal.ts';
@@ -16,11 +15,9 @@ import { describeOutcome, type OutputToShrink, shrinkAlone } from './shared/shri
 type Placed = [line: number, value: unknown];
 
 function parse(text: string, line: number): Placed[] {
-  try {
-    return [JSON.parse(text)].flat().map((value) => [line, value]);
-  } catch {
-    // The slower parser takes comments and trailing commas too, and knows where a mistake is.
-  }
+  const strict = parseJson(text);
+  if (strict !== undefined) return [strict].flat().map((value) => [line, value]);
+  // The slower parser takes comments and trailing commas too, and knows where a mistake is.
   try {
     const value = parseJsonc(text, { arrays: true })?.value;
     return value ? [value].flat().map((one) => [line, one]) : [];
@@ -41,8 +38,8 @@ export function readValues(text: string): Placed[] {
 function readOptions(given: unknown): Partial<Options> & { raw?: boolean } {
   if (given === undefined || given === null) return {};
   if (!isObject(given)) throw new Error('"options" must be an object');
-  const entries = Object.entries(given).map(([name, value]) => {
-    if (name === 'raw') return [name, value === true];
+  const entries = Object.entries(given).flatMap(([name, value]) => {
+    if (name === 'raw') return [[name, value === true]];
     if (!Object.hasOwn(DEFAULT_OPTIONS, name)) {
       const known = Object.keys(DEFAULT_OPTIONS);
       warn(`the option "${name}" is ignored. ${suggestion(name, known) ?? `The options are: ${known.join(', ')}.`}`);
@@ -50,32 +47,19 @@ function readOptions(given: unknown): Partial<Options> & { raw?: boolean } {
     }
     const { read, expects } = SCHEMA[`compress.${name}` as SettingKey];
     if (read(value) === undefined) throw new Error(`the option "${name}" must be ${expects}`);
-    return [name, read(value)];
+    return [[name, read(value)]];
   });
-  return Object.fromEntries(entries.filter((entry) => entry.length > 0));
+  return Object.fromEntries(entries);
 }
 
 function readRequest(value: unknown): OutputToShrink {
   if (value instanceof Error) throw value;
   if (!isObject(value)) throw new Error('it is not a JSON object');
   const call = isObject(value.input) ? { session: value.session, ...value.input } : value;
-  const {
-    toolName,
-    command,
-    argv,
-    exitCode,
-    session,
-    combinedText,
-    output = combinedText,
-  } = call as Record<string, unknown>;
+  const { toolName, command, argv, exitCode, session, combinedText, output = combinedText } = asFields(call);
   if (typeof output !== 'string') throw new Error('it needs "output", a string');
-  const name = typeof toolName === 'string' && toolName !== '' ? toolName : 'Bash';
-  const typed =
-    typeof command === 'string' && command !== ''
-      ? command
-      : Array.isArray(argv)
-        ? argv.map(String).map(posixQuote).join(' ')
-        : '';
+  const name = asText(toolName) || 'Bash';
+  const typed = asText(command) || (Array.isArray(argv) ? argv.map(String).map(posixQuote).join(' ') : '');
   const { raw, ...options } = readOptions(value.options);
   return {
     result: {
@@ -92,10 +76,10 @@ function readRequest(value: unknown): OutputToShrink {
 
 async function run(invocation: Invocation): Promise<number> {
   const { machine, terminal } = invocation;
-  const { name, bytes } = await readInput(invocation);
+  const { name, text } = await readInput(invocation);
   let status = 0;
   // A bad line gets an answer too, so that the answers stay in step with the calls.
-  for (const [line, value] of readValues(decodeText(bytes).text)) {
+  for (const [line, value] of readValues(text)) {
     try {
       const request = readRequest(value);
       terminal.print(JSON.stringify(describeOutcome(request.result, await shrinkAlone(machine, request))));

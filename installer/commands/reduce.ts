@@ -1,15 +1,13 @@
 import { OWN_CUTS } from '../../clients/cuts.ts';
 import type { ToolResult } from '../../hooks/compress/types.ts';
 import type { ResultEnvelope } from '../../hooks/conversation/events.ts';
-import { decodeText } from '../../hooks/platform/encoding.ts';
-import type { Invocation, Subcommand } from '../cli/command.ts';
-import { wholeNumber } from '../cli/command.ts';
+import { type Invocation, type Subcommand, wholeNumber } from '../cli/command.ts';
 import { clientById } from '../install/record/selection.ts';
 import { readInput } from './shared/input.ts';
 import { describeOutcome, shrinkAlone } from './shared/shrink-alone.ts';
 
-function envelopeFor({ machine, values }: Invocation, result: ToolResult): ResultEnvelope {
-  const named = values('client').at(-1);
+function envelopeFor({ machine, value }: Invocation, result: ToolResult): ResultEnvelope {
+  const named = value('client');
   if (named === undefined) return { result };
   const cut = OWN_CUTS.get(clientById(named).id);
   if (cut) return cut(machine, result);
@@ -19,15 +17,15 @@ function envelopeFor({ machine, values }: Invocation, result: ToolResult): Resul
 }
 
 async function run(invocation: Invocation): Promise<number> {
-  const { machine, terminal, values, has } = invocation;
+  const { machine, terminal, value, has } = invocation;
   const exitCode = wholeNumber(invocation, 'exit-code');
-  const { bytes } = await readInput(invocation);
+  const { bytes, text: output } = await readInput(invocation);
   const { result, accept } = envelopeFor(invocation, {
     kind: 'shell',
     toolName: 'Bash',
-    command: values('command').at(-1) ?? '',
+    command: value('command') ?? '',
     exitCode,
-    output: decodeText(bytes).text,
+    output,
   });
   const outcome = await shrinkAlone(machine, {
     result,

@@ -1,9 +1,7 @@
 import { projectPacks } from '../../hooks/packs/folder.ts';
 import { describeHits, searchPacks } from '../../hooks/packs/load.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
-import type { Subcommand } from '../cli/command.ts';
-import { countFlag, operand } from '../cli/command.ts';
-import { ownCommand } from '../cli/own-command.ts';
+import { countFlag, operand, type Subcommand } from '../cli/command.ts';
 import { warn } from '../cli/terminal.ts';
 import { findPackToRead, lastPackElsewhere } from './shared/packs.ts';
 
@@ -25,7 +23,7 @@ export const search: Subcommand = {
     const named = operands.length > 1;
     const query = operand(invocation, named ? 1 : 0, 'what to look for, in quotes');
     const files = named ? [findPackToRead(machine, operands[0] ?? '')] : packsHere(machine);
-    if (files.length === 0) warn(`this project has no packs. To make one, run: ${ownCommand(machine)} pack last`);
+    if (files.length === 0) warn(`this project has no packs. To make one, run: ${invocation.program} pack last`);
     const { hits, damage } = searchPacks(files, query, countFlag(invocation, 'limit', 10));
     terminal.report(hits, () => describeHits(hits));
     for (const report of damage) warn(report);

@@ -1,5 +1,6 @@
 import { INVENTORIES } from '../../clients/inventories.ts';
 import { CLIENTS } from '../../clients/registry.ts';
+import { total } from '../../clients/shared/inventory/parts.ts';
 import { plural } from '../../hooks/compress/shape.ts';
 import { printable } from '../../statusline/text.ts';
 import { figureOf, legendOf } from '../analysis/context/figures.ts';
@@ -9,19 +10,17 @@ import { measureServers, SERVER_FLAGS } from '../analysis/context/servers.ts';
 import { type Stock, takeStock } from '../analysis/context/stock.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
-import { ownCommand } from '../cli/own-command.ts';
 import { askYesNo, canAsk } from '../cli/question.ts';
 import { columns, grouped } from '../cli/terminal.ts';
 import { type Job, type JobResult, runJobs } from '../install/jobs/run-jobs.ts';
 import { trimJob } from '../install/jobs/trim-job.ts';
-import { samePlace } from '../install/plan/plan.ts';
+import { installationAt } from '../install/plan/plan.ts';
+import type { Item } from '../install/plan/trimmed.ts';
 import { detect } from '../install/program/detect.ts';
 import { loadRecord } from '../install/recognise/load.ts';
-import type { InstallRecord, Trimmed } from '../install/record/record.ts';
+import type { InstallRecord } from '../install/record/record.ts';
 import { CHANGE_FLAGS, readSelection, type Selection, selectInstalled } from '../install/record/selection.ts';
 import { describeJob, reportJobs } from '../install/report/report.ts';
-
-type Item = Pick<Trimmed, 'kind' | 'name'>;
 
 const isCalled = (word: string, { kind, name }: Item): boolean => [kind, name, `${kind}:${name}`].includes(word);
 
@@ -40,8 +39,6 @@ function assertNamesMatch({ operands }: Invocation, items: Item[], what: string)
   if (stray) throw new UsageError(`"${stray}" is not the name or the kind of anything ${what}.`);
 }
 
-const tokensOf = (proposals: Proposal[]): number => proposals.reduce((sum, { tokens = 0 }) => sum + tokens, 0);
-
 /** Proposals that give up the same thing are shown, and asked about, together. */
 function groupsOf(proposals: Proposal[]): Proposal[][] {
   const losses = [...new Set(proposals.map(({ givesUp }) => givesUp))];
@@ -59,7 +56,7 @@ function headingOf({ terminal: { paint } }: Invocation, stock: Stock, proposals:
   if (obstacle) return `${name}: nothing is proposed. ${printable(obstacle)}`;
   const basis = `${plural(stock.history.conversations, 'conversation')} of the last ${RECENT_DAYS} days`;
   if (proposals.length === 0) return `${name}: nothing to trim, going by ${basis}.`;
-  return `${name}: about ${grouped(tokensOf(proposals))} tokens could go from each request, going by ${basis}`;
+  return `${name}: about ${grouped(total(proposals))} tokens could go from each request, going by ${basis}`;
 }
 
 function chooseStocks(invocation: Invocation): Stock[] {
@@ -97,7 +94,7 @@ function jobsFor(invocation: Invocation, stocks: Stock[], agreed: Proposal[], re
   return stocks.flatMap(({ client, installation: seen }) => {
     const own = agreed.filter((one) => one.client === client.id);
     const items = own.map(({ kind, name, edits, option }) => ({ kind, name, edits, option }));
-    const installation = seen && record.installations.find((one) => samePlace(one, seen));
+    const installation = seen && installationAt(record, seen);
     return installation && items.length > 0 ? [trimJob(installation, invocation.machine, items, [])] : [];
   });
 }
@@ -106,7 +103,7 @@ const hasChanged = ({ has }: Invocation, { status }: JobResult): boolean =>
   !has('dry-run') && status !== 'failed' && status !== 'skipped';
 
 async function propose(invocation: Invocation): Promise<number> {
-  const { machine, has } = invocation;
+  const { machine, has, program } = invocation;
   const stocks = chooseStocks(invocation);
   if (has('start-servers')) await measureServers(machine, stocks);
   const offered = new Map(stocks.map((stock) => [stock, proposalsOf(stock).filter((one) => isNamed(invocation, one))]));
@@ -119,15 +116,14 @@ async function propose(invocation: Invocation): Promise<number> {
   const asks = !takesAll && canAsk(invocation);
   let agreed = takesAll ? all : [];
   if (asks) agreed = await ask(invocation, stocks, offered);
-  const options = { dryRun: has('dry-run'), force: false };
-  const results = agreed.length > 0 ? runJobs(machine, options, (now) => jobsFor(invocation, stocks, agreed, now)) : [];
+
+  const results = agreed.length > 0 ? runJobs(invocation, (now) => jobsFor(invocation, stocks, agreed, now)) : [];
   const changed = results.filter((result) => hasChanged(invocation, result)).map(({ client }) => client);
 
-  const tersel = ownCommand(machine);
   const lacking = stocks.filter((stock) => !stock.installation && offered.get(stock)?.length);
-  const next = lacking.map(({ client }) => `To trim ${client.name}, first run: ${tersel} --only ${client.id}`);
+  const next = lacking.map(({ client }) => `To trim ${client.name}, first run: ${program} --only ${client.id}`);
   if (stocks.length === 0) next.push('None of the clients that trim covers was found.');
-  if (changed.length > 0) next.push(`Restart the client. "${tersel} trim --undo" takes the changes back.`);
+  if (changed.length > 0) next.push(`Restart the client. "${program} trim --undo" takes the changes back.`);
   else if (all.length > 0 && !takesAll)
     next.push(asks ? 'Nothing was changed.' : 'Nothing was changed. Run this on a terminal to choose, or add --yes.');
 
@@ -144,7 +140,7 @@ async function propose(invocation: Invocation): Promise<number> {
     conversations: stock.history.conversations,
     days: stock.history.days,
     reason: obstacleOf(stock),
-    tokens: tokensOf(proposals),
+    tokens: total(proposals),
     proposals: proposals.map(({ kind, name, tokens = null, basis, action, givesUp }) => {
       return { kind, name, tokens, basis, action, givesUp, applied: changed.includes(stock.client.id) };
     }),
@@ -155,9 +151,9 @@ async function propose(invocation: Invocation): Promise<number> {
 }
 
 function undo(invocation: Invocation): number {
-  const { machine, has } = invocation;
+  const { machine } = invocation;
   const selection = selectClients(invocation);
-  const results = runJobs(machine, { dryRun: has('dry-run'), force: false }, (record) => {
+  const results = runJobs(invocation, (record) => {
     const installations = selectInstalled(record, selection);
     const trimmed = installations.flatMap((one) => one.trimmed ?? []);
     assertNamesMatch(invocation, trimmed, 'that was trimmed');

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { packPath, SHELVES } from '../../hooks/packs/folder.ts';
-import { listFolder } from '../../hooks/platform/files.ts';
+import { pathsIn } from '../../hooks/platform/files.ts';
 import { type Machine, ownPath } from '../../hooks/platform/machine.ts';
 import { listSpilled } from '../../hooks/storage/folders.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
@@ -16,7 +16,7 @@ import { removeProjectRules } from '../install/project/run.ts';
 import { loadRecord } from '../install/recognise/load.ts';
 import { forgetDeclined, readDeclined, writeDeclined } from '../install/record/declined.ts';
 import { removeEmptyFolders } from '../install/record/folders.ts';
-import { type Installation, recordPath } from '../install/record/record.ts';
+import { recordPath } from '../install/record/record.ts';
 import {
   CHANGE_FLAGS,
   CLIENT_OPERANDS,
@@ -46,12 +46,6 @@ function purge(machine: Machine, madeFolders: string[]): void {
   removeEmptyFolders([...new Set(originals.map(dirname)), ...madeFolders]);
 }
 
-function hasPacks(machine: Machine): boolean {
-  return SHELVES.flatMap((shelf) => listFolder(dirname(packPath(machine, 'any', shelf)))).some((name) =>
-    name.endsWith('.pack'),
-  );
-}
-
 /** Purges if that was asked for, and says what became of the user's data. */
 function settleData({ machine, has }: Invocation, madeFolders: string[]): string[] {
   const left = dataFolders(machine)
@@ -67,7 +61,8 @@ function settleData({ machine, has }: Invocation, madeFolders: string[]): string
     return [`Deleted ${deleted}.`];
   }
   if (has('dry-run')) return [];
-  const saved = [...(hasOutputs ? ['saved outputs'] : []), ...(hasPacks(machine) ? ['packs'] : [])].join(' and ');
+  const hasPacks = SHELVES.some((shelf) => pathsIn(dirname(packPath(machine, 'any', shelf)), '.pack').length > 0);
+  const saved = [...(hasOutputs ? ['saved outputs'] : []), ...(hasPacks ? ['packs'] : [])].join(' and ');
   return [
     `Your settings and figures stay in ${left}.`,
     ...(saved ? [`So do ${saved}, which hold text from your conversations and no longer expire.`] : []),
@@ -91,29 +86,24 @@ function rememberChoice(invocation: Invocation, results: JobResult[]): string[] 
   );
 }
 
-function leftovers(machine: Machine, leaving: Installation[]): string[] {
-  return leaving.flatMap((one) => clientOf(one)?.leftover?.(targetOf(machine, one)) ?? []);
-}
-
 function run(invocation: Invocation): number {
   const { machine, has } = invocation;
   if (has('project')) return removeProjectRules(invocation);
   const selection = readSelection(invocation);
   const { record: before, recovered } = loadRecord(machine, has('force'), selection);
-  const others =
-    before.installations.filter(({ client }) => client !== PROGRAM_ID).length -
-    selectInstalled(before, selection).length;
+  const chosen = selectInstalled(before, selection);
+  const others = before.installations.filter(({ client }) => client !== PROGRAM_ID).length - chosen.length;
   if (has('purge') && others > 0)
     throw new UsageError('--purge deletes data that the other clients still use. Leave out --only.');
   // This comes first, so that the folder which holds the list can go with the last client.
   if (selection.only.length === 0 && !has('dry-run')) forgetDeclined(machine);
-  const results = runJobs(machine, { dryRun: has('dry-run'), force: has('force'), selection }, (record) => {
+  const results = runJobs({ machine, has, selection }, (record) => {
     const leaving = selectInstalled(record, selection);
     const staying = record.installations.filter((one) => !leaving.includes(one));
     return [...leaving, ...(staying.every(({ client }) => client === PROGRAM_ID) ? staying : [])].map(removalJob);
   });
   const next = results.length > 0 ? [] : [describeNothingInstalled(selection)];
-  next.push(...leftovers(machine, selectInstalled(before, selection)));
+  next.push(...chosen.flatMap((one) => clientOf(one)?.leftover?.(targetOf(machine, one)) ?? []));
   next.push(...rememberChoice(invocation, results));
   if (recovered.some(({ client }) => client === PROGRAM_ID))
     next.push(`${NO_RECORD} ${advice(machine, '--project --uninstall')}`);

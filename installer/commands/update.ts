@@ -1,6 +1,5 @@
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
-import { ownCommand } from '../cli/own-command.ts';
 import { programJob, refreshJob, withSharedRules } from '../install/jobs/goals.ts';
 import { withMoves } from '../install/jobs/moves.ts';
 import { rememberRefusals } from '../install/jobs/offer.ts';
@@ -37,18 +36,15 @@ async function run(invocation: Invocation): Promise<number> {
   const { machine, has } = invocation;
   if (has('check')) return check(invocation);
   const selection = readSelection(invocation);
-  const results = runJobs(machine, { dryRun: has('dry-run'), force: has('force'), selection }, (record) => {
+  const results = runJobs({ machine, has, selection }, (record) => {
     const refreshed = selectInstalled(record, selection).map((one) => refreshJob(one, machine, selection));
     const jobs = withMoves(refreshed, machine, selection, record);
-    assertOptionsApply(
-      invocation,
-      jobs.map(({ client }) => client),
-    );
+    assertOptionsApply(invocation, jobs);
     return jobs.length > 0 ? [programJob(machine), ...withSharedRules(jobs, machine, record)] : [];
   });
   prepareClients(invocation, results);
   if (results.length === 0) {
-    const install = [ownCommand(machine), 'install', ...selection.only.map(({ id }) => id)].join(' ');
+    const install = [invocation.program, 'install', ...selection.only.map(({ id }) => id)].join(' ');
     return reportJobs(invocation, [], [`${describeNothingInstalled(selection)} Run: ${install}`]);
   }
   rememberRefusals(invocation);

@@ -12,7 +12,7 @@ export const SPAN = '\uE002';
 
 const STAND_INS = /[\uE000-\uE002\n]/g;
 
-export interface Masked {
+interface Masked {
   text: string;
   /** Puts the pieces back, into a text that still has every stand-in, in order. */
   restore: (text: string) => string;

@@ -1,11 +1,9 @@
-import type { Lang } from '../style.ts';
-import { LANGS } from '../style.ts';
+import { LANGS, type Lang } from '../style.ts';
 import { readLines } from './blocks.ts';
 import { english } from './en/index.ts';
 import { mask } from './mask.ts';
 import { type Group, groupLines } from './paragraphs.ts';
-import type { Language } from './phrase.ts';
-import { exactly, oneOf } from './phrase.ts';
+import { exactly, type Language, oneOf } from './phrase.ts';
 import { portuguese } from './pt/index.ts';
 import { rewrite } from './rewrite.ts';
 

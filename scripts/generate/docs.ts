@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { FEATURE_HEADER, featureCells, featuresOf } from '../../clients/features.ts';
 import { CLIENTS, GENERIC_CLIENT } from '../../clients/registry.ts';
 import type { Client } from '../../clients/types.ts';
-import { SCHEMA } from '../../hooks/settings/schema.ts';
+import { SCHEMA, variableOf } from '../../hooks/settings/schema.ts';
 
 /** Padded as the formatter pads it, so that the drift check and the lint agree. */
 export function table(header: string[], rows: string[][]): string {
@@ -14,7 +14,7 @@ export function table(header: string[], rows: string[][]): string {
 
 function settingsTable(): string {
   const rows = Object.entries(SCHEMA).map(([key, one]) => [
-    `\`${key}\`<br>\`${one.env}\``,
+    `\`${key}\`<br>\`${variableOf(key)}\``,
     `\`${JSON.stringify(one.default)}\``,
     [
       one.about,

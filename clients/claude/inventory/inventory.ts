@@ -15,10 +15,8 @@ import {
   pinnedParts,
   plainName,
   promptPart,
-  SERVER_IS_OFF,
   serverPart,
   setJson,
-  switchOff,
 } from '../../shared/inventory/parts.ts';
 import type { Activity, Inventory, Part, Setup } from '../../shared/inventory/types.ts';
 import { activityInFiles, usesOfCall, usesOfPrompt, usesOfSkillText } from '../../shared/inventory/uses.ts';
@@ -90,11 +88,10 @@ function serverParts({ machine, root }: Setup, log: PrefixLog): Part[] {
     const isOnlyUsers = Object.hasOwn(users, name) && !isNamedByAProject(state, projectRoot(machine), name);
     return {
       // A project's server is never started, since a cloned repository can name any program.
-      ...serverPart(name, `${lead}*`, users[name]),
+      ...serverPart(name, `${lead}*`, users[name], isOnlyUsers ? edit : undefined),
       ...(tokens > 0 && { tokens, basis: 'transcript' }),
       deferred: hasToolSearch(log),
       wanted: relied.includes(JSON.stringify(name)),
-      cut: isOnlyUsers ? switchOff(SERVER_IS_OFF, edit) : undefined,
     };
   });
 }

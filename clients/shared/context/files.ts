@@ -3,11 +3,12 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { errorText } from '../../../hooks/platform/files.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
+import { isWithin } from '../../../hooks/platform/repository.ts';
 import { readLines } from '../../../rules/markdown/blocks.ts';
 import { RULES_TITLE } from '../../../rules/text.ts';
 import { CLIENTS } from '../../registry.ts';
 import type { Client } from '../../types.ts';
-import { filesAt, isInside, repositoryOf, visible } from './places.ts';
+import { filesAt, repositoryOf, visible } from './places.ts';
 
 /** A file that a client loads, with the part of it that goes into every request. */
 export interface Loaded {
@@ -65,7 +66,7 @@ export function contextFiles({ loads }: Pick<Client, 'loads'>, machine: Machine,
     // A client that follows imports also knows a file that it has seen under another name.
     const key = imports ? realpathSync(file.path) : file.path;
     if (found.has(key)) return;
-    const cut = isInside(repositoryOf(machine), file.path) ? maxBytes : undefined;
+    const cut = isWithin(repositoryOf(machine), file.path) ? maxBytes : undefined;
     const kind = file.text.replace(frontMatterOf(file.text), '').trimStart().startsWith(RULES_TITLE)
       ? 'tersel'
       : file.kind;
@@ -93,5 +94,5 @@ export function projectMemoryFiles(machine: Machine): string[] {
     places.flatMap((place) => (/^[.+^]/.test(place) ? filesAt(place, machine) : []));
   const paths = CLIENTS.flatMap(({ loads }) => [...at(loads.memory), ...at(loads.rules)]);
   const real = new Set([...new Set(paths)].map((path) => realpathSync(path)));
-  return [...real].filter((path) => isInside(root, path) && /\.mdc?$|[\\/]\.\w*rules$/.test(path));
+  return [...real].filter((path) => isWithin(root, path) && /\.mdc?$|[\\/]\.\w*rules$/.test(path));
 }

@@ -1,6 +1,7 @@
 import { readdirSync, type Stats, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { type Machine, repositoryRoot } from '../../../hooks/platform/machine.ts';
+import { isWithin } from '../../../hooks/platform/repository.ts';
 
 /** Enough for any real rules or skills folder, and an end to a loop of symlinks. */
 const MAX_DEPTH = 4;
@@ -14,11 +15,6 @@ export function visible(path: string): Stats | undefined {
   } catch {
     return undefined;
   }
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
 export const repositoryOf = ({ cwd }: Machine): string => repositoryRoot(cwd) ?? cwd;
@@ -43,7 +39,7 @@ export function filesAt(place: string, machine: Machine, clientHome?: string): s
     '~': [machine.home],
     $: clientHome ? [clientHome] : [],
     '.': [root],
-    '+': fromTop(machine.cwd).filter((folder) => isInside(root, folder)),
+    '+': fromTop(machine.cwd).filter((folder) => isWithin(root, folder)),
     '^': fromTop(machine.cwd),
   };
   const names = place.slice(2);

@@ -71,7 +71,7 @@ function withScripts(command: string, { machine }: Target): string {
   return [command, ...scripts.map(readText)].join('\n');
 }
 
-export interface OutputHooks {
+interface OutputHooks {
   event: string;
   /** The file that tersel registers its hook in. */
   own: string;

@@ -1,9 +1,10 @@
 import { basename, dirname } from 'node:path';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';
 import { type Row, readJsonLines } from '../../../hooks/platform/json-lines.ts';
+import { isWithin } from '../../../hooks/platform/repository.ts';
 import { asFields, asText } from '../../../hooks/values.ts';
 import type { Loaded } from '../context/files.ts';
-import { isInside, repositoryOf } from '../context/places.ts';
+import { repositoryOf } from '../context/places.ts';
 import type { Found } from '../transcripts/reader.ts';
 import type { Cut, Edit, Launch, Part, Setup } from './types.ts';
 
@@ -46,6 +47,12 @@ export function namedPart(kind: Part['kind'], name: string, tokens?: number, bas
   return { kind, name, tokens, basis, usedAs: [`${kind}:${name}`] };
 }
 
+export const loggedTool = (tool: Row): Part => namedPart('tool', asText(tool.name), jsonTokens(tool), 'transcript');
+
+export function loggedPart(kind: Part['kind'], name: string, text: string): Part {
+  return namedPart(kind, name, estimateTokens(text), 'transcript');
+}
+
 /** `sizes` holds o200k counts from a request of the version that the real-client tests run. */
 export function pinnedParts(kind: Part['kind'], sizes: Record<string, number>): Part[] {
   return Object.entries(sizes).map(([name, tokens]) => namedPart(kind, name, tokens, 'pinned'));
@@ -63,8 +70,7 @@ export function switchOff(givesUp: string, ...edits: Edit[]): Cut {
   return { action: 'switch off', givesUp, edits };
 }
 
-export const SKILL_IS_OFF = 'The skill cannot be used.';
-export const SERVER_IS_OFF = "The server's tools cannot be used.";
+export const skillCut = (edit: Edit): Cut => switchOff('The skill cannot be used.', edit);
 
 export function skillName({ path, text }: Loaded): string {
   return /^name: *["']?([^"'\r\n]+?)["']? *\r?$/m.exec(text)?.[1] ?? basename(dirname(path));
@@ -76,7 +82,7 @@ export function skillName({ path, text }: Loaded): string {
  */
 export function skillParts({ files, machine }: Setup, edit: (name: string, path: string) => Edit): Part[] {
   const project = repositoryOf(machine);
-  const isUsers = (path: string): boolean => isInside(project, machine.home) || !isInside(project, path);
+  const isUsers = (path: string): boolean => isWithin(project, machine.home) || !isWithin(project, path);
   return files
     .filter(({ kind, text }) => kind === 'skill' && text)
     .map((file) => {
@@ -88,7 +94,7 @@ export function skillParts({ files, machine }: Setup, edit: (name: string, path:
         ...namedPart('skill', name, estimateTokens(entry), 'file'),
         path,
         usedAs: [`skill:${name}`, `skill:${basename(dirname(path))}`],
-        cut: isUsers(path) ? switchOff(SKILL_IS_OFF, edit(name, path)) : undefined,
+        cut: isUsers(path) ? skillCut(edit(name, path)) : undefined,
       };
     });
 }
@@ -100,9 +106,10 @@ function launchOf({ command, args, env, environment }: Row): Launch | undefined 
 }
 
 /** `tools` is the pattern of the names that the client gives this server's tools. */
-export function serverPart(name: string, tools: string, settings?: unknown): Part {
+export function serverPart(name: string, tools: string, settings?: unknown, edit?: Edit): Part {
   const usedAs = [`tool:${tools}`, `mcp:${name}`, `skill:${name}:*`];
-  return { kind: 'mcp', name, usedAs, launch: launchOf(asFields(settings)) };
+  const cut = edit && switchOff("The server's tools cannot be used.", edit);
+  return { kind: 'mcp', name, usedAs, launch: launchOf(asFields(settings)), cut };
 }
 
 /** The size of those logged tool definitions whose names start with `lead`, if there are any. */

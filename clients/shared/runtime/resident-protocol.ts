@@ -34,7 +34,7 @@ async function readLine(channel: Channel): Promise<string> {
   return text.trim();
 }
 
-export interface Resident {
+interface Resident {
   /** Rejects if the program is missing, broken or slow. The next question then starts a new one. */
   ask(host: Host, input: string): Promise<string>;
   close(): void;

@@ -2,12 +2,11 @@ import type { LiveConversation } from '../../../hooks/conversation/conversation.
 import { findEffect } from '../../../hooks/conversation/effects.ts';
 import { handle } from '../../../hooks/events/handle.ts';
 import { attempt, logError } from '../../../hooks/platform/error-log.ts';
-import type { Machine } from '../../../hooks/platform/machine.ts';
-import { currentMachine } from '../../../hooks/platform/machine.ts';
+import { parseJson } from '../../../hooks/platform/files.ts';
+import { currentMachine, type Machine } from '../../../hooks/platform/machine.ts';
 import { readInput, writeOutput } from '../../../hooks/platform/stdio.ts';
 import { isObject } from '../../../hooks/values.ts';
-import type { Dialect, Payload } from '../dialect.ts';
-import { stringOf } from '../dialect.ts';
+import { type Dialect, type Payload, stringOf } from '../dialect.ts';
 import { RESIDENT } from './resident-protocol.ts';
 
 /** These know every client, so they are loaded only when they are called. */
@@ -45,12 +44,8 @@ export async function answer(
 }
 
 function parsePayload(text: string): Payload {
-  let payload: unknown;
-  try {
-    payload = JSON.parse(text.trimStart());
-  } catch {
-    // The parser's own message quotes the input, which must not reach the error log.
-  }
+  // The parser's own message quotes the input, which must not reach the error log.
+  const payload = parseJson(text.trimStart());
   if (!isObject(payload)) throw new Error(`the hook's input (${text.length} characters) is not a JSON object`);
   return payload;
 }
@@ -66,14 +61,6 @@ async function answerTo(dialect: Dialect, readPayload: () => string, args: strin
   }
 }
 
-/** The whole life of a hook process. */
-async function runHook(dialect: Dialect): Promise<void> {
-  const output = await answerTo(dialect, readInput, process.argv.slice(2));
-  if (!output) return;
-  const lines = [output].flat().map((item) => JSON.stringify(item));
-  attempt({ machine: currentMachine('.'), client: dialect.client }, () => writeOutput(lines.join('\n')));
-}
-
 /**
  * The build makes a program of this and each client's dialect. It is that client's hook, unless it is started as the
  * MCP server, as a resident or to pack in the background.
@@ -83,7 +70,9 @@ export async function start(dialect: Dialect): Promise<void> {
   if (task === 'mcp' || task === 'pack') return (await import('./tasks.ts')).runTask(dialect.client, task, operands);
   if (task === RESIDENT)
     return (await import('./resident.ts')).stayResident((line) => answerTo(dialect, () => line, []));
-  await runHook(dialect);
+  const output = await answerTo(dialect, readInput, process.argv.slice(2));
+  const lines = [output ?? []].flat().map((item) => JSON.stringify(item));
+  if (output) attempt({ machine: currentMachine('.'), client: dialect.client }, () => writeOutput(lines.join('\n')));
   // All that a hook writes is written by now, and an orderly shutdown would only make the client wait.
   process.exit();
 }

@@ -6,7 +6,7 @@ import { countBy, shapeOf } from '../shape.ts';
 import { isErrorLine, isVerdictLine, isWarningLine } from '../signals.ts';
 import type { HeadingTest } from '../types.ts';
 
-export interface Ranking {
+interface Ranking {
   /**
    * What must survive a cut: verdicts, one error of each shape, each trace's place in the project, the places under
    * those errors, and compared values.

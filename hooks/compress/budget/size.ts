@@ -11,7 +11,7 @@ const MARKER_CHARS = 250;
 
 export type Content = keyof typeof WIDTH;
 
-export interface Budget {
+interface Budget {
   budget: number;
   ceiling: number;
 }

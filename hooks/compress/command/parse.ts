@@ -91,3 +91,7 @@ export function runs(command: Command, ...patterns: string[]): boolean {
       if (all.includes(stage.program) && patterns.some((one) => stageIs(stage, one))) return true;
   return false;
 }
+
+export function argsOf({ pipelines }: Command): string[] {
+  return pipelines.flat().flatMap(({ args }) => args);
+}

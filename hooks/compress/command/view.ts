@@ -1,4 +1,4 @@
-import { type Command, type Stage, stageIs } from './parse.ts';
+import { argsOf, type Command, type Stage, stageIs } from './parse.ts';
 import { programName } from './wrappers.ts';
 
 const VIEWERS = new Set(
@@ -67,7 +67,5 @@ export function isSearch(command: Command): boolean {
 
 /** Whether colour alone marks what changed, so that the terminal codes are the content. */
 export function showsWordColours(command: Command): boolean {
-  return command.pipelines
-    .flat()
-    .some(({ args }) => args.some((arg) => /^--(?:color-words|word-diff=color)/.test(arg)));
+  return argsOf(command).some((arg) => /^--(?:color-words|word-diff=color)/.test(arg));
 }

@@ -8,7 +8,7 @@ import { type Filter, parseFilter } from './schema.ts';
 import { selectFilters } from './select.ts';
 import { verifyFilter } from './verify.ts';
 
-const FILTERS = new URL('../../../rules/filters', import.meta.url);
+const FILTERS = new URL('../../../rules/filters/', import.meta.url);
 const read = (name: string, folder: URL): string => readFileSync(new URL(name, folder), 'utf8');
 const jsonFiles = (folder: URL): string[] => readdirSync(folder).filter((name) => name.endsWith('.json'));
 const filters = jsonFiles(FILTERS).map((name) => parseFilter(JSON.parse(read(name, FILTERS))));

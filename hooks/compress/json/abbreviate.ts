@@ -1,3 +1,5 @@
+import { countBy } from '../shape.ts';
+
 /** Short names for repeated keys, with a first line such as `keys: a=createdAt b=pull_request_url`. */
 import { estimateTokens } from '../tokens.ts';
 import type { JsonNode } from './parse.ts';
@@ -33,8 +35,7 @@ function spellAlias(index: number): string {
 function chooseAliases(documents: JsonNode[], written: string): Map<string, string> {
   const keys = new Set<string>();
   for (const document of documents) collectKeys(document, keys);
-  const counts = new Map<string, number>();
-  for (const [, key = ''] of written.matchAll(WRITTEN_KEY)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  const counts = countBy(Array.from(written.matchAll(WRITTEN_KEY), ([, key = '']) => key));
   const aliases = new Map<string, string>();
   let index = 0;
   for (const [key, count] of counts) {

@@ -1,7 +1,8 @@
+import { countBy } from '../shape.ts';
 import { type Cell, type Field, flattenRows, isCommon } from './flatten.ts';
 import type { JsonNode, JsonObject } from './parse.ts';
 
-export interface PlacedCell extends Cell {
+interface PlacedCell extends Cell {
   /** Its column's index. A cell of a rare field, or one out of the columns' order, has none and is named instead. */
   column?: number;
 }
@@ -16,8 +17,7 @@ const MIN_KEYS_SAVED = 4;
 
 /** The common fields. Each goes after the one it first followed, so an optional key keeps its place in the middle. */
 function chooseColumns(rows: Cell[][]): Field[] {
-  const counts = new Map<Field, number>();
-  for (const row of rows) for (const { field } of row) counts.set(field, (counts.get(field) ?? 0) + 1);
+  const counts = countBy(rows.flat().map(({ field }) => field));
   const next = new Map<Field | undefined, Field | undefined>();
   for (const row of rows) {
     let previous: Field | undefined;

@@ -44,7 +44,7 @@ function findShared(texts: string[], rows: number): Shared | undefined {
     if (lead === 0) candidate = text;
     lead += text === candidate ? 1 : -1;
   }
-  const count = texts.reduce((sum, text) => sum + (text === candidate ? 1 : 0), 0);
+  const count = texts.filter((text) => text === candidate).length;
   if (count < rows * MIN_DEFAULT_SHARE || candidate.includes('\n')) return undefined;
   return { text: candidate, word: count === rows ? 'all' : 'default' };
 }

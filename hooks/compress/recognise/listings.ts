@@ -1,5 +1,5 @@
 import { type Command, runs, type Stage } from '../command/parse.ts';
-import { findRuns, type Range, type Span, shareOf } from '../kind.ts';
+import { findRuns, type Range, type Span, shareOf, spansOf } from '../kind.ts';
 import { holdsCue, matchLine } from '../reducer.ts';
 import { isPathLine, isSizedPath } from '../reducers/listing.ts';
 import { isLongListingRow } from '../reducers/long-listing.ts';
@@ -23,18 +23,18 @@ function isOrdered({ pipelines }: Command): boolean {
 /** Lists of paths, listings with sizes, and drawn trees. */
 export function findListings(lines: readonly string[], { command, searches }: Origin): Span[] {
   const text = lines.join('\n');
-  const spans = (kind: Span['kind'], ranges: Range[]): Span[] => ranges.map((range) => ({ ...range, kind }));
+
   const mostlyInFolders = ({ start, end }: Range): boolean =>
     shareOf(lines.slice(start, end), (line) => /[\\/]./.test(line)) >= 0.5;
   const trees = holdsCue(text, ['─ ', '┬ ', '+- ', '|-- ', '`-- ', '+--- ']) ? findRuns(lines, 5, isBranchLine) : [];
-  if (isOrdered(command)) return spans('tree', trees);
+  if (isOrdered(command)) return spansOf('tree', trees);
   const guessed = !searches && !runs(command, ...LISTERS);
   const long = holdsCue(text, ['rw-', 'rwx', 'r--', 'r-x']) ? findRuns(lines, 4, isLongListingRow) : [];
   return [
-    ...spans('tree', trees),
-    ...spans('listing', long),
-    ...spans('listing', findRuns(lines, 6, isSizedPath)),
-    ...spans('paths', findRuns(lines, 6, isPathLine).filter(mostlyInFolders)).map((span) => ({ ...span, guessed })),
+    ...spansOf('tree', trees),
+    ...spansOf('listing', long),
+    ...spansOf('listing', findRuns(lines, 6, isSizedPath)),
+    ...spansOf('paths', findRuns(lines, 6, isPathLine).filter(mostlyInFolders)).map((span) => ({ ...span, guessed })),
   ];
 }
 

@@ -34,7 +34,7 @@ const LEAST_CHARS = 2000;
 const LEAST_QUIET_CHARS = 8000;
 const LEAST_LINES = 8;
 
-export interface LogEvidence {
+interface LogEvidence {
   command: Command;
   /** The program ended in a stack trace, so what it printed on the way there is its log. */
   crashed: boolean;

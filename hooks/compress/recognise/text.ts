@@ -1,8 +1,8 @@
-import { type Command, runs } from '../command/parse.ts';
+import { argsOf, type Command, runs } from '../command/parse.ts';
 import { applyFilter } from '../filters/apply.ts';
 import type { Filter } from '../filters/schema.ts';
 import { selectFilters } from '../filters/select.ts';
-import type { Kind, Part, Range, Span } from '../kind.ts';
+import { type Kind, type Part, type Span, spansOf } from '../kind.ts';
 import { isBrokenJson } from '../reducers/broken-json.ts';
 import { isBlame } from '../reducers/git/blame.ts';
 import { isPage } from '../reducers/html.ts';
@@ -21,7 +21,7 @@ const FETCHERS = ['curl', 'wget', 'http', 'https', 'xh', 'invoke-webrequest', 'i
 
 /** A page that a server sent is read for its text. A page that a repository holds is source. */
 function fetchesPage({ command, tool }: Origin): boolean {
-  const fromRepository = command.pipelines.flat().some(({ args }) => args.some((arg) => /[/.]raw[./]/.test(arg)));
+  const fromRepository = argsOf(command).some((arg) => /[/.]raw[./]/.test(arg));
   return tool === 'web' || (runs(command, ...FETCHERS) && !fromRepository);
 }
 
@@ -69,8 +69,6 @@ function withoutOverlaps(spans: readonly Span[], lineCount: number): Span[] {
   });
   return apart.sort((a, b) => a.start - b.start);
 }
-
-const spansOf = (kind: Kind, ranges: Range[]): Span[] => ranges.map((range) => ({ ...range, kind }));
 
 function findHitLines(lines: readonly string[]): Span[] {
   return lines.flatMap((line, start) =>

@@ -1,5 +1,4 @@
-import type { Reducer } from '../reducer.ts';
-import { groupBy, thinned } from '../reducer.ts';
+import { groupBy, type Reducer, thinned } from '../reducer.ts';
 import { isErrorLine } from '../signals.ts';
 import { byFolder, splitPath } from './paths.ts';
 

@@ -50,13 +50,13 @@ function events(documents: Json): string[] | undefined {
         .filter((event) => event.Package === name)
         .map(withTestName)
         .join('');
-    return packages.length <= 500 ? packages.map(textOf).join('').split('\n') : undefined;
+    return packages.length <= 500 ? [packages.map(textOf).join('')] : undefined;
   }
   if (!all(documents, (event) => /^(?:compiler-|build-)/.test(event.reason))) return undefined;
   const said = documents.map(
     (event) => event.message?.rendered ?? (event.reason === 'build-finished' ? JSON.stringify(event) : ''),
   );
-  return said.join('').split('\n');
+  return [said.join('')];
 }
 
 /** Jest and Vitest. */
@@ -77,9 +77,7 @@ function suites(report: Json): string[] | undefined {
     ...others.map((test: Json) => `${test.status}: ${test.fullName}`),
     ...failures,
     tally(report, /^num|^success$/),
-  ]
-    .join('\n')
-    .split('\n');
+  ];
 }
 
 function mocha({ stats, failures, passes, pending = [] }: Json): string[] | undefined {
@@ -93,9 +91,7 @@ function mocha({ stats, failures, passes, pending = [] }: Json): string[] | unde
     ...pending.map((test: Json) => `pending: ${test.fullTitle}`),
     ...failures.flatMap(describe),
     tally(stats, /^(?:tests|passes|pending|failures)$/),
-  ]
-    .join('\n')
-    .split('\n');
+  ];
 }
 
 function playwright({ config, suites: roots, stats, errors = [] }: Json): string[] | undefined {
@@ -114,9 +110,7 @@ function playwright({ config, suites: roots, stats, errors = [] }: Json): string
     ...errors.map((error: Json) => error.message),
     ...failed.flatMap(describe),
     tally(stats, /expected$|skipped|flaky/),
-  ]
-    .join('\n')
-    .split('\n');
+  ];
 }
 
 function rspec({ examples, summary_line, messages = [] }: Json): string[] | undefined {
@@ -127,9 +121,12 @@ function rspec({ examples, summary_line, messages = [] }: Json): string[] | unde
     ...(exception.backtrace ?? []).map((frame: string) => `  # ${frame}`),
   ];
   const pending = examples.filter((one) => one.status === 'pending').map((one) => `pending: ${one.full_description}`);
-  return [...messages, ...pending, ...examples.filter((one) => one.status === 'failed').flatMap(describe), summary_line]
-    .join('\n')
-    .split('\n');
+  return [
+    ...messages,
+    ...pending,
+    ...examples.filter((one) => one.status === 'failed').flatMap(describe),
+    summary_line,
+  ];
 }
 
 const SEVERITIES = [undefined, 'warning', 'error'];
@@ -199,10 +196,11 @@ export function readReport(lines: readonly string[]): string[] | undefined {
   try {
     const stream = lines.length > 1 && lines.every((line) => line.startsWith('{') && line.endsWith('}'));
     const report = stream ? lines.map((line) => JSON.parse(line)) : JSON.parse(lines.join('\n'));
-    return [events, suites, mocha, playwright, rspec, filesWithFindings, flatFindings].reduce<string[] | undefined>(
-      (text, read) => text ?? read(report),
-      undefined,
-    );
+    for (const read of [events, suites, mocha, playwright, rspec, filesWithFindings, flatFindings]) {
+      const pieces = read(report);
+      if (pieces) return pieces.join('\n').split('\n');
+    }
+    return undefined;
   } catch {
     return undefined;
   }

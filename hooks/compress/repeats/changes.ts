@@ -1,26 +1,16 @@
 import { stripCodes } from '../scrub.ts';
-import { countBy } from '../shape.ts';
+import { linesNotIn } from '../shape.ts';
 
 /** With more, it is times and ids that differ, and not the outcome. */
 const FEW = 10;
 const MAX_LISTED = 20;
 
-/** The lines that `others` has no copy of, or fewer copies. */
-function without(lines: readonly string[], others: readonly string[]): string[] {
-  const left = countBy(others);
-  return lines.filter((line) => {
-    const copies = left.get(line) ?? 0;
-    left.set(line, copies - 1);
-    return copies <= 0 && line.trim() !== '';
-  });
-}
-
 /** All the lines in which a run differs from the last, if they are few and a step has taken the change for noise. */
 export function hiddenChanges(output: string, lastRun: string, shown: readonly string[]): string[] {
   const before = stripCodes(lastRun).split('\n');
   const lines = stripCodes(output).split('\n');
-  const added = without(lines, before);
-  const removed = without(before, lines);
+  const added = linesNotIn(lines, before);
+  const removed = linesNotIn(before, lines);
   const isFew = (changed: string[]): boolean =>
     changed.length <= Math.min(FEW, lines.length / 5) && changed.every((line) => line.length < 500);
   const text = shown.join('\n');

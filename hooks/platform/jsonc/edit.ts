@@ -3,7 +3,7 @@ import { type Member, type Node, parseJsonc } from './parse.ts';
 
 /** Edits by offset. `removeMember` undoes `insertMember` byte for byte. */
 
-function splice(text: string, start: number, end: number, insert = ''): string {
+export function splice(text: string, start: number, end: number, insert = ''): string {
   return text.slice(0, start) + insert + text.slice(end);
 }
 

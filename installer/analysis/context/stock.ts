@@ -6,7 +6,7 @@ import type { Found } from '../../../clients/shared/transcripts/reader.ts';
 import type { Client } from '../../../clients/types.ts';
 import { errorText } from '../../../hooks/platform/files.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
-import { samePlace } from '../../install/plan/plan.ts';
+import { installationAt } from '../../install/plan/plan.ts';
 import { isInEffect } from '../../install/plan/trimmed.ts';
 import { readDeclined } from '../../install/record/declined.ts';
 import type { Installation, InstallRecord } from '../../install/record/record.ts';
@@ -46,7 +46,7 @@ export function takeStock(
   const inventory = INVENTORIES[client.id];
   const root = client.home?.(machine);
   if (!inventory || !root) return undefined;
-  const installation = record.installations.find((one) => samePlace(one, { client: client.id, root }));
+  const installation = installationAt(record, { client: client.id, root });
   try {
     const all = (client.transcripts?.find(machine) ?? []).map((one) => ({ ...one, client: client.id }));
     all.sort((a, b) => b.time - a.time);

@@ -13,7 +13,6 @@ import type { Warn } from '../../analysis/spend/logs.ts';
 import { GROUPINGS, type Grouping } from '../../analysis/spend/spend.ts';
 import { countFlag, type Flag, type Invocation } from '../../cli/command.ts';
 import { UsageError } from '../../cli/errors.ts';
-import { ownCommand } from '../../cli/own-command.ts';
 import { warn } from '../../cli/terminal.ts';
 import { clientById } from '../../install/record/selection.ts';
 
@@ -35,9 +34,9 @@ const FOLDER_LIKE = /^\.\.?$|[\\/]/;
 const listIn = ({ values }: Invocation, flag: string): string[] => values(flag).flatMap((value) => value.split(','));
 
 export function selectionOf(invocation: Invocation): Selection {
-  const { machine, values } = invocation;
-  const calendar = calendarOf(values('timezone').at(-1));
-  const since = values('since').at(-1);
+  const { machine, value, values } = invocation;
+  const calendar = calendarOf(value('timezone'));
+  const since = value('since');
   const nameOf = (word: string): string =>
     FOLDER_LIKE.test(word) ? projectName(machine, resolve(machine.cwd, word)) : word;
   return {
@@ -66,7 +65,7 @@ export function showingOf(invocation: Invocation): Showing {
   const { machine, has } = invocation;
   const settings = Object.entries(loadSettings(machine));
   const hasOwnPrices = settings.some(([key, value]) => key.startsWith('prices.') && value !== 'auto');
-  return { program: ownCommand(machine), groupings: groupingsOf(invocation), isVerbose: has('verbose'), hasOwnPrices };
+  return { program: invocation.program, groupings: groupingsOf(invocation), isVerbose: has('verbose'), hasOwnPrices };
 }
 
 export function limitOf(invocation: Invocation): number | undefined {

@@ -6,8 +6,7 @@ import { printable } from '../../../statusline/text.ts';
 import { type Material, readRecordings } from '../../analysis/simulation/sources.ts';
 import { listPricing } from '../../analysis/spend/spend.ts';
 import type { Pricing } from '../../analysis/spend/steps.ts';
-import type { Flag, Invocation } from '../../cli/command.ts';
-import { countFlag } from '../../cli/command.ts';
+import { countFlag, type Flag, type Invocation } from '../../cli/command.ts';
 import { unknown } from '../../cli/errors.ts';
 import { warn } from '../../cli/terminal.ts';
 
@@ -26,8 +25,8 @@ export const TRANSCRIPT_FLAGS: Record<string, Flag> = {
   },
 };
 
-export function pricingFor({ values }: Invocation, settings: Settings): Pricing {
-  const kind = values('prices').at(-1) ?? 'model';
+export function pricingFor({ value }: Invocation, settings: Settings): Pricing {
+  const kind = value('prices') ?? 'model';
   if (!PRICINGS.includes(kind)) throw unknown('kind of prices', kind, PRICINGS);
   const flat = pricesOf(settings);
   return kind === 'flat' ? { isFlat: true, pricesFor: () => flat } : listPricing(settings);

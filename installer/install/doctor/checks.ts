@@ -9,7 +9,7 @@ import { errorText } from '../../../hooks/platform/files.ts';
 import { type Machine, repositoryRoot } from '../../../hooks/platform/machine.ts';
 import { DAY_MS } from '../../../hooks/platform/time.ts';
 import { describeWaiting, loadSettings, readLayers, unknownKeys } from '../../../hooks/settings/load.ts';
-import { SCHEMA, type Settings } from '../../../hooks/settings/schema.ts';
+import { SCHEMA } from '../../../hooks/settings/schema.ts';
 import { suggestion } from '../../cli/errors.ts';
 import { installedCommand, ownCommand } from '../../cli/own-command.ts';
 import { clientOf, programJob, refreshJob } from '../jobs/goals.ts';
@@ -18,7 +18,7 @@ import { projectFile, rulePaths, targetOf } from '../plan/targets.ts';
 import type { ClientVersion } from '../program/client-version.ts';
 import { isNewer } from '../program/newer-version.ts';
 import { PROGRAM_ID, VERSION } from '../program/program.ts';
-import { gapsOf, settingGaps } from '../record/gaps.ts';
+import { gapsOf, type Standing, settingGaps } from '../record/gaps.ts';
 import { type Installation, type InstallRecord, recordPath } from '../record/record.ts';
 import {
   checkFolder,
@@ -32,16 +32,12 @@ import {
 import { otherSettingsWarning } from './other-settings.ts';
 import { describeHearing } from './silence.ts';
 
-export interface Finding {
+export interface Finding extends Standing {
   level: 'fail' | 'warn' | 'ok';
   client: string;
   message: string;
   /** One command that fixes it. */
   fix?: string;
-  /** The version of the client, where it could be found. */
-  clientVersion?: string;
-  /** What the client does not get, as it is set up. */
-  gaps?: string[];
 }
 
 const RECENT_MS = 7 * DAY_MS;
@@ -64,53 +60,44 @@ function secondCopy(client: Client, target: Target): Problem[] {
   return [{ level: 'warn', message, fix }];
 }
 
-/** These are the user's choices, but they explain why nothing is saved. */
-function switchedOff(machine: Machine, settings: Settings): Finding[] {
-  return settingGaps(settings).map(({ message, key }) => {
-    const fix = `${ownCommand(machine)} config reset ${key}  # unless you want that`;
-    return { level: 'warn', client: PROGRAM_ID, message, fix };
-  });
-}
+const warning = (message: string, fix?: string): Finding => ({ level: 'warn', client: PROGRAM_ID, message, fix });
+
+const failure = (message: string): Finding => ({ level: 'fail', client: PROGRAM_ID, message });
 
 export function checkSettings(machine: Machine): Finding[] {
   try {
+    const tersel = ownCommand(machine);
     const settings = loadSettings(machine);
     const layers = readLayers(machine);
     const unknown = layers.flatMap((layer) =>
-      unknownKeys(layer).map((key): Finding => {
+      unknownKeys(layer).map((key) => {
         const advice = suggestion(key, Object.keys(SCHEMA)) ?? 'See: tersel config list';
-        const message = `${layer.path}: "${key}" is no setting. ${advice}`;
-        return { level: 'warn', client: PROGRAM_ID, message };
+        return warning(`${layer.path}: "${key}" is no setting. ${advice}`);
       }),
     );
     const filters = readFilterFiles(projectFilterFolder(machine));
-    const waitingFilters = isTrusted(machine, filters)
-      ? []
-      : filters.map(({ path }) => `${path} waits for "tersel trust".`);
-    const waiting = [...describeWaiting(layers), ...waitingFilters].map(
-      (message): Finding => ({
-        level: 'warn',
-        client: PROGRAM_ID,
-        message,
-        fix: `${ownCommand(machine)} trust  # if you agree`,
-      }),
-    );
-    const message = otherSettingsWarning(machine);
-    const otherFile: Finding[] = message ? [{ level: 'warn', client: PROGRAM_ID, message }] : [];
-    const unusable = loadFilters(machine).problems.map(
-      (problem): Finding => ({ level: 'fail', client: PROGRAM_ID, message: `a filter is not in use: ${problem}` }),
-    );
-    return [...unusable, ...otherFile, ...unknown, ...waiting, ...switchedOff(machine, settings)];
+    const untrusted = isTrusted(machine, filters) ? [] : filters;
+    const waiting = [...describeWaiting(layers), ...untrusted.map(({ path }) => `${path} waits for "tersel trust".`)];
+    const otherFile = otherSettingsWarning(machine);
+    return [
+      ...loadFilters(machine).problems.map((problem) => failure(`a filter is not in use: ${problem}`)),
+      ...(otherFile ? [warning(otherFile)] : []),
+      ...unknown,
+      ...waiting.map((message) => warning(message, `${tersel} trust  # if you agree`)),
+      // These are the user's choices, but they explain why nothing is saved.
+      ...settingGaps(settings).map(({ message, key }) =>
+        warning(message, `${tersel} config reset ${key}  # unless you want that`),
+      ),
+    ];
   } catch (error) {
-    return [{ level: 'fail', client: PROGRAM_ID, message: errorText(error) }];
+    return [failure(errorText(error))];
   }
 }
 
 export function checkRecord(machine: Machine, recovered: Installation[]): Finding[] {
   if (recovered.length === 0) return [];
   const ids = [...new Set(recovered.map(({ client }) => client))].join(', ');
-  const message = `${recordPath(machine)} does not list what was found on disk for: ${ids}`;
-  return [{ level: 'warn', client: PROGRAM_ID, message, fix: repair(machine) }];
+  return [warning(`${recordPath(machine)} does not list what was found on disk for: ${ids}`, repair(machine))];
 }
 
 export function checkErrors(machine: Machine, only: string | undefined): Finding[] {
@@ -131,12 +118,8 @@ function findFaults(machine: Machine, record: InstallRecord, installation: Insta
   const fail = (message: string): Finding => ({ level: 'fail', client: id, message, fix: repair(machine) });
   const job = id === PROGRAM_ID ? programJob(machine) : refreshJob(installation, machine);
   if (job.skip) return [{ level: 'warn', client: id, message: job.skip }];
-  const { changes, notes, leftOut, leftOutside } = makePlan(
-    machine,
-    record,
-    { ...job, artifacts: job.artifacts() },
-    false,
-  );
+  const goal = { ...job, artifacts: job.artifacts() };
+  const { changes, notes, leftOut, leftOutside } = makePlan(machine, record, goal, false);
   // A launcher names the Node that installed it, so it may differ under another Node and still work.
   const stale = changes.filter(({ before, executable }) => !(before && executable));
   const staleFiles = stale.map(({ path, before }) => fail(`${path} ${before ? 'is out of date' : 'is missing'}`));
@@ -152,9 +135,9 @@ function findFaults(machine: Machine, record: InstallRecord, installation: Insta
     ...probes.flatMap((probe) => {
       const problem = runProbe(machine, probe);
       if (!problem) return [];
-      const failure = fail(`the hook command ${probe.shown ?? probe.argv.map(posixQuote).join(' ')} fails: ${problem}`);
+      const broken = fail(`the hook command ${probe.shown ?? probe.argv.map(posixQuote).join(' ')} fails: ${problem}`);
       // A plain update keeps a file that was changed.
-      return editedFile(installation) ? { ...failure, fix: `${repair(machine)} --only ${id} --force` } : failure;
+      return editedFile(installation) ? { ...broken, fix: `${repair(machine)} --only ${id} --force` } : broken;
     }),
     ...problems.map((problem) => ({ ...problem, client: id })),
     ...[...notes, ...leftOut, ...leftOutside].map((message): Finding => ({ level: 'warn', client: id, message })),

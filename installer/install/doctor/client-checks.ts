@@ -39,7 +39,7 @@ export function runProbe(
   }
 }
 
-export interface Examined {
+interface Examined {
   client: Client;
   target: Target;
   installation: Installation;

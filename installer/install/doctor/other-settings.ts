@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { installedFolders, type Machine, ownPath } from '../../../hooks/platform/machine.ts';
 import { realLocation } from '../../../hooks/platform/repository.ts';
-import { userSettingsPath } from '../../../hooks/settings/load.ts';
+import { settingsPath } from '../../../hooks/settings/load.ts';
 
 function without(machine: Machine, variable: string): Machine {
   const next = { ...machine, env: { ...machine.env, [variable]: undefined } };
@@ -14,8 +14,8 @@ const isInstalled = (machine: Machine): boolean => existsSync(ownPath(machine, '
 export function otherSettingsWarning(machine: Machine): string | undefined {
   const installed = [machine, without(machine, 'XDG_DATA_HOME')].find(isInstalled);
   if (!installed) return undefined;
-  const here = userSettingsPath(machine);
-  const there = userSettingsPath(without(installed, 'XDG_CONFIG_HOME'));
+  const here = settingsPath(machine);
+  const there = settingsPath(without(installed, 'XDG_CONFIG_HOME'));
   if (here === there || realLocation(here) === realLocation(there)) return undefined;
   const where = installed === machine ? 'in this shell' : 'in this shell with XDG_DATA_HOME unset';
   return [

@@ -1,4 +1,4 @@
-import { lineEnding } from '../../../hooks/platform/jsonc/edit.ts';
+import { lineEnding, splice } from '../../../hooks/platform/jsonc/edit.ts';
 import { appendParagraph, cutParagraph } from './paragraph.ts';
 
 const START = '<!-- tersel:start -->';
@@ -21,13 +21,8 @@ function findBlock(text: string): { start: number; end: number } | undefined {
 
 export function readBlock(text: string): string | undefined {
   const found = findBlock(text);
-  return (
-    found &&
-    text
-      .slice(found.start + START.length, found.end - END.length)
-      .trim()
-      .replaceAll('\r\n', '\n')
-  );
+  const inner = found && text.slice(found.start + START.length, found.end - END.length);
+  return inner?.trim().replaceAll('\r\n', '\n');
 }
 
 /** Adds or refreshes the block. */
@@ -35,7 +30,7 @@ export function setBlock(text: string, content: string): string {
   const found = findBlock(text);
   // In a file of mixed line endings a block keeps its own, or it would count as stale at every run.
   const block = [START, ...content.trimEnd().split('\n'), END].join(lineEnding(text.slice(found?.start, found?.end)));
-  return found ? text.slice(0, found.start) + block + text.slice(found.end) : appendParagraph(text, block);
+  return found ? splice(text, found.start, found.end, block) : appendParagraph(text, block);
 }
 
 /** Puts lines just before the block, where they outlast it. */

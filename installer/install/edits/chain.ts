@@ -1,11 +1,7 @@
 import { posixQuote } from '../../../clients/shared/install/quote.ts';
 import type { JsonEntry } from '../../../clients/types.ts';
-import { nodeAt } from '../../../hooks/platform/jsonc/edit.ts';
-import type { Node } from '../../../hooks/platform/jsonc/parse.ts';
+import { nodeAt, splice } from '../../../hooks/platform/jsonc/edit.ts';
 import type { RecordedJson } from '../record/record.ts';
-
-const rewrite = (text: string, { start, end }: Node, literal: string): string =>
-  text.slice(0, start) + literal + text.slice(end);
 
 /** Both commands get the input. The shell does the work, so the user's runs as before even if tersel's cannot. */
 export function chainedLine(theirs: string, ours: unknown): string {
@@ -17,15 +13,9 @@ export function chainedLine(theirs: string, ours: unknown): string {
 export function addChained(text: string, { kind, path, keys, value }: JsonEntry): [string, RecordedJson] | undefined {
   const node = nodeAt(text, keys);
   if (typeof node?.value !== 'string' || node.value.includes(String(value))) return undefined;
-  const entry: RecordedJson = {
-    kind,
-    path,
-    keys,
-    value,
-    existed: keys.length,
-    follows: text.slice(node.start, node.end),
-  };
-  return [rewrite(text, node, JSON.stringify(chainedLine(node.value, value))), entry];
+  const follows = text.slice(node.start, node.end);
+  const entry = { kind, path, keys, value, existed: keys.length, follows };
+  return [splice(text, node.start, node.end, JSON.stringify(chainedLine(node.value, value))), entry];
 }
 
 /** The two commands of a line that `chainedLine` made. */
@@ -38,5 +28,5 @@ export function readChained(line: unknown): { theirs: string; ours: string } | u
 
 export function removeChained(text: string, keys: readonly string[], follows: string): string {
   const node = nodeAt(text, keys);
-  return node ? rewrite(text, node, follows) : text;
+  return node ? splice(text, node.start, node.end, follows) : text;
 }

@@ -1,5 +1,5 @@
 import type { JsonEntry } from '../../../clients/types.ts';
-import { nodeAt, removeMember } from '../../../hooks/platform/jsonc/edit.ts';
+import { nodeAt, removeMember, splice } from '../../../hooks/platform/jsonc/edit.ts';
 import { type Member, type Node, parseJsonc } from '../../../hooks/platform/jsonc/parse.ts';
 import { valueAt } from '../../../hooks/values.ts';
 import { namesHook, sameInAnyHome } from './marks.ts';
@@ -54,7 +54,7 @@ export function repointHook(text: string, entry: JsonEntry): string {
   if (dead && items.length > 1) return repointHook(removeMember(text, dead.list, dead.item), entry);
   const repointed = nodes
     .filter(({ value }) => value !== command)
-    .reduceRight((rest, { start, end }) => rest.slice(0, start) + JSON.stringify(command) + rest.slice(end), text);
+    .reduceRight((rest, { start, end }) => splice(rest, start, end, JSON.stringify(command)), text);
   return removeHooks(repointed, entry, 1);
 }
 

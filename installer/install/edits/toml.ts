@@ -1,5 +1,5 @@
 import type { TomlEntry } from '../../../clients/types.ts';
-import { lineEnding, sameValue } from '../../../hooks/platform/jsonc/edit.ts';
+import { lineEnding, sameValue, splice } from '../../../hooks/platform/jsonc/edit.ts';
 import { type Statement, scanToml, startsWithPath } from '../../../hooks/platform/toml.ts';
 import type { RecordedToml } from '../record/record.ts';
 import { namesHook } from './marks.ts';
@@ -27,7 +27,7 @@ function addTopKey(text: string, statements: Statement[], entry: TomlEntry): str
   const last = statements.findLast(({ header, depth }) => !header && depth === 0);
   if (!last && !text.startsWith('#:')) return lineOf(entry) + eol + text;
   const at = endOfLine(text, last?.end ?? 0);
-  return text.slice(0, at) + eol + lineOf(entry) + text.slice(at);
+  return splice(text, at, at, eol + lineOf(entry));
 }
 
 /** The new text and what to record, or `undefined` when the user has set the key themselves. */
@@ -46,7 +46,7 @@ export function addKey(text: string, entry: TomlEntry): [string, RecordedToml] |
   const line = lineEnding(text) + lineOf(entry);
   if (!header) return [appendParagraph(text, `[${table.join('.')}]${line}`), { ...entry, madeTable: true }];
   const at = endOfLine(text, header.end);
-  return [text.slice(0, at) + line + text.slice(at), { ...entry, madeTable: false }];
+  return [splice(text, at, at, line), { ...entry, madeTable: false }];
 }
 
 /** The key's line, without its line break. */
@@ -65,7 +65,7 @@ export function holdsKey(text: string, entry: TomlEntry): boolean {
 export function replaceKey(text: string, entry: TomlEntry): string {
   const own = readLine(text, entry);
   if (!own || own.line.includes(JSON.stringify(entry.value))) return text;
-  return text.slice(0, own.start) + lineOf(entry) + text.slice(own.start + own.line.length);
+  return splice(text, own.start, own.start + own.line.length, lineOf(entry));
 }
 
 /** Takes out a table and those below it, each from its header to its last statement. */

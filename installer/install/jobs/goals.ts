@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { CLIENTS } from '../../../clients/registry.ts';
 import type { Client } from '../../../clients/types.ts';
 import { type Machine, ownPath, repositoryRoot } from '../../../hooks/platform/machine.ts';
-import { samePlace } from '../plan/plan.ts';
+import { installationAt, samePlace } from '../plan/plan.ts';
 import { artifactsOf, rulePaths, targetOf } from '../plan/targets.ts';
 import type { Place } from '../plan/types.ts';
 import { PROGRAM_ID, programArtifacts } from '../program/program.ts';
@@ -27,7 +27,7 @@ export function installJobs(client: Client, machine: Machine, selection: Selecti
   const jobs: Job[] = [];
   if (client.home) {
     const root = selection.configDir(client.id) ?? client.home(machine);
-    const earlier = record.installations.find((one) => samePlace(one, { client: client.id, root }));
+    const earlier = installationAt(record, { client: client.id, root });
     jobs.push(installJob(client, machine, { root, options: selection.options(client, earlier?.options) }));
   }
   if (!client.home || client.rulesInProject) {

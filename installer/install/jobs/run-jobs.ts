@@ -1,30 +1,31 @@
 import { existsSync, rmSync } from 'node:fs';
 import { CLIENTS } from '../../../clients/registry.ts';
 import type { Artifact, Client } from '../../../clients/types.ts';
-import { type Machine, ownPath, xdgFolder } from '../../../hooks/platform/machine.ts';
+import { ownPath, xdgFolder } from '../../../hooks/platform/machine.ts';
+import type { Invocation } from '../../cli/command.ts';
 import { explain } from '../../cli/errors.ts';
 import { applyPlan, StalePlan } from '../plan/apply.ts';
 import { dropUnusedBackups } from '../plan/backups.ts';
-import { makePlan, samePlace } from '../plan/plan.ts';
+import { installationAt, makePlan } from '../plan/plan.ts';
 import type { Change, Place, Plan, TrimGoal } from '../plan/types.ts';
 import { isNewer } from '../program/newer-version.ts';
 import { PROGRAM_ID, VERSION } from '../program/program.ts';
 import { loadRecord } from '../recognise/load.ts';
 import { missingFolders, removeDraftsBeside, removeEmptyFolders } from '../record/folders.ts';
+import type { Standing } from '../record/gaps.ts';
 import { leadsOutside } from '../record/links.ts';
 import { withLock } from '../record/lock.ts';
-import type { Entry } from '../record/record.ts';
-import { backupPath, type Installation, type InstallRecord, recordPath } from '../record/record.ts';
+import { backupPath, type Entry, type Installation, type InstallRecord, recordPath } from '../record/record.ts';
 import type { Selection } from '../record/selection.ts';
 
 /** Says in words what tersel has put in a file of the user's, or taken out of it. */
 
-/** By the first key of the value. These names are the same in every client that has them. */
+/** By the first key of the value, or the first two. These names are the same in every client that has them. */
 const PURPOSES = new Map([
   ['hooks', "tersel's hooks"],
   ['statusLine', "tersel's status line"],
-  ['mcpServers', "tersel's MCP server"],
-  ['mcp_servers', "tersel's MCP server"],
+  ['mcpServers.tersel', "tersel's MCP server"],
+  ['mcp_servers.tersel', "tersel's MCP server"],
   ['plugin', "tersel's plugin"],
   ['packages', "tersel's package"],
 ]);
@@ -37,7 +38,11 @@ function namesIn(path: string, entries: Entry[], client?: Client): Map<string, s
     if (!('value' in entry)) continue;
     const keys = entry.kind === 'toml' ? [...entry.table, entry.key] : entry.keys;
     const key = keys.join('.');
-    names.set(PURPOSES.get(keys[0] ?? '') ?? `${key} = ${JSON.stringify(entry.value)}`, client?.reasons?.[key]);
+    const purpose = PURPOSES.get(keys[0] ?? '') ?? PURPOSES.get(keys.slice(0, 2).join('.'));
+    names.set(
+      purpose ?? `${key} = ${'bare' in entry && entry.bare ? entry.value : JSON.stringify(entry.value)}`,
+      client?.reasons?.[key],
+    );
   }
   return names;
 }
@@ -64,7 +69,7 @@ export interface Job extends Place {
   trim?: TrimGoal;
 }
 
-export interface JobResult {
+export interface JobResult extends Standing {
   client: string;
   root: string;
   status: 'installed' | 'updated' | 'downgraded' | 'unchanged' | 'removed' | 'skipped' | 'failed';
@@ -74,17 +79,13 @@ export interface JobResult {
   reason?: string;
   /** As it is after this run, or would be. Absent if the job left nothing installed, or did not succeed. */
   installation?: Installation;
-  /** The version of the client, where it could be found. */
-  clientVersion?: string;
-  /** What the client does not get, as it is set up. */
-  gaps?: string[];
+
   /** What will and will not happen from now on, in sentences. */
   outlook?: string[];
 }
 
-export interface RunOptions {
-  dryRun: boolean;
-  force: boolean;
+/** `--dry-run` and `--force` are read from it. */
+interface Run extends Pick<Invocation, 'machine' | 'has'> {
   selection?: Selection;
 }
 
@@ -105,15 +106,15 @@ function withEdits({ client: id, changes, entries }: Plan, earlier?: Installatio
   });
 }
 
-function runJob(machine: Machine, record: InstallRecord, job: Job, { dryRun, force }: RunOptions): JobResult {
+function runJob({ machine, has }: Run, record: InstallRecord, job: Job): JobResult {
   const blank = { client: job.client, root: job.root, changes: [], notes: [] };
   if (job.skip) return { ...blank, status: 'skipped', reason: job.skip };
-  const earlier = record.installations.find((one) => samePlace(one, job));
+  const earlier = installationAt(record, job);
   for (let attempt = 1; ; attempt++) {
     try {
       const artifacts = job.artifacts();
-      const plan = makePlan(machine, record, { ...job, artifacts }, force);
-      if (!dryRun) applyPlan(machine, record, plan);
+      const plan = makePlan(machine, record, { ...job, artifacts }, has('force'));
+      if (!has('dry-run')) applyPlan(machine, record, plan);
       const { leftOut, leftOutside, entries } = plan;
       const changes = withEdits(plan, earlier);
       if (artifacts.length === 0 && changes.length === 0 && leftOutside.length > 0)
@@ -136,26 +137,27 @@ function runJob(machine: Machine, record: InstallRecord, job: Job, { dryRun, for
 }
 
 /** One client's failure does not stop the others. Hooks run the program, so a failure of either skips the other. */
-function runAll(machine: Machine, record: InstallRecord, jobs: Job[], options: RunOptions): JobResult[] {
+function runAll(run: Run, record: InstallRecord, jobs: Job[]): JobResult[] {
   const results: JobResult[] = [];
   for (const job of jobs) {
     const failed = results.find(
       ({ status, client }) => status === 'failed' && [client, job.client].includes(PROGRAM_ID),
     );
-    results.push(runJob(machine, record, failed ? { ...job, skip: `${failed.client} failed` } : job, options));
+    results.push(runJob(run, record, failed ? { ...job, skip: `${failed.client} failed` } : job));
   }
   return results;
 }
 
 /** Chooses jobs from the record and does them, under a lock unless it is a dry run. */
-export function runJobs(machine: Machine, options: RunOptions, choose: (record: InstallRecord) => Job[]): JobResult[] {
-  const load = (): InstallRecord => loadRecord(machine, options.force, options.selection).record;
+export function runJobs(run: Run, choose: (record: InstallRecord) => Job[]): JobResult[] {
+  const { machine, has, selection } = run;
+  const load = (): InstallRecord => loadRecord(machine, has('force'), selection).record;
   const preview = load();
   const jobs = choose(preview);
   const data = ownPath(machine, 'data');
   // With nothing to do there may still be something that a killed run left.
   const idle = jobs.every(({ skip }) => skip) && !existsSync(data);
-  if (options.dryRun || idle) return runAll(machine, preview, jobs, options);
+  if (has('dry-run') || idle) return runAll(run, preview, jobs);
   const backups = ownPath(machine, 'data', 'backups');
   // Hooks create the state and config folders later, so they are recorded now for uninstall to remove.
   let folders = [backups, xdgFolder(machine, 'state'), xdgFolder(machine, 'config')].flatMap(missingFolders);
@@ -166,7 +168,7 @@ export function runJobs(machine: Machine, options: RunOptions, choose: (record: 
     removeDraftsBeside([recordPath(machine), backupPath(machine, 'any'), ...changed]);
     folders = [...new Set([...record.folders, ...folders])];
     record.folders = folders;
-    const done = runAll(machine, record, choose(record), options);
+    const done = runAll(run, record, choose(record));
     emptied = record.installations.length === 0;
     if (emptied) {
       dropUnusedBackups(machine, record);

@@ -8,7 +8,7 @@ import { VERSION } from '../program/program.ts';
 import { missingFolders, removeEmptyFolders } from '../record/folders.ts';
 import { type Entry, type InstallRecord, writeRecord } from '../record/record.ts';
 import { backUp, dropUnusedBackups } from './backups.ts';
-import { sameBytes, samePlace } from './plan.ts';
+import { installationAt, sameBytes, samePlace } from './plan.ts';
 import type { Change, Plan } from './types.ts';
 
 /** A file was written by someone else between planning and applying. The caller plans again. */
@@ -61,7 +61,7 @@ export function writeChange({ path, before, after, executable, kept }: Change): 
 
 /** The record is written first, so that a run which is killed halfway can be finished or undone by the next. */
 export function applyPlan(machine: Machine, record: InstallRecord, plan: Plan): void {
-  const { entries: old = [], trimmed = [] } = record.installations.find((one) => samePlace(one, plan)) ?? {};
+  const { entries: old = [], trimmed = [] } = installationAt(record, plan) ?? {};
   // A killed run may have recorded a backup that it never wrote. No entry uses such a backup, so it is dropped.
   dropUnusedBackups(machine, record);
   backUp(machine, record, plan.entries);

@@ -8,13 +8,12 @@ import { assertStaysInRepository, leavesRepository, realLocation } from '../../.
 import { lineOf } from '../edits/toml.ts';
 import { missingFolders } from '../record/folders.ts';
 import { leadsOutside, leftOutsideNote } from '../record/links.ts';
-import type { Entry } from '../record/record.ts';
-import { backupPath, hashBytes, type Installation, type InstallRecord } from '../record/record.ts';
+import { backupPath, type Entry, hashBytes, type Installation, type InstallRecord } from '../record/record.ts';
 import { keptCopy } from './backups.ts';
 import { planBlock } from './block.ts';
 import { planOwnFile } from './own-file.ts';
 import { planTrimmed } from './trimmed.ts';
-import type { Goal, PathPlan, PathState, Plan } from './types.ts';
+import type { Goal, PathPlan, PathState, Place, Plan } from './types.ts';
 import { planJson, planToml } from './user-file.ts';
 
 /** The mode counts for root too, whom the system would let write. */
@@ -53,35 +52,24 @@ export function sameBytes(a: Buffer | undefined, b: Buffer | undefined): boolean
   return a && b ? a.equals(b) : a === b;
 }
 
-export function samePlace(a: Pick<Installation, 'client' | 'root'>, b: Pick<Installation, 'client' | 'root'>): boolean {
+export function samePlace(a: Place, b: Place): boolean {
   return a.client === b.client && a.root === b.root;
+}
+
+export function installationAt(record: InstallRecord, place: Place): Installation | undefined {
+  return record.installations.find((one) => samePlace(one, place));
+}
+
+function ofKind<T extends { kind: string }, Kind extends T['kind']>(parts: T[], ...kinds: Kind[]) {
+  return parts.filter((one): one is Extract<T, { kind: Kind }> => kinds.some((kind) => kind === one.kind));
 }
 
 function planPath(state: PathState, wanted: Artifact[], had: Entry[]): PathPlan {
   const { kind } = wanted[0] ?? had[0] ?? {};
-  if (kind === 'file')
-    return planOwnFile(
-      state,
-      wanted.find((one) => one.kind === kind),
-      had.find((one) => one.kind === kind),
-    );
-  if (kind === 'block')
-    return planBlock(
-      state,
-      wanted.find((one) => one.kind === kind),
-      had.filter((one) => one.kind === kind),
-    );
-  if (kind === 'toml')
-    return planToml(
-      state,
-      wanted.filter((one) => one.kind === kind),
-      had.filter((one) => one.kind === kind),
-    );
-  return planJson(
-    state,
-    wanted.filter((one) => 'keys' in one),
-    had.filter((one) => 'keys' in one),
-  );
+  if (kind === 'file') return planOwnFile(state, ofKind(wanted, kind)[0], ofKind(had, kind)[0]);
+  if (kind === 'block') return planBlock(state, ofKind(wanted, kind)[0], ofKind(had, kind));
+  if (kind === 'toml') return planToml(state, ofKind(wanted, kind), ofKind(had, kind));
+  return planJson(state, ofKind(wanted, 'property', 'item'), ofKind(had, 'property', 'item'));
 }
 
 /** False where `--force` replaces a file or an edit of the user's, and where an uninstall brings their file back. */
@@ -95,7 +83,7 @@ function isOwnOrAbsent({ current, original }: PathState, had: Entry[]): boolean 
  * dry run and doctor all read this. It throws before anything is changed if a file cannot be used.
  */
 export function makePlan(machine: Machine, record: InstallRecord, goal: Goal, force: boolean): Plan {
-  const installation = record.installations.find((one) => samePlace(one, goal));
+  const installation = installationAt(record, goal);
   const recorded = installation?.entries ?? [];
   // An installation that could never take the rules out of a file must not keep another from doing so.
   const others = record.installations
@@ -160,8 +148,7 @@ export function makePlan(machine: Machine, record: InstallRecord, goal: Goal, fo
     if (changed && isReadOnly(path)) {
       const note = leftOutNote(path, wanted, had);
       // A client would load half of a plugin, so only the user's files and the optional ones can be left out.
-      if (wanted.some((one) => one.kind === 'file' && !one.ifTaken)) throw new Error(note);
-      if (goal.trim) throw new Error(note);
+      if (goal.trim || wanted.some((one) => one.kind === 'file' && !one.ifTaken)) throw new Error(note);
       plan.leftOut.push(note);
       plan.entries.push(...had);
       continue;

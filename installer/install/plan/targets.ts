@@ -36,13 +36,18 @@ export function artifactsOf(client: Client, target: Target, inProject: boolean):
   return [file.kind === 'file' && hasRules(file.path) ? { ...file, ifTaken } : file];
 }
 
-/** The files that would hold the rules. A failure is left for the job that owns it to report. */
-export function rulePaths(artifacts: () => Artifact[]): string[] {
+/** What cannot be worked out here is left for the job that needs it to report. */
+export function orNothing<T>(list: () => T[]): T[] {
   try {
-    return artifacts().flatMap((one) =>
-      'content' in one && one.content.includes(`${RULES_TITLE}\n`) ? [one.path] : [],
-    );
+    return list();
   } catch {
     return [];
   }
+}
+
+/** The files that would hold the rules. */
+export function rulePaths(artifacts: () => Artifact[]): string[] {
+  return orNothing(artifacts).flatMap((one) =>
+    'content' in one && one.content.includes(`${RULES_TITLE}\n`) ? one.path : [],
+  );
 }

@@ -7,7 +7,7 @@ import { addKey, holdsKey, lineOf, readLine } from '../edits/toml.ts';
 import type { Installation, Trimmed } from '../record/record.ts';
 import type { Goal } from './types.ts';
 
-type Item = Pick<Trimmed, 'kind' | 'name'>;
+export type Item = Pick<Trimmed, 'kind' | 'name'>;
 
 export const sameItem = (a: Item, b: Item): boolean => a.kind === b.kind && a.name === b.name;
 

@@ -1,5 +1,5 @@
 import type { JsonEntry, TomlEntry } from '../../../clients/types.ts';
-import { countBy } from '../../../hooks/compress/shape.ts';
+import { linesNotIn } from '../../../hooks/compress/shape.ts';
 import { decodeText } from '../../../hooks/platform/encoding.ts';
 import { parseRecord } from '../../../hooks/platform/files.ts';
 import { sameValue } from '../../../hooks/platform/jsonc/edit.ts';
@@ -40,12 +40,7 @@ export function edit(
 /** The lines that went from a TOML text although tersel did not write them, as keys that were added to its table. */
 function lostLines(before: string, after: string, had: RecordedToml[]): string | undefined {
   const spare = [...after.split('\n'), ...had.flatMap((one) => [lineOf(one), `[${one.table.join('.')}]`])];
-  const counts = countBy(spare.map((line) => line.trim()));
-  const lost = before.split('\n').filter((line) => {
-    const left = counts.get(line.trim()) ?? 0;
-    counts.set(line.trim(), left - 1);
-    return line.trim() !== '' && left <= 0;
-  });
+  const lost = linesNotIn(before.split('\n'), spare, (line) => line.trim());
   return lost.length > 0 ? `${lost.join('\n')}\n` : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { basename, delimiter, join, resolve } from 'node:path';
 import type { Client } from '../../../clients/types.ts';
-import { listFolder } from '../../../hooks/platform/files.ts';
+import { pathsIn } from '../../../hooks/platform/files.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { withTilde } from '../../cli/terminal.ts';
 
@@ -28,13 +28,8 @@ function findCommand(machine: Machine, name: string): string | undefined {
 }
 
 function findExtension({ home }: Machine, prefix: string): string | undefined {
-  return EDITORS.map((editor) => join(home, editor, 'extensions'))
-    .flatMap((folder) =>
-      listFolder(folder)
-        .filter((name) => name.toLowerCase().startsWith(prefix))
-        .map((name) => join(folder, name)),
-    )
-    .at(0);
+  const extensions = EDITORS.flatMap((editor) => pathsIn(join(home, editor, 'extensions')));
+  return extensions.find((path) => basename(path).toLowerCase().startsWith(prefix));
 }
 
 function foldersOf(client: Client, machine: Machine): string[] {

@@ -45,7 +45,7 @@ export function presentClients(target: Target): Client[] {
   return CLIENTS.filter((client) => presentFile(client, target));
 }
 
-/** Gives a client the curbreak-even rules, and takes its own copy away where a shared file makes that a second one. */
+/** Gives a client the current rules, and takes its own copy away where a shared file makes that a second one. */
 export function planWrite(client: Client, target: Target, force: boolean): Change[] {
   const file = projectFile(client, target);
   const own = presentFile(client, target);

@@ -5,7 +5,6 @@ import { repositoryRoot } from '../../../hooks/platform/machine.ts';
 import { leavesRepository, realLocation } from '../../../hooks/platform/repository.ts';
 import type { Flag, Invocation } from '../../cli/command.ts';
 import { explain, UsageError } from '../../cli/errors.ts';
-import { ownCommand } from '../../cli/own-command.ts';
 import type { JobResult } from '../jobs/run-jobs.ts';
 import { writeChange } from '../plan/apply.ts';
 import { rulePaths, targetOf } from '../plan/targets.ts';
@@ -51,9 +50,9 @@ function runEach(
   plan: (client: Client) => Change[],
 ): JobResult[] {
   const done = new Set<string>();
-  const { machine, has } = invocation;
+  const { has, program } = invocation;
   const named = readSelection(invocation).only.map(({ id }) => `--only ${id}`);
-  const repair = [ownCommand(machine), '--project', ...named].join(' ');
+  const repair = [program, '--project', ...named].join(' ');
   return clients.map((client): JobResult => {
     const blank = { client: client.id, root, changes: [], notes: [] };
     try {
@@ -75,7 +74,7 @@ function chooseClients(invocation: Invocation, target: Target, detected: Client[
   const chosen = [readSelection(invocation).only, presentClients(target)].find((clients) => clients.length > 0);
   if (chosen) return chosen;
   if (invocation.has('check'))
-    throw new Error(`${target.root} has no tersel rule file. Run: ${ownCommand(target.machine)} --project`);
+    throw new Error(`${target.root} has no tersel rule file. Run: ${invocation.program} --project`);
   return detected.length > 0 ? detected : [GENERIC_CLIENT];
 }
 
@@ -94,7 +93,7 @@ function skipUnserved(clients: Client[], target: Target, force: boolean): JobRes
 }
 
 export function writeProjectRules(invocation: Invocation): number {
-  const { machine, has } = invocation;
+  const { machine, has, program } = invocation;
   const bare = repository(invocation);
   const present = presentClients(bare);
   const detected = readSelection(invocation).only.length > 0 ? [] : CLIENTS.filter((client) => detect(client, machine));
@@ -118,11 +117,7 @@ export function writeProjectRules(invocation: Invocation): number {
   return reportJobs(
     invocation,
     results,
-    wrote
-      ? [
-          `Commit these files. To check that they are not stale, as in CI, run: ${ownCommand(machine)} --project --check`,
-        ]
-      : [],
+    wrote ? [`Commit these files. To check that they are not stale, as in CI, run: ${program} --project --check`] : [],
     summariseByFile(invocation, results, readersByFile(target)),
   );
 }

@@ -5,13 +5,12 @@ import { sameValue } from '../../../hooks/platform/jsonc/edit.ts';
 import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
 import { isWithin, realLocation } from '../../../hooks/platform/repository.ts';
 import { findBackup } from '../plan/backups.ts';
-import { samePlace } from '../plan/plan.ts';
+import { installationAt } from '../plan/plan.ts';
 import { PROGRAM_ID, readAsset, VERSION } from '../program/program.ts';
 import { readDeclined } from '../record/declined.ts';
 import { foldersBelow } from '../record/folders.ts';
 import { leadsOutside } from '../record/links.ts';
-import type { InstallRecord } from '../record/record.ts';
-import { type Entry, type Installation, readRecord } from '../record/record.ts';
+import { type Entry, type Installation, type InstallRecord, readRecord } from '../record/record.ts';
 import type { Selection } from '../record/selection.ts';
 import type { Sighting } from './entries.ts';
 import { type Survey, surveyHome, surveyProgram, surveyRepository } from './survey.ts';
@@ -91,15 +90,14 @@ export function loadRecord(machine: Machine, force = false, selection?: Selectio
   const record = moveToThisHome(machine, readRecord(machine, force));
   const recovered: Installation[] = [];
   const declined = readDeclined(machine);
-  const recordedAt = (survey: Survey): Installation | undefined =>
-    record.installations.find((one) => samePlace(one, survey));
+
   const isFree = ({ entry }: Sighting, among: Installation[]): boolean =>
     !among.some(({ entries }) =>
       entries.some((one) => one.kind === entry.kind && realLocation(one.path) === realLocation(entry.path)),
     );
   const recover = (surveys: Survey[], counts: (sighting: Sighting, survey: Survey) => boolean): void => {
     for (const survey of surveys) {
-      if (recordedAt(survey) || !survey.sightings.some((sighting) => counts(sighting, survey))) continue;
+      if (installationAt(record, survey) || !survey.sightings.some((sighting) => counts(sighting, survey))) continue;
       const { client, root, project, options } = survey;
       const installation = { client, root, project, options, version: versionOnDisk(machine), entries: [] };
       for (const { entry } of survey.sightings) adopt(machine, record, installation, entry);
@@ -111,7 +109,7 @@ export function loadRecord(machine: Machine, force = false, selection?: Selectio
   const stored = [...record.installations];
   const surveys = [surveyProgram(machine), ...surveyHomes(machine, record, selection)];
   for (const survey of surveys) {
-    const installation = recordedAt(survey);
+    const installation = installationAt(record, survey);
     const sure = survey.sightings.filter(({ evidence }) => evidence === 'proof' || evidence === 'rules');
     if (installation) for (const { entry } of sure) adopt(machine, record, installation, entry);
   }

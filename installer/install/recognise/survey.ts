@@ -5,12 +5,12 @@ import { CLIENTS } from '../../../clients/registry.ts';
 import { isFile } from '../../../clients/shared/install/project-rules.ts';
 import type { Artifact, Client } from '../../../clients/types.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
-import { listFolder } from '../../../hooks/platform/files.ts';
+import { pathsIn } from '../../../hooks/platform/files.ts';
 import { type Machine, ownPath, repositoryRoot } from '../../../hooks/platform/machine.ts';
 import { leavesRepository, realLocation } from '../../../hooks/platform/repository.ts';
 import { RULES_TITLE } from '../../../rules/text.ts';
 import { findBackup } from '../plan/backups.ts';
-import { rulePaths, targetOf } from '../plan/targets.ts';
+import { orNothing, rulePaths, targetOf } from '../plan/targets.ts';
 import type { Place } from '../plan/types.ts';
 import { launchers, PROGRAM_ID, signsFolder } from '../program/program.ts';
 import { backupPath } from '../record/record.ts';
@@ -21,15 +21,6 @@ export interface Survey extends Place {
   sightings: Sighting[];
   /** The client takes nothing there but the rules. */
   onlyRules?: boolean;
-}
-
-/** What cannot be worked out here is left for the job that needs it to report. */
-function orNothing<T>(list: () => T[]): T[] {
-  try {
-    return list();
-  } catch {
-    return [];
-  }
 }
 
 function look(machine: Machine, root: string, artifacts: Artifact[]): Sighting[] {
@@ -47,12 +38,8 @@ function look(machine: Machine, root: string, artifacts: Artifact[]): Sighting[]
 }
 
 export function surveyProgram(machine: Machine): Survey {
-  const folder = ownPath(machine, 'data', 'program');
-  const copies = listFolder(folder).map(
-    (name): Sighting => ({
-      entry: { kind: 'file', path: join(folder, name), hashes: [], program: true },
-      evidence: 'proof',
-    }),
+  const copies = pathsIn(ownPath(machine, 'data', 'program')).map(
+    (path): Sighting => ({ entry: { kind: 'file', path, hashes: [], program: true }, evidence: 'proof' }),
   );
   const root = ownPath(machine, 'data');
   const others = look(machine, root, [...launchers(machine), signsFolder(machine)]);

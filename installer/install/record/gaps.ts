@@ -7,6 +7,12 @@ import type { Installation } from './record.ts';
 
 /** What a client does not get as it is set up here. `doctor`, `status` and the install summary all say this. */
 
+export interface Standing {
+  /** The version of the client, where it could be found. */
+  clientVersion?: string;
+  gaps?: string[];
+}
+
 /** The client's opt-in, unless it is in force. */
 export function missingOptIn({ optIn }: Client, target: Target): Client['optIn'] {
   return optIn && !optIn.isInForce(target) ? optIn : undefined;

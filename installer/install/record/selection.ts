@@ -6,11 +6,13 @@ import { UsageError, unknown } from '../../cli/errors.ts';
 import { PROGRAM_ID } from '../program/program.ts';
 import type { Installation, InstallRecord } from './record.ts';
 
+const IDS = CLIENTS.map(({ id }) => id);
+
 export const CHANGE_FLAGS: Record<string, Flag> = {
   only: {
     about: 'Only this client, detected or not (repeatable)',
     value: '<id>',
-    choices: CLIENTS.map(({ id }) => id),
+    choices: IDS,
   },
   'dry-run': { about: 'Show the diffs of your files, and change nothing' },
   verbose: { about: "List tersel's own files too, and with --dry-run show every diff whole" },
@@ -22,7 +24,7 @@ export const CHANGE_FLAGS: Record<string, Flag> = {
 };
 
 /** `tersel install codex` is the same as `tersel install --only codex`. */
-export const CLIENT_OPERANDS = { operands: '[id...]', choices: CLIENTS.map(({ id }) => id) };
+export const CLIENT_OPERANDS = { operands: '[id...]', choices: IDS };
 
 /** The clients' own flags, each with a `--no-` form that takes it back. */
 export const OPTION_FLAGS: Record<string, Flag> = Object.fromEntries(
@@ -42,12 +44,7 @@ function otherNames({ id, name, detect }: Client): string[] {
 export function clientById(word: string): Client {
   const typed = word.toLowerCase().replace(/[ _]/g, '-');
   const client = CLIENTS.find(({ id }) => id === typed) ?? CLIENTS.find((one) => otherNames(one).includes(typed));
-  if (!client)
-    throw unknown(
-      'client',
-      word,
-      CLIENTS.map((one) => one.id),
-    );
+  if (!client) throw unknown('client', word, IDS);
   return client;
 }
 
@@ -60,12 +57,10 @@ export interface Selection {
   options: (client: Client, earlier?: string[]) => string[];
 }
 
-export function readSelection({ values, operands, machine, has }: Invocation): Selection {
-  const names = [...operands, ...values('only')].flatMap((value) => value.split(',').map((name) => name.trim()));
+export function readSelection({ value, values, operands, machine, has }: Invocation): Selection {
+  const names = [...operands, ...values('only')].flatMap((list) => list.split(',').map((name) => name.trim()));
   const only = [...new Set(names.map(clientById))];
-  const given = values('config-dir')
-    .at(-1)
-    ?.replace(/^~(?=$|[\\/])/, () => machine.home);
+  const given = value('config-dir')?.replace(/^~(?=$|[\\/])/, () => machine.home);
   const owner = only.length === 1 ? only[0] : CLIENTS[0];
   if (given && (!owner?.home || (only.length > 1 && !only.includes(owner)))) {
     throw new UsageError('--config-dir needs one client that has a configuration folder. Name it with --only.');
@@ -91,7 +86,8 @@ export function describeNothingInstalled({ only }: Selection): string {
 }
 
 /** A client's flag would do nothing if that client is not among those being installed. */
-export function assertOptionsApply({ has }: Invocation, ids: string[]): void {
+export function assertOptionsApply({ has }: Invocation, jobs: { client: string }[]): void {
+  const ids = jobs.map(({ client }) => client);
   const offered = CLIENTS.flatMap(({ id, options = {} }) => (ids.includes(id) ? Object.keys(options) : []));
   for (const { id, name, options = {} } of CLIENTS.filter((client) => !ids.includes(client.id))) {
     const given = Object.keys(options).find((option) => has(option) && !offered.includes(option));

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { CLIENTS } from '../../../clients/registry.ts';
 import { hookCommands, readJson } from '../../../clients/shared/install/inspect.ts';
-import { SCHEMA } from '../../../hooks/settings/schema.ts';
+import { SCHEMA, variableOf } from '../../../hooks/settings/schema.ts';
 import { GLOBAL_FLAGS, SELECTOR_FLAGS } from '../../../installer/cli/args.ts';
 import type { Flag } from '../../../installer/cli/command.ts';
 import { SUBCOMMANDS } from '../../../installer/commands/index.ts';
@@ -40,8 +40,8 @@ export function namedSurface(): string[] {
       ...[name, ...aliases].map((one) => `command ${one}`),
       ...flagLines(name, flags),
     ]),
-    ...Object.entries(SCHEMA).flatMap(([key, { env, choices = [] }]) => [
-      `variable ${env} ${key}`,
+    ...Object.entries(SCHEMA).flatMap(([key, { choices = [] }]) => [
+      `variable ${variableOf(key)} ${key}`,
       ...choices.map((word) => `choice ${key} ${word}`),
     ]),
   ];

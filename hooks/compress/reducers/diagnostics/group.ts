@@ -35,8 +35,7 @@ function describe(group: Diagnostic[]): string[] {
 function kindsOf(diagnostics: Diagnostic[]): Diagnostic[][] {
   return [...groupBy(diagnostics, (one) => wordingOf(one).replace(QUOTED, '…')).values()].flatMap((kind) => {
     const wordings = [...groupBy(kind, wordingOf).values()];
-    if (wordings.length < MANY_WORDINGS) return wordings;
-    return [kind];
+    return wordings.length < MANY_WORDINGS ? wordings : [kind];
   });
 }
 

@@ -1,3 +1,4 @@
+import { argsOf } from '../../command/parse.ts';
 import type { Job } from '../../reducer.ts';
 import { sizeOf } from '../../shape.ts';
 import type { Reduction } from '../../types.ts';
@@ -54,9 +55,7 @@ export function reduceDiff(lines: readonly string[], { command }: Job): Reductio
   const header = firstHunk < 0 ? lines : lines.slice(0, firstHunk);
   const hunks = lines.slice(header.length);
   const path = /^diff --git .* b\/(.+)$/.exec(header[0] ?? '')?.[1] ?? '';
-  const asked = command.pipelines
-    .flat()
-    .some(({ args }) => args.some((arg) => arg.endsWith(path.slice(path.lastIndexOf('/') + 1))));
+  const asked = argsOf(command).some((arg) => arg.endsWith(path.slice(path.lastIndexOf('/') + 1)));
   if (isGenerated(path) && !asked && sizeOf(hunks) > SMALL_CHARS) {
     return { lines: [...shortHeader(header), summariseLockfile(hunks)], dropped: 'changes to generated files' };
   }

@@ -1,8 +1,7 @@
-import { groupBy, MAX_LINE, type Reducer } from '../../reducer.ts';
+import { groupBy, MAX_LINE, type Reducer, thinned } from '../../reducer.ts';
 import { isErrorLine, isWarningLine } from '../../signals.ts';
 import type { Reduction } from '../../types.ts';
-import type { Template } from './templates.ts';
-import { findTemplates, idsIn, joinByArguments, TIME } from './templates.ts';
+import { findTemplates, idsIn, joinByArguments, type Template, TIME } from './templates.ts';
 import { columnsOf, describeFold, findExtremes } from './variation.ts';
 
 const MAX_COLUMNS = 12;
@@ -154,9 +153,7 @@ function fold(lines: readonly string[], { least, byArguments, mayFold }: Folding
 }
 
 function reductionOf(lines: readonly string[], kept: string[]): Reduction | undefined {
-  return kept.length < lines.length
-    ? { lines: kept, dropped: `${lines.length - kept.length} similar lines` }
-    : undefined;
+  return thinned(lines, kept, `${lines.length - kept.length} similar lines`);
 }
 
 const isFoldable = (line: string): boolean => line.trim().length > 3 && line.length <= MAX_LINE;

@@ -14,7 +14,7 @@ const ABSOLUTE_CONTEXT = /^(\/[^\s:=]{1,300}?\.\w{1,8})-(\d+-)/;
 /** The line that a search prints between two stretches of context. */
 export const SEPARATOR: Hit = { file: '', number: '', text: '--' };
 
-export const isContext = ({ number }: Hit): boolean => /[-=]$/.test(number);
+const isContext = ({ number }: Hit): boolean => /[-=]$/.test(number);
 
 export const isMatch = (hit: Hit): boolean => hit !== SEPARATOR && !isContext(hit);
 

@@ -14,14 +14,10 @@ const CHATTER = anyOf(
 /** A row of a coverage table that is at 100 in every column. */
 const COVERED = /^ *\S+ +(?:\| +100 +){4}\|$|^\S+\.py +\d+ +0(?: +\d+ +0)? +100%$/;
 
-export const dropChatter: Reducer = (lines, { tests }) =>
-  tests
-    ? thinned(
-        lines,
-        lines.filter((line) => !matchLine(CHATTER, line)),
-        'routine messages',
-      )
-    : undefined;
+export const dropChatter: Reducer = (lines, { tests }) => {
+  const kept = lines.filter((line) => !(tests && matchLine(CHATTER, line)));
+  return thinned(lines, kept, 'routine messages');
+};
 
 export const dropCovered: Reducer = (lines) => {
   const kept = lines.filter((line) => !matchLine(COVERED, line));
