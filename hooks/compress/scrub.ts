@@ -42,6 +42,8 @@ export function mendCurlBody(output: string): string {
 
 const BAR = /[⠀-⣿█▉▊▋▌▍▎▏░▒▓━]|[=#]{3}[ >.-]*[\]|]/;
 
+const framesOf = (line: string): string[] => line.split('\r').filter((frame) => frame.trim() !== '');
+
 /** The words of a frame. Numbers and their units are what a redraw changes. */
 function wordsOf(frame: string): string {
   return (shapeOf(frame).match(/\p{L}{4,}/gu) ?? []).join(' ');
@@ -52,7 +54,7 @@ function wordsOf(frame: string): string {
  * words again. Records that a carriage return parts, and an error that a spinner drew over, keep their text.
  */
 function lastFrames(line: string): string {
-  const frames = line.split('\r').filter((frame) => frame.trim() !== '');
+  const frames = framesOf(line);
   const kept = frames.filter((frame, at) => {
     const next = frames[at + 1];
     if (next === undefined) return true;
@@ -72,8 +74,7 @@ export function dropOverwritten(lines: readonly string[]): Reduction {
 
 /** Each frame that is left becomes a line. */
 export function splitAtReturns(lines: readonly string[]): Reduction {
-  const split = (line: string): string[] => line.split('\r').filter((frame) => frame.trim() !== '');
-  return { lines: lines.flatMap((line) => (line.includes('\r') ? split(line) : line)), dropped: 'layout' };
+  return { lines: lines.flatMap((line) => (line.includes('\r') ? framesOf(line) : line)), dropped: 'layout' };
 }
 
 const COUNTED = / \[×\d+\]$/;

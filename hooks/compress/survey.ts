@@ -136,7 +136,8 @@ export function survey(text: string): Survey {
     end = text.indexOf('\n', start);
     if (end < 0) end = text.length;
 
-    const shape = readShape(text, start, Math.min(end, start + SHAPE_CHARS), classes);
+    const shapeEnd = Math.min(end, start + SHAPE_CHARS);
+    const shape = readShape(text, start, shapeEnd, classes);
     let kind = kinds.get(shape);
     const trouble = (!kind || kind.suspect || end - start > SHAPE_CHARS) && errors < MAX_ERRORS && isError(start, end);
     if (trouble) kind = kinds.get(~shape);
@@ -145,7 +146,7 @@ export function survey(text: string): Survey {
       kind = {
         start,
         alike: 0,
-        suspect: mayHoldError(text.slice(start, Math.min(end, start + SHAPE_CHARS))),
+        suspect: mayHoldError(text.slice(start, shapeEnd)),
         numbers: new Map(),
         series: [],
       };
@@ -162,7 +163,7 @@ export function survey(text: string): Survey {
     }
     // A kind whose first line has no measure is not searched again.
     if (kind && (kind.start === start || kind.series.length > 0))
-      measure(text.slice(start, Math.min(end, start + SHAPE_CHARS)), start, kind.series);
+      measure(text.slice(start, shapeEnd), start, kind.series);
     previousKind = kind;
   }
   return { lines: write(text, [...kinds.values()], singles), total, unlisted };

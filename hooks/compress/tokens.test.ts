@@ -4,7 +4,7 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
 import { estimateTokens } from './tokens.ts';
 
-const folder = new URL('../../benchmarks/corpus', import.meta.url);
+const folder = new URL('../../benchmarks/corpus/', import.meta.url);
 const corpus = readdirSync(folder)
   .filter((name) => name.endsWith('.txt'))
   .map((name) => readFileSync(new URL(name, folder), 'utf8'));

@@ -115,11 +115,8 @@ async function answer(host: Host, input: Input): Promise<string> {
       return describeHits(hits).join('\n');
     });
   }
-  const { hits, damage } = searchPacks(
-    projectPacks(machine).map(({ file }) => file),
-    query,
-    HITS,
-  );
+  const files = projectPacks(machine).map(({ file }) => file);
+  const { hits, damage } = searchPacks(files, query, HITS);
   return [...describeHits(hits), ...damage].join('\n');
 }
 

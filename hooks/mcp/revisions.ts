@@ -1,11 +1,10 @@
 import { asFields } from '../values.ts';
+import type { Input } from './tool.ts';
 
 /**
  * Up to 2025-11-25, a client and a server agree on a revision in an `initialize` handshake. From 2026-07-28 there is
  * no handshake, and each request names its revision in `_meta`. The server speaks both, and keeps no state for either.
  */
-
-type Fields = Record<string, unknown>;
 
 /** The part of a JSON-RPC response that follows its id. */
 export type Answer = { result: object } | { error: { code: number; message: string; data?: object } };
@@ -29,13 +28,13 @@ export function failure(code: number, message: string, data?: object): Answer {
   return { error: { code, message, data } };
 }
 
-export function handshake(params: Fields, version: string): object {
+export function handshake(params: Input, version: string): object {
   const protocolVersion = HANDSHAKE_REVISIONS.find((one) => one === params.protocolVersion) ?? HANDSHAKE_REVISIONS[0];
   return { protocolVersion, capabilities: CAPABILITIES, serverInfo: { name: 'tersel', version } };
 }
 
 /** The error for a request that names a revision which is not spoken here, or lacks what its revision requires. */
-export function refuseRevision(params: Fields): Answer | undefined {
+export function refuseRevision(params: Input): Answer | undefined {
   const meta = asFields(params._meta);
   const requested = meta[REVISION_KEY];
   if (requested === undefined) return undefined;
@@ -48,7 +47,7 @@ export function refuseRevision(params: Fields): Answer | undefined {
 }
 
 /** Adds the fields that the stateless revision requires of a result. A client of an older one gets none of them. */
-export function inRequestedRevision(answer: Answer, method: string, params: Fields, version: string): Answer {
+export function inRequestedRevision(answer: Answer, method: string, params: Input, version: string): Answer {
   const isStateless = method === 'server/discover' || asFields(params._meta)[REVISION_KEY] === STATELESS_REVISION;
   if (!isStateless || 'error' in answer) return answer;
   const hints = CACHEABLE_METHODS.includes(method) ? CACHE_HINTS : {};

@@ -37,7 +37,7 @@ function textNodes(text: string): Node[] {
 
 /** Replaces a tool result's texts by offsets, so that all else in the line keeps its bytes, large numbers included. */
 export async function rewriteResponse(machine: Machine, calls: OpenCalls, line: Buffer): Promise<Buffer> {
-  const { id, method } = calls.size > 0 ? asFields(parseLine(line)) : asFields(undefined);
+  const { id, method } = asFields(calls.size > 0 && parseLine(line));
   // The server numbers its own requests, so one of those can have the id of an open call.
   const call = method === undefined ? calls.get(id) : undefined;
   if (!call) return line;

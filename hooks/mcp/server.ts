@@ -7,7 +7,7 @@ import { askTool, historyTool } from './history-tool.ts';
 import { parseLine, splitLines } from './lines.ts';
 import { originalTool } from './original-tool.ts';
 import { type Answer, DISCOVERY, failure, handshake, inRequestedRevision, refuseRevision } from './revisions.ts';
-import type { Host, Tool } from './tool.ts';
+import type { Host, Input, Tool } from './tool.ts';
 
 export function toolsFor(machine: Machine): Tool[] {
   const readers = [originalTool, historyTool, askTool].map(
@@ -24,11 +24,7 @@ interface Server {
   open: Map<unknown, { cancelled: boolean }>;
 }
 
-async function perform(
-  { host, tools, version }: Server,
-  method: string,
-  params: Record<string, unknown>,
-): Promise<Answer> {
+async function perform({ host, tools, version }: Server, method: string, params: Input): Promise<Answer> {
   if (method === 'initialize') return { result: handshake(params, version) };
   if (method === 'server/discover') return { result: DISCOVERY };
   if (method === 'ping') return { result: {} };
@@ -44,12 +40,7 @@ async function perform(
 }
 
 /** Gives nothing for a request that the client cancelled meanwhile, since that must not be answered. */
-async function answerRequest(
-  server: Server,
-  id: unknown,
-  method: string,
-  params: Record<string, unknown>,
-): Promise<Answer | undefined> {
+async function answerRequest(server: Server, id: unknown, method: string, params: Input): Promise<Answer | undefined> {
   const request = { cancelled: false };
   server.open.set(id, request);
   const answer = refuseRevision(params) ?? (await perform(server, method, params));
@@ -72,15 +63,14 @@ async function respond(server: Server, message: unknown): Promise<object | undef
 export async function serve(
   host: Host,
   version: string,
-  input: AsyncIterable<Buffer>,
-  write: (line: string) => void,
+  input: AsyncIterable<Buffer> = process.stdin,
+  write = (line: string): unknown => process.stdout.write(line),
 ): Promise<void> {
   const server: Server = { host, version, tools: toolsFor(host.machine), open: new Map() };
   const handle = async (message: unknown): Promise<void> => {
     const isBatch = Array.isArray(message) && message.length > 0;
-    const replies = (await Promise.all((isBatch ? message : [message]).map((one) => respond(server, one)))).filter(
-      Boolean,
-    );
+    const answers = await Promise.all((isBatch ? message : [message]).map((one) => respond(server, one)));
+    const replies = answers.filter(Boolean);
     if (replies.length > 0) write(`${JSON.stringify(isBatch ? replies : replies[0])}\n`);
   };
   const running = new Set<Promise<unknown>>();

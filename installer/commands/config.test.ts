@@ -66,10 +66,7 @@ test.each([
 ])('%s with mode %o is refused and left alone', (text, mode, message) => {
   const box = makeSandbox();
   box.write(USER, text, mode);
-  expect(typeConfig(box.machine, 'set lang pt')).toMatchObject({
-    failed: true,
-    lines: [expect.stringMatching(message)],
-  });
+  expect(() => typeConfig(box.machine, 'set lang pt')).toThrow(message);
   expect(box.read(USER)).toBe(text);
 });
 

@@ -13,8 +13,7 @@ export const mcp: Subcommand = {
   run: async ({ machine, operands: [action, ...command] }) => {
     if (action === undefined) {
       const { serve } = await import('../../hooks/mcp/server.ts');
-      const host = { machine, current: async () => lastTranscript(machine) };
-      await serve(host, VERSION, process.stdin, (line) => process.stdout.write(line));
+      await serve({ machine, current: async () => lastTranscript(machine) }, VERSION);
       return 0;
     }
     if (action !== 'wrap' || !command[0])

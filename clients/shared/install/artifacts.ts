@@ -5,15 +5,17 @@ import { PROMPT_COMMANDS } from '../../../rules/prompts.ts';
 import { type FrontMatter, withFrontMatter } from '../../../rules/render.ts';
 import type { Block, OwnFile, Target } from '../../types.ts';
 
+export function typedPath({ home, cwd }: Machine, path: string): string {
+  const expanded = path.replace(/^~(?=$|[\\/])/, () => home);
+  return resolve(cwd, expanded);
+}
+
 /** A client's folder: where its own variable says, or else under the user's home. */
 export function homeFolder(variable: string, ...fallback: string[]): (machine: Machine) => string {
-  return ({ env, home, cwd }) =>
-    env[variable]
-      ? resolve(
-          cwd,
-          env[variable].replace(/^~(?=$|[\\/])/, () => home),
-        )
-      : join(home, ...fallback);
+  return (machine) => {
+    const given = machine.env[variable];
+    return given ? typedPath(machine, given) : join(machine.home, ...fallback);
+  };
 }
 
 /** A folder in the XDG configuration folder, or on Windows at `windows` in APPDATA where a client moves there. */

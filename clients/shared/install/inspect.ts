@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { parseObject } from '../../../hooks/platform/jsonc/parse.ts';
 import { valueAt } from '../../../hooks/values.ts';
 import type { Probe, Problem, Target } from '../../types.ts';
+import { typedPath } from './artifacts.ts';
 import { isFile } from './project-rules.ts';
 import { posixQuote, shellArgv } from './quote.ts';
 
@@ -44,14 +44,10 @@ export function isOwnHook(command: string): boolean {
   return OWN_HOOK.test(command);
 }
 
-function switchProbe(argv: string[], input: object): Probe {
-  return { argv, input, expect: SAMPLE_ANSWER };
-}
-
 /** Runs tersel's registered prompt hook, as the client's shell would, on an input that holds `SAMPLE_PROMPT`. */
 export function shellProbes({ machine }: Target, path: string, event: string, input: object): Probe[] {
   const lines = hookCommands(path, event).filter(isOwnHook);
-  return lines.map((line) => ({ ...switchProbe(shellArgv(machine.platform, line), input), shown: line }));
+  return lines.map((line) => ({ argv: shellArgv(machine.platform, line), input, expect: SAMPLE_ANSWER, shown: line }));
 }
 
 /** The command's own words, and the text of the scripts that it names. */
@@ -61,12 +57,7 @@ function withScripts(command: string, { machine }: Target): string {
   );
   const paths = words
     .filter((word) => word.length < 250 && /[\\/]/.test(word))
-    .map((word) =>
-      resolve(
-        machine.cwd,
-        word.replace(/^(?:~|\$HOME|\$\{HOME\})/, () => machine.home),
-      ),
-    );
+    .map((word) => typedPath(machine, word.replace(/^\$(?:HOME|\{HOME\})/, '~')));
   const scripts = paths.filter((path) => isFile(path) && statSync(path).size < MAX_SCRIPT_BYTES);
   return [command, ...scripts.map(readText)].join('\n');
 }
@@ -111,5 +102,6 @@ export function rivalPlugins(paths: string[], hook: string): Problem[] {
 /** Runs the command that an installed plugin names. */
 export function pluginProbes(path: string): Probe[] {
   const command = /^(?:const )?HOOK_COMMAND = (\[.*\]);?\r?$/m.exec(readText(path) ?? '')?.[1];
-  return command ? [switchProbe(JSON.parse(command), { id: 'doctor', event: 'command', text: SAMPLE_PROMPT })] : [];
+  const input = { id: 'doctor', event: 'command', text: SAMPLE_PROMPT };
+  return command ? [{ argv: JSON.parse(command), input, expect: SAMPLE_ANSWER }] : [];
 }

@@ -18,8 +18,7 @@ export function isFile(path: string): boolean {
 }
 
 export function hasRules(path: string): boolean {
-  const text = isFile(path) && readText(path);
-  return !!text && text.includes(RULES_TITLE) && new RegExp(`^${RULES_TITLE}\\r?$`, 'm').test(text);
+  return isFile(path) && new RegExp(`^${RULES_TITLE}\\r?$`, 'm').test(readText(path) ?? '');
 }
 
 export function firstPresent(root: string, names: readonly string[]): string | undefined {

@@ -14,8 +14,7 @@ export async function runTask(client: string, task: 'mcp' | 'pack', [id = '', tr
       const openTranscript = async () => openConversation({ machine, client, id, transcript });
       await packConversation({ machine, client, id, openTranscript }, { automatic: true });
     } else {
-      const host = { machine, current: async () => lastTranscript(machine, client) };
-      await serve(host, version, process.stdin, (line) => process.stdout.write(line));
+      await serve({ machine, current: async () => lastTranscript(machine, client) }, version);
     }
   } catch (error) {
     logError(machine, client, error);

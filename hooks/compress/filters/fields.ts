@@ -4,7 +4,7 @@ import { isObject } from '../../values.ts';
 export type Check = (value: unknown, path: string) => void;
 
 export function refuse(path: string, cause: string, fix: string): never {
-  throw new Error(`${path || 'the filter'}: ${cause}; ${fix}`);
+  throw new SyntaxError(`${path || 'the filter'}: ${cause}; ${fix}`);
 }
 
 export function must(expected: string, holds: (value: unknown) => boolean): Check {
@@ -42,13 +42,13 @@ export function list(check: Check, least = 0): Check {
   };
 }
 
-export function record(fields: Record<string, Check>): Check {
+export function record(fields: Record<string, Check>, { mayHaveMore = false } = {}): Check {
   return (value, path) => {
     must('an object', isObject)(value, path);
     const given = value as Record<string, unknown>;
     const pathOf = (key: string): string => (path ? `${path}.${key}` : key);
     const known = Object.keys(fields);
-    const unknown = Object.keys(given).find((key) => !known.includes(key));
+    const unknown = Object.keys(given).find((key) => !mayHaveMore && !known.includes(key));
     if (unknown !== undefined) refuse(pathOf(unknown), 'unknown key', `remove it or use one of ${known.join(', ')}`);
     for (const [key, check] of Object.entries(fields)) check(given[key], pathOf(key));
   };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../values.ts';
 import { type Member, type Node, parseJsonc } from './parse.ts';
 
@@ -57,12 +58,7 @@ export function nodeAt(text: string, keys: readonly string[]): Node | undefined 
   return keys.reduce((node, key) => memberOf(node, key)?.node, parseJsonc(text));
 }
 
-export function sameValue(a: unknown, b: unknown): boolean {
-  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b;
-  const entries = Object.entries(a);
-  const alike = Array.isArray(a) === Array.isArray(b) && entries.length === Object.keys(b).length;
-  return alike && entries.every(([key, value]) => sameValue(value, (b as Record<string, unknown>)[key]));
-}
+export const sameValue = (a: unknown, b: unknown): boolean => isDeepStrictEqual(a, b);
 
 /** Sets a property, and makes the objects on the way to it. */
 export function setValue(text: string, keys: readonly string[], value: unknown): string {

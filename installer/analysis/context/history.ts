@@ -22,17 +22,6 @@ export interface History {
 
 export const isRecent = (time = 0): boolean => Date.now() - time < RECENT_DAYS * DAY_MS;
 
-function newestWithin(conversations: Found[], limit: number): Found[] {
-  const taken: Found[] = [];
-  let bytes = 0;
-  for (const conversation of conversations) {
-    if (bytes >= limit) break;
-    taken.push(conversation);
-    bytes += conversation.bytes;
-  }
-  return taken;
-}
-
 /** Reads the conversations of the last `days`, up to about `maxBytes` of them. `all` is newest first. */
 export function readHistory(
   machine: Machine,
@@ -43,8 +32,13 @@ export function readHistory(
 ): History {
   const now = Date.now();
   const since = now - days * DAY_MS;
-  const inPeriod = all.filter(({ time }) => time > since);
-  const wanted = newestWithin(inPeriod, maxBytes);
+  let bytes = 0;
+  const wanted: Found[] = [];
+  for (const one of all) {
+    if (one.time <= since || bytes >= maxBytes) break;
+    wanted.push(one);
+    bytes += one.bytes;
+  }
   const lastUses = new Map<string, number>();
   let first = all.at(-1)?.time ?? now;
   for (const { time, uses } of inventory.activity(wanted, machine, since)) {

@@ -98,12 +98,9 @@ export function writeProjectRules(invocation: Invocation): number {
   const present = presentClients(bare);
   const detected = readSelection(invocation).only.length > 0 ? [] : CLIENTS.filter((client) => detect(client, machine));
   const chosen = chooseClients(invocation, bare, detected);
-  const target = repository(
-    invocation,
-    chosen
-      .flatMap(({ project }) => rulePaths(() => [project.file(bare)]))
-      .filter((path) => !leavesRepository(machine, bare.root, path)),
-  );
+  const paths = chosen.flatMap(({ project }) => rulePaths(() => [project.file(bare)]));
+  const planned = paths.filter((path) => !leavesRepository(machine, bare.root, path));
+  const target = repository(invocation, planned);
   const absent = detected.filter((client) => !present.includes(client));
   const unserved = skipUnserved(absent, target, has('force'));
   const served = chosen.filter(({ id }) => !unserved.some(({ client }) => client === id));
@@ -114,10 +111,11 @@ export function writeProjectRules(invocation: Invocation): number {
     ...(served.length > 0 ? unserved : []),
   ];
   const wrote = !has('dry-run') && results.some(({ changes }) => changes.length > 0);
+  const next = `Commit these files. To check that they are not stale, as in CI, run: ${program} --project --check`;
   return reportJobs(
     invocation,
     results,
-    wrote ? [`Commit these files. To check that they are not stale, as in CI, run: ${program} --project --check`] : [],
+    wrote ? [next] : [],
     summariseByFile(invocation, results, readersByFile(target)),
   );
 }

@@ -1,7 +1,6 @@
 import { rmSync } from 'node:fs';
-import { readText } from '../../../hooks/platform/encoding.ts';
+import { readJson } from '../../../clients/shared/install/inspect.ts';
 import { writePrivate } from '../../../hooks/platform/files.ts';
-import { parseObject } from '../../../hooks/platform/jsonc/parse.ts';
 import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
 
 /**
@@ -14,7 +13,7 @@ type List = 'clients' | 'options';
 const pathOf = (machine: Machine): string => ownPath(machine, 'data', 'declined.json');
 
 export function readDeclined(machine: Machine, list: List = 'clients'): string[] {
-  const names = parseObject(pathOf(machine), readText(pathOf(machine)) ?? '')[list];
+  const names = readJson(pathOf(machine))[list];
   return Array.isArray(names) ? names : [];
 }
 

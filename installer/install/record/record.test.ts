@@ -25,9 +25,9 @@ test('a record that an editor has saved as UTF-16, with a comment, is read', () 
 test.each([
   ['', 'it is empty'],
   ['{"version":1,', 'line 1, column 14'],
-  [withEntry({ ...BLOCK, kind: 'Block' }), 'installations/0/entries/0/kind'],
-  [withEntry({ kind: 'litter', path: '' }), 'entries/0/path'],
-  [withEntry({ ...BLOCK, kind: 'file', hashes: [null] }), 'entries/0/hashes/0'],
+  [withEntry({ ...BLOCK, kind: 'Block' }), 'installations[0].entries[0].kind'],
+  [withEntry({ kind: 'litter', path: '' }), 'entries[0].path'],
+  [withEntry({ ...BLOCK, kind: 'file', hashes: [null] }), 'entries[0].hashes[0]'],
   [withEntry(BLOCK, { originals: { '/a/b': '../other.bak' } }), 'originals'],
 ])('a damaged record is refused with the place, unless forced %#', (content, cause) => {
   expect(() => read(content)).toThrow(cause);

@@ -5,7 +5,7 @@ import { writePrivate } from '../../../hooks/platform/files.ts';
 import { parseJsonc } from '../../../hooks/platform/jsonc/parse.ts';
 import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
 import { valueAt } from '../../../hooks/values.ts';
-import { faultIn } from './record-shape.ts';
+import { checkShape } from './record-shape.ts';
 
 export interface FileEntry {
   kind: 'file';
@@ -89,21 +89,21 @@ export function readRecord(machine: Machine, force = false): InstallRecord {
   const path = recordPath(machine);
   const text = readText(path);
   if (text === undefined) return emptyRecord();
-  let cause: string | undefined;
+
   try {
     const value = parseJsonc(text)?.value;
     if (Number(valueAt(value, ['version'])) > 1)
       throw new Error(`${path} was written by a newer tersel. Use that version or a later one.`);
-    cause = value ? faultIn(value) : 'it is empty';
-    if (!cause) return value as InstallRecord;
+    if (!value) throw new SyntaxError('it is empty');
+    checkShape(value, '');
+    return value as InstallRecord;
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    cause = error.message;
+    if (force) return emptyRecord();
+    throw new Error(
+      `the install record ${path} is damaged (${error.message}), so nothing was changed. Fix it, or write a new one with: tersel install --force`,
+    );
   }
-  if (force) return emptyRecord();
-  throw new Error(
-    `the install record ${path} is damaged (${cause}), so nothing was changed. Fix it, or write a new one with: tersel install --force`,
-  );
 }
 
 export function writeRecord(machine: Machine, record: InstallRecord): void {

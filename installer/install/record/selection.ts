@@ -1,5 +1,5 @@
-import { resolve } from 'node:path';
 import { CLIENTS } from '../../../clients/registry.ts';
+import { typedPath } from '../../../clients/shared/install/artifacts.ts';
 import type { Client } from '../../../clients/types.ts';
 import type { Flag, Invocation } from '../../cli/command.ts';
 import { UsageError, unknown } from '../../cli/errors.ts';
@@ -60,14 +60,14 @@ export interface Selection {
 export function readSelection({ value, values, operands, machine, has }: Invocation): Selection {
   const names = [...operands, ...values('only')].flatMap((list) => list.split(',').map((name) => name.trim()));
   const only = [...new Set(names.map(clientById))];
-  const given = value('config-dir')?.replace(/^~(?=$|[\\/])/, () => machine.home);
+  const given = value('config-dir');
   const owner = only.length === 1 ? only[0] : CLIENTS[0];
   if (given && (!owner?.home || (only.length > 1 && !only.includes(owner)))) {
     throw new UsageError('--config-dir needs one client that has a configuration folder. Name it with --only.');
   }
   return {
     only,
-    configDir: (id) => (given && id === owner?.id ? resolve(machine.cwd, given) : undefined),
+    configDir: (id) => (given && id === owner?.id ? typedPath(machine, given) : undefined),
     options: ({ options = {} }, earlier = []) =>
       Object.keys(options).filter((name) => !has(`no-${name}`) && (has(name) || earlier.includes(name))),
   };
