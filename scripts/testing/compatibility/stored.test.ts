@@ -1,10 +1,16 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { dialect as claude } from '../../../clients/claude/dialect.ts';
+import { dialect as codex } from '../../../clients/codex/dialect.ts';
+import { answer } from '../../../clients/shared/runtime/run-hook.ts';
 import { hashText } from '../../../hooks/compress/hash.ts';
+import { signsOfLife } from '../../../hooks/conversation/heard.ts';
 import { readState } from '../../../hooks/conversation/state.ts';
 import { readLedger } from '../../../hooks/ledger/ledger.ts';
+import { readAccount } from '../../../hooks/levers/carry/account.ts';
 import { loadFilters, trustPath } from '../../../hooks/levers/output/filters.ts';
+import { readLast } from '../../../hooks/levers/output/last.ts';
 import { readRecent } from '../../../hooks/levers/output/recent.ts';
 import { recentCalls } from '../../../hooks/levers/rules/call-log.ts';
 import { ledgerTotals } from '../../../hooks/levers/totals.ts';
@@ -12,22 +18,33 @@ import { loadPack } from '../../../hooks/packs/load.ts';
 import { readErrors } from '../../../hooks/platform/error-log.ts';
 import { loadSettings, readLayers, unknownKeys } from '../../../hooks/settings/load.ts';
 import { readMemory } from '../../../hooks/storage/handover.ts';
+import { listOriginals } from '../../../hooks/storage/spill.ts';
 import { updateNotice } from '../../../installer/install/program/newer-version.ts';
+import { readDeclined } from '../../../installer/install/record/declined.ts';
+import { noisyLog } from '../rig/samples.ts';
 import { makeSandbox } from '../rig/sandbox.ts';
 
 /** A home as version 1 of each format left it. Users have such files, so these samples are never written again. */
 const SAMPLES = 'scripts/compatibility/fixtures/version-1';
 const WRITTEN = 1_798_185_600_000;
 
-/** In the samples' names `_` stands for a leading dot, so that no tool takes them for its own settings. */
-function oldHome() {
+/**
+ * In the samples' names `_` stands for a leading dot, so that no tool takes them for its own settings. A word in
+ * capitals stands for the hash of a path, which depends on the home.
+ */
+function oldHome(samples = SAMPLES, written = WRITTEN) {
   const box = makeSandbox();
-  for (const name of readdirSync(SAMPLES, { recursive: true })) {
-    if (!statSync(join(SAMPLES, name)).isFile()) continue;
-    const text = readFileSync(join(SAMPLES, name), 'latin1').replaceAll('{home}', box.home);
-    box.write(name.replace(/(?<=^|\/)_/g, '.'), Buffer.from(text, 'latin1'));
+  for (const name of readdirSync(samples, { recursive: true })) {
+    if (!statSync(join(samples, name)).isFile()) continue;
+    const text = readFileSync(join(samples, name), 'latin1').replaceAll('{home}', box.home);
+    const path = name
+      .replace(/(?<=^|\/)_/g, '.')
+      .replace('PROJECT', hashText(box.project))
+      .replace('CLAUDE', hashText(join(box.home, '.claude')))
+      .replace(/FOLDER\d/, hashText(text));
+    box.write(path, Buffer.from(text, 'latin1'));
   }
-  vi.setSystemTime(WRITTEN);
+  vi.setSystemTime(written);
   onTestFinished(() => vi.useRealTimers());
   return box;
 }
@@ -96,4 +113,105 @@ test("a conversation's state, recent outputs and calls, the error log and the up
   expect(recentCalls(conversation)).toMatchObject([{ kind: 'shell' }]);
   expect(readErrors(machine)).toMatchObject([{ client: 'claude', message: expect.stringContaining('not a JSON') }]);
   expect(updateNotice(machine)).toContain('tersel 999.0.0 is available');
+});
+
+describe('a home with a carried conversation, deferred tools, a handover and an accepted trim', () => {
+  /** The program's bundles and the clients' plugins and commands are left out, to keep the samples small. */
+  const carriedHome = () => oldHome('scripts/compatibility/fixtures/version-1-carried', 1798914253608);
+  const TRANSCRIPT = '.claude/projects/app/s.jsonl';
+  const PACK = 'ixvnx1';
+  const USER_FILES = {
+    '.claude/settings.json': '{\n    "model": "mine"\n}',
+    '.codex/config.toml': 'model = "mine"\n\n[mcp_servers.idle]\ncommand = "idle" # mine\n',
+    '.codex/AGENTS.md': 'mine',
+    '.pi/agent/settings.json': '{ "theme": "mine" }\n',
+  };
+
+  function succeed(box, ...args) {
+    const { status, stdout, stderr } = box.tersel(args);
+    expect(status, stdout + stderr).toBe(0);
+    return stdout;
+  }
+
+  test.each([[[]], [['update']], [['update', 'trim --undo']]])('is uninstalled exactly, after %j', (commands) => {
+    const box = carriedHome();
+    for (const command of commands) succeed(box, ...command.split(' '));
+    succeed(box, 'uninstall', '--purge');
+    for (const [path, text] of Object.entries(USER_FILES)) expect(box.read(path)).toBe(text);
+    const left = Object.keys(box.snapshot()).filter((path) => !path.endsWith('/'));
+    const others = [TRANSCRIPT, '.claude/skills/idle/SKILL.md', 'app/.git/HEAD', 'app/.tersel/config.json'];
+    expect(left.sort()).toEqual([...Object.keys(USER_FILES), ...others].sort());
+  });
+
+  test('an update keeps the trim and all that was stored, and the trim can then be undone', () => {
+    const box = carriedHome();
+    const folders = ['state/tersel/conversations', 'state/tersel/handover', 'share/tersel/packs', 'share/tersel/kept'];
+    const stored = () => folders.map((folder) => box.snapshot(join('.local', folder)));
+    const before = stored();
+    succeed(box, 'update');
+    expect(stored()).toEqual(before);
+    expect(box.read('.claude/settings.json')).toContain('name-only');
+    expect(succeed(box, 'trim', '--undo')).toContain('removes mcp_servers.idle.enabled = false');
+    expect(box.read('.claude/settings.json')).not.toContain('name-only');
+    expect(box.read('.codex/config.toml')).not.toContain('enabled = false');
+  });
+
+  test('the ledger gives the figures that the release gave', () => {
+    expect(JSON.parse(succeed(carriedHome(), 'stats', '--json'))).toMatchObject({
+      calls: 2,
+      tokensSaved: 263413,
+      netTokensSaved: 261441,
+      damagedLines: 0,
+      carries: { count: 1, requests: 2, tokensSaved: 255_000, dollars: 0.06075 },
+      deferred: { requests: 2, tokensSaved: 6760, dollars: 0.013689 },
+    });
+  });
+
+  test('the carried conversation is searched, keeps its deferred tools, and is carried again', async () => {
+    const box = carriedHome();
+    const session = { session_id: 's', transcript_path: join(box.home, TRANSCRIPT) };
+    const send = (event) => answer(claude, { ...session, hook_event_name: event }, box.machine);
+    expect(succeed(box, 'search', PACK, 'refused')).toContain('ERROR cart refused');
+    expect(await send('tersel.defer')).toEqual({
+      tools: ['Workflow', 'ScheduleWakeup', 'ReportFindings', 'ListAgents'],
+    });
+
+    let parentUuid = JSON.parse(box.read(TRANSCRIPT).trim().split('\n').at(-1)).uuid;
+    const log = (uuid, type, content) => {
+      const row = { uuid, parentUuid, type, sessionId: 's', message: { id: uuid, role: type, content } };
+      appendFileSync(session.transcript_path, `${JSON.stringify(row)}\n`);
+      parentUuid = uuid;
+    };
+    for (const id of ['basket', 'bag', 'box']) {
+      log(`${id}-asked`, 'user', `Now the ${id}`);
+      log(`${id}-call`, 'assistant', [{ type: 'tool_use', id, name: 'Bash', input: { command: `./${id}` } }]);
+      log(`${id}-result`, 'user', [{ type: 'tool_result', tool_use_id: id, content: noisyLog(60_000) }]);
+      log(`${id}-done`, 'assistant', 'Done.');
+    }
+    const carry = JSON.stringify(await send('tersel.carry'));
+    expect(carry).toContain(`carried history of pack ${PACK}`);
+    expect(carry).toContain('Speed up the cart');
+    expect(carry).toContain('Now the box');
+    expect(readErrors(box.machine)).toEqual([]);
+  });
+
+  test("the handover goes to the client's next conversation", async () => {
+    const { machine } = carriedHome();
+    machine.env.TERSEL_TAKE_HANDOVER = 'true';
+    const send = (event) => answer(codex, { session_id: 'next', ...event }, machine);
+    await send({ hook_event_name: 'SessionStart', source: 'clear' });
+    expect(JSON.stringify(await send({ hook_event_name: 'UserPromptSubmit', prompt: 'Go on' }))).toContain(
+      'Mend the till',
+    );
+  });
+
+  test('the account of the carry, saved originals, signs of life, trusted settings and declined clients', () => {
+    const { machine } = carriedHome();
+    expect(readAccount({ machine, client: 'claude', id: 's' })).toMatchObject({ removedTokens: 130_000 });
+    expect(readLast({ machine, client: 'pi', id: 'p' })).toMatchObject({ label: 'job' });
+    expect(listOriginals(machine)).toHaveLength(2);
+    expect(signsOfLife(machine, 'claude')).toMatchObject([{ name: 's' }]);
+    expect(loadSettings(machine).persona).toBe('ultra');
+    expect(readDeclined(machine)).toEqual(['amp']);
+  });
 });
