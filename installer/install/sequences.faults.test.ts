@@ -85,7 +85,9 @@ async function tersel({ machine }, args) {
   let printed = '';
   const terminal = { paint: (_, text) => text, report: (_, describe) => (printed = describe().join('\n')) };
   const values = (flag) => flags.get(flag) ?? [];
-  const status = await subcommand.run({ machine, terminal, operands, has: (flag) => flags.has(flag), values });
+  const value = (flag) => values(flag).at(-1);
+  const has = (flag) => flags.has(flag);
+  const status = await subcommand.run({ machine, terminal, operands, has, values, value, program: 'tersel' });
   expect(status, `${args.join(' ')}\n${printed}`).toBe(0);
 }
 

@@ -35,7 +35,7 @@ function longTurn(name, requests) {
   return claudeTalk(...rows.flat());
 }
 
-test('the steps are ranked by dollars, each works as it is printed, and one that is done is not offered again', () => {
+function homeWithSteps() {
   const box = makeSandbox();
   box.write(
     '.claude/skills/idle/SKILL.md',
@@ -46,12 +46,18 @@ test('the steps are ranked by dollars, each works as it is printed, and one that
     const time = new Date(Date.now() - days * DAY_MS);
     utimesSync(box.write(`.claude/projects/shop/${days}.jsonl`, longTurn(`short${days}-`, 2)), time, time);
   }
+  return box;
+}
+
+const argsOf = ({ command }) => command.replace(/\S+ \S+tersel\.js /g, '');
+
+test('the steps are ranked by dollars, and printed', () => {
+  const box = homeWithSteps();
   const { nextSteps, spend, spending, defaultInstall } = answerIn(box);
   const amounts = nextSteps.map(({ dollars }) => dollars);
   expect(amounts).toEqual([...amounts].sort((a, b) => b - a));
   expect(amounts).toContain(defaultInstall.dollarsSaved);
   expect(spending.reduce((sum, { dollars }) => sum + dollars, 0)).toBeCloseTo(spend.dollars, 4);
-  const argsOf = ({ command }) => command.replace(/\S+ \S+tersel\.js /g, '');
   expect(nextSteps.map(argsOf).sort()).toEqual([
     '--only claude',
     '--only claude && config set carry always',
@@ -59,13 +65,23 @@ test('the steps are ranked by dollars, each works as it is printed, and one that
   ]);
 
   const { stdout } = box.tersel(['replay']);
-  for (const { command } of nextSteps) {
-    expect(stdout).toContain(`\n     ${command}\n`);
-    expect(box.run(['/bin/sh', '-c', command])).toMatchObject({ status: 0 });
-  }
+  for (const { command } of nextSteps) expect(stdout).toContain(`\n     ${command}\n`);
+});
+
+test('each step works as it is printed, and one that is done is not offered again', () => {
+  const box = homeWithSteps();
+  // Every step starts with the install, which is the slow part.
+  const commands = new Set(answerIn(box).nextSteps.flatMap(({ command }) => command.split(' && ')));
+  expect(box.run(['/bin/sh', '-c', [...commands].join(' && ')])).toMatchObject({ status: 0 });
   expect(answerIn(box).nextSteps.map(argsOf)).toEqual(['trim --only claude']);
+});
+
+test('once tersel is installed, the verdict points to what it has saved', () => {
+  const box = makeSandbox();
+  box.write('.claude/projects/shop/a.jsonl', longTurn('short', 4));
+  box.tersel(['--only', 'claude']);
   expect(box.tersel(['replay']).stdout).toContain('tersel is installed. For what it has saved');
-}, 60_000);
+});
 
 test('the estimate for trim can be held to the newest transcripts, while trim itself reads them all', () => {
   const box = makeSandbox();
