@@ -135,28 +135,37 @@ test.each(Object.keys(OTHERS))("%s: the user's unused skill and server go, and t
   expect(proposed(box, id).filter((one) => /idle|busy|team|tersel/.test(one))).toEqual(['skill:idle', 'mcp:idle']);
 });
 
-test('it changes nothing without consent, outlasts an update, and is undone to the byte', () => {
+test('it changes nothing without consent', () => {
   const box = homeWith('claude');
-  const original = '\uFEFF{\r\n    "model": "opus"\r\n}';
-  box.write(SETTINGS, original);
   expect(box.tersel(['trim', '--yes']).stdout).toMatch(/first run: .*tersel\.js --only claude/);
   succeed(box, '--only', 'claude');
   const installed = box.snapshot();
-  const clientFiles = box.snapshot('.claude');
   expect(succeed(box, 'trim')).toMatch(/dataviz +list by name only[\s\S]*Given up[\s\S]*Nothing was changed/);
   expect(succeed(box, 'trim', '--dry-run', '--yes')).toContain('"dataviz": "name-only"');
   const [{ proposals }] = JSON.parse(succeed(box, 'trim', '--json')).clients;
   expect(proposals[0]).toMatchObject({ name: 'dataviz', basis: 'pinned', applied: false });
   expect(box.tersel(['trim', '--yes', 'datavis']).stderr).toMatch(/"datavis" is not the name/);
   expect(box.snapshot()).toEqual(installed);
+});
 
+test('a trim outlasts an install and an update', () => {
+  const box = homeWith('claude');
+  succeed(box, '--only', 'claude');
   succeed(box, 'trim', '--yes');
   const trimmed = box.read(SETTINGS);
   expect(trimmed).toContain('"dataviz": "name-only"');
   for (const command of ['install', 'update', 'doctor']) succeed(box, command);
   expect(succeed(box, 'trim', '--yes')).toMatch(/nothing to trim/);
   expect(box.read(SETTINGS)).toBe(trimmed);
+});
 
+test('a trim is undone to the byte, by name, as a whole or by an uninstall', () => {
+  const box = homeWith('claude');
+  const original = '\uFEFF{\r\n    "model": "opus"\r\n}';
+  box.write(SETTINGS, original);
+  succeed(box, '--only', 'claude');
+  const clientFiles = box.snapshot('.claude');
+  succeed(box, 'trim', '--yes');
   succeed(box, 'trim', '--undo', 'dataviz');
   expect(proposed(box, 'claude')).toEqual(['skill:dataviz']);
   succeed(box, 'trim', '--undo');
