@@ -2,17 +2,8 @@ import { configFolder, ruleBlock } from '../shared/install/artifacts.ts';
 import { AGENTS, blockInFirst } from '../shared/install/project-rules.ts';
 import type { Client } from '../types.ts';
 
-const PROJECT_FILES = [
-  '.rules',
-  '.cursorrules',
-  '.windsurfrules',
-  '.clinerules',
-  '.github/copilot-instructions.md',
-  'AGENT.md',
-  AGENTS,
-  'CLAUDE.md',
-  'GEMINI.md',
-];
+const OF_OTHER_EDITORS = ['.cursorrules', '.windsurfrules', '.clinerules', '.github/copilot-instructions.md'];
+const PROJECT_FILES = ['.rules', ...OF_OTHER_EDITORS, 'AGENT.md', AGENTS, 'CLAUDE.md', 'GEMINI.md'];
 
 export const zed: Client = {
   id: 'zed',
