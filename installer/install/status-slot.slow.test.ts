@@ -18,7 +18,7 @@ describe.skipIf(process.platform === 'win32').each([
     const drawn = () => box.run(['/bin/sh', '-c', slot().command], { env, input: '{"model":{"id":"m1"}}' }).stdout;
     return { box, run, slot, drawn };
   }
-  const OURS = '[tersel]  m1\n';
+  const OURS = '[tersel]  m1  main\n';
 
   test('a free slot gets the status line, once, and loses it again with what the user added to it', () => {
     const { box, run, drawn } = open('{"theme":"dark"}');
