@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { CARRY_OPENING } from '../../hooks/history/carry/opening.ts';
 import { RULES_TITLE } from '../../rules/text.ts';
@@ -79,8 +80,11 @@ async function holdRichConversation() {
   press('Down', 'Down');
   await until(/❯ 3\./);
   await type(GIVEN[1]);
-  // A dialog that has only just opened ignores Enter.
-  await until(() => !terminal.screen().includes('❯ 3. Keep') || press('Enter'));
+  // The dialog sometimes ignores an Enter that follows other keys closely.
+  for (let tries = 0; tries < 5 && terminal.screen().includes('❯ 3. Keep'); tries++) {
+    await sleep(1000);
+    if (terminal.screen().includes('❯ 3. Keep')) press('Enter');
+  }
   await until('Would you like to proceed');
   press('Down', 'Down');
   await until(/❯ 3\./);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { mutated, pump, RUNS } from '../../scripts/testing/faults/fuzz.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 import { splitLines } from './lines.ts';
-import { noteRequest, rewriteResponse } from './rewrite.ts';
+import { noteRequest, rewriteResponse } from './proxy.ts';
 import { serve } from './server.ts';
 
 const CALL = '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"original","arguments":{"id":"é"}}}';

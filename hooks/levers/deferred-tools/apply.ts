@@ -10,7 +10,7 @@ import type { Effects } from '../../conversation/effects.ts';
 import type { ChooseToolsEvent, IdleEvent } from '../../conversation/events.ts';
 import type { LedgerRecord } from '../../ledger/entry.ts';
 import { recordInLedger } from '../../ledger/ledger.ts';
-import { parseRecord, readBytes, writePrivate } from '../../platform/files.ts';
+import { readStored, writePrivate } from '../../platform/files.ts';
 import { setupOf } from '../apply.ts';
 import { decide, definitionTokens, isAvailable, LOAD_CALL_TOKENS, NAME_TOKENS } from './decide.ts';
 
@@ -21,7 +21,7 @@ const pathOf = (conversation: Conversation, name: string): string =>
 
 /** `undefined` if the list is missing or damaged. */
 function readToolList(conversation: Conversation, name: string): string[] | undefined {
-  const tools = parseRecord<{ tools: unknown }>(readBytes(pathOf(conversation, name))?.toString())?.tools;
+  const { tools } = readStored(pathOf(conversation, name));
   return Array.isArray(tools) ? tools.filter((tool) => typeof tool === 'string') : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { CLIENTS, GENERIC_CLIENT } from '../../../clients/registry.ts';
 import type { Client, Target } from '../../../clients/types.ts';
 import { teamRules } from '../../../hooks/levers/rules/style.ts';
@@ -5,18 +6,65 @@ import { repositoryRoot } from '../../../hooks/platform/machine.ts';
 import { leavesRepository, realLocation } from '../../../hooks/platform/repository.ts';
 import type { Flag, Invocation } from '../../cli/command.ts';
 import { explain, UsageError } from '../../cli/errors.ts';
-import { ownCommand } from '../../cli/own-command.ts';
 import type { JobResult } from '../jobs/run-jobs.ts';
 import { writeChange } from '../plan/apply.ts';
-import { rulePaths, targetOf } from '../plan/targets.ts';
+import { projectFile, rulePaths, targetOf } from '../plan/targets.ts';
 import type { Change } from '../plan/types.ts';
 import { detect } from '../program/detect.ts';
 import { PROGRAM_ID } from '../program/program.ts';
 import { foldersBelow, removeDraftsBeside, removeEmptyFolders } from '../record/folders.ts';
 import { OPTION_FLAGS, readSelection } from '../record/selection.ts';
-import { reportJobs } from '../report/report.ts';
+import { describeJob, reportJobs } from '../report/report.ts';
 import { planRemoval, planWrite, presentClients } from './plan.ts';
-import { readersByFile, summariseByFile } from './report.ts';
+
+/** Several clients read one file of a repository, so a team's install is reported by file. */
+
+interface RuleFile {
+  path: string;
+  readers: Client[];
+}
+
+/** The file from which each client gets the rules here, or would get them. It is the same on every machine. */
+function readersByFile(target: Target): RuleFile[] {
+  const files = new Map<string, RuleFile>();
+  for (const client of CLIENTS) {
+    for (const path of rulePaths(() => [projectFile(client, target)])) {
+      const file = files.get(realLocation(path)) ?? { path, readers: [] };
+      file.readers.push(client);
+      files.set(realLocation(path), file);
+    }
+  }
+  return [...files.values()];
+}
+
+function summariseByFile(
+  invocation: Invocation,
+  results: JobResult[],
+  files: RuleFile[],
+): { lines: string[]; data: object } {
+  const resultsFor = ({ readers }: RuleFile): JobResult[] =>
+    results.filter(({ client, status }) => status !== 'skipped' && readers.some(({ id }) => id === client));
+  const rows = files.flatMap((file) => {
+    const own = resultsFor(file);
+    const main =
+      own.find(({ status }) => status === 'failed') ?? own.find(({ status }) => status !== 'unchanged') ?? own[0];
+    return main ? [{ ...file, result: { ...main, changes: own.flatMap(({ changes }) => changes) } }] : [];
+  });
+  const covered = files.flatMap(resultsFor);
+  const lines = [
+    ...rows.flatMap(({ path, readers, result }) => [
+      ...describeJob(result, invocation, { title: relative(result.root, path) }),
+      `  read by ${readers.map(({ name }) => name).join(', ')}`,
+    ]),
+    ...results.filter((result) => !covered.includes(result)).flatMap((result) => describeJob(result, invocation)),
+  ];
+  const data = rows.map(({ path, readers, result }) => ({
+    path,
+    status: result.status,
+    clients: readers.map(({ id }) => id),
+  }));
+  return { lines, data: { files: data } };
+}
 
 export const PROJECT_FLAGS: Record<string, Flag> = {
   project: { about: 'Write only rule files in this repository, to commit for a team' },
@@ -51,9 +99,9 @@ function runEach(
   plan: (client: Client) => Change[],
 ): JobResult[] {
   const done = new Set<string>();
-  const { machine, has } = invocation;
+  const { has, program } = invocation;
   const named = readSelection(invocation).only.map(({ id }) => `--only ${id}`);
-  const repair = [ownCommand(machine), '--project', ...named].join(' ');
+  const repair = [program, '--project', ...named].join(' ');
   return clients.map((client): JobResult => {
     const blank = { client: client.id, root, changes: [], notes: [] };
     try {
@@ -75,7 +123,7 @@ function chooseClients(invocation: Invocation, target: Target, detected: Client[
   const chosen = [readSelection(invocation).only, presentClients(target)].find((clients) => clients.length > 0);
   if (chosen) return chosen;
   if (invocation.has('check'))
-    throw new Error(`${target.root} has no tersel rule file. Run: ${ownCommand(target.machine)} --project`);
+    throw new Error(`${target.root} has no tersel rule file. Run: ${invocation.program} --project`);
   return detected.length > 0 ? detected : [GENERIC_CLIENT];
 }
 
@@ -94,17 +142,14 @@ function skipUnserved(clients: Client[], target: Target, force: boolean): JobRes
 }
 
 export function writeProjectRules(invocation: Invocation): number {
-  const { machine, has } = invocation;
+  const { machine, has, program } = invocation;
   const bare = repository(invocation);
   const present = presentClients(bare);
   const detected = readSelection(invocation).only.length > 0 ? [] : CLIENTS.filter((client) => detect(client, machine));
   const chosen = chooseClients(invocation, bare, detected);
-  const target = repository(
-    invocation,
-    chosen
-      .flatMap(({ project }) => rulePaths(() => [project.file(bare)]))
-      .filter((path) => !leavesRepository(machine, bare.root, path)),
-  );
+  const paths = chosen.flatMap(({ project }) => rulePaths(() => [project.file(bare)]));
+  const planned = paths.filter((path) => !leavesRepository(machine, bare.root, path));
+  const target = repository(invocation, planned);
   const absent = detected.filter((client) => !present.includes(client));
   const unserved = skipUnserved(absent, target, has('force'));
   const served = chosen.filter(({ id }) => !unserved.some(({ client }) => client === id));
@@ -115,14 +160,11 @@ export function writeProjectRules(invocation: Invocation): number {
     ...(served.length > 0 ? unserved : []),
   ];
   const wrote = !has('dry-run') && results.some(({ changes }) => changes.length > 0);
+  const next = `Commit these files. To check that they are not stale, as in CI, run: ${program} --project --check`;
   return reportJobs(
     invocation,
     results,
-    wrote
-      ? [
-          `Commit these files. To check that they are not stale, as in CI, run: ${ownCommand(machine)} --project --check`,
-        ]
-      : [],
+    wrote ? [next] : [],
     summariseByFile(invocation, results, readersByFile(target)),
   );
 }
