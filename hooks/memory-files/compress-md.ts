@@ -1,14 +1,66 @@
-import { basename } from 'node:path';
+import { statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { type ShrinkOptions, shrinkMarkdown } from '../../rules/markdown/shrink.ts';
 import { RULES_TITLE } from '../../rules/text.ts';
+import { hashText } from '../compress/hash.ts';
 import { estimateTokens } from '../compress/tokens.ts';
 import type { Conversation } from '../conversation/conversation.ts';
 import { decodeText } from '../platform/encoding.ts';
 import { attempt } from '../platform/error-log.ts';
-import { assertWritable, errorText, followLinks, readBytes, statOf, writeAtomic } from '../platform/files.ts';
-import type { Machine } from '../platform/machine.ts';
+import {
+  assertWritable,
+  errorText,
+  followLinks,
+  pathsIn,
+  readBytes,
+  statOf,
+  writeAtomic,
+  writePrivate,
+} from '../platform/files.ts';
+import { type Machine, ownPath } from '../platform/machine.ts';
 import { assertStaysInRepository } from '../platform/repository.ts';
-import { isSettled, listBackups, originalOf, saveBackup, settle } from './backups.ts';
+
+/**
+ * Originals of shrunk Markdown files, in a folder for each file, under names that no client loads. A backup is named
+ * after what replaced it, which is how a restore knows that the file has not been edited since.
+ */
+
+const hashOf = (bytes: Buffer): string => hashText(bytes.toString('latin1'));
+
+function folderOf(machine: Machine, path: string): string {
+  return ownPath(machine, 'data', 'markdown', 'v1', hashText(followLinks(path)));
+}
+
+/** Without `replacement` it is an edited file that a forced restore overwrites, and is never restored by itself. */
+function saveBackup(machine: Machine, path: string, bytes: Buffer, replacement?: Buffer): string {
+  const name = replacement ? `${hashOf(replacement)}-${hashOf(bytes)}.bak` : `${hashOf(bytes)}.edited`;
+  const backup = join(folderOf(machine, path), name);
+  writePrivate(backup, bytes);
+  return backup;
+}
+
+/** Newest first. */
+function listBackups(machine: Machine, path: string): string[] {
+  return pathsIn(folderOf(machine, path), '.bak').sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+}
+
+/** Undoes every shrinking in a row that led to `bytes`. */
+function originalOf(bytes: Buffer, backups: string[]): Buffer {
+  const name = hashOf(bytes);
+  const backup = backups.find((one) => basename(one).startsWith(name));
+  const earlier = backup && readBytes(backup);
+  const others = backups.filter((one) => one !== backup);
+  return earlier ? originalOf(earlier, others) : bytes;
+}
+
+/** Notes that the run at start-up has nothing to do for this content. */
+function settle(machine: Machine, path: string, bytes: Buffer): void {
+  writePrivate(join(folderOf(machine, path), 'settled'), hashOf(bytes));
+}
+
+function isSettled(machine: Machine, path: string, bytes: Buffer): boolean {
+  return readBytes(join(folderOf(machine, path), 'settled'))?.toString() === hashOf(bytes);
+}
 
 export interface FileResult {
   path: string;

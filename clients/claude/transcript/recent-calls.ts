@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { hashText } from '../../../hooks/compress/hash.ts';
-import { ifPresent, parseRecord, readBytes, writePrivate } from '../../../hooks/platform/files.ts';
+import { ifPresent, parseRecord, readStored, writePrivate } from '../../../hooks/platform/files.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
 import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
 import { DAY_MS } from '../../../hooks/platform/time.ts';
@@ -108,7 +108,7 @@ function indexPath(machine: Machine, root: string): string {
 /** The index is only a cache, so a damaged one is made anew. */
 function loadIndex(path: string): Index {
   const tools = TOOLS.join();
-  const stored = parseRecord<Row>(readBytes(path)?.toString());
+  const stored = readStored(path);
   const { lastCalls, read } = stored?.version === 1 && stored.tools === tools ? stored : asFields(undefined);
   return { tools, lastCalls: { ...asFields(lastCalls) }, read: asFields(read) };
 }

@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseRange } from './range.ts';
 import { openPack } from './read-pack.ts';
-import { trimEntry } from './trim.ts';
-import { assemblePack, writeBlocks } from './write-pack.ts';
+import { assemblePack, trimEntry, writeBlocks } from './write-pack.ts';
 
 const deflate = (text) => Buffer.from(text);
 const inflate = (bytes) => bytes;

@@ -3,8 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RULES } from '../../../rules/text.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
-import { posixHookLauncher, windowsLauncher } from './launchers.ts';
-import { hookCommand } from './program.ts';
+import { hookCommand, posixHookLauncher, windowsLauncher } from './program.ts';
 
 const START = `\uFEFF${JSON.stringify({ hook_event_name: 'SessionStart', source: 'startup', session_id: 's' })}`;
 const LAUNCHER = '.local/share/tersel/hook';

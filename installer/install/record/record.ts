@@ -1,11 +1,47 @@
 import { createHash } from 'node:crypto';
+import { isAbsolute } from 'node:path';
 import type { Block, JsonEntry, Litter, TomlEntry } from '../../../clients/types.ts';
+import { type Check, list, must, optional, record } from '../../../hooks/compress/filters/fields.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { writePrivate } from '../../../hooks/platform/files.ts';
 import { parseJsonc } from '../../../hooks/platform/jsonc/parse.ts';
 import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
-import { valueAt } from '../../../hooks/values.ts';
-import { faultIn } from './record-shape.ts';
+import { asFields, isObject, valueAt } from '../../../hooks/values.ts';
+
+/** Uninstall deletes what the record names, so a record of another shape is refused and not half understood. */
+
+const fields = (shape: Record<string, Check>): Check => record(shape, { mayHaveMore: true });
+const text = must('a text', (value) => typeof value === 'string');
+const path = must('an absolute path', (value) => typeof value === 'string' && isAbsolute(value));
+const json = fields({
+  path,
+  keys: list(text),
+  existed: must('a whole number', Number.isInteger),
+  value: must('a value', (value) => value !== undefined),
+});
+
+const ENTRIES = new Map<unknown, Check>([
+  ['file', fields({ path, hashes: list(text) })],
+  ['block', fields({ path, lines: optional(list(text)) })],
+  ['litter', fields({ path })],
+  ['property', json],
+  ['item', json],
+  ['toml', fields({ path, table: list(text), key: text, value: (value, at) => list(text)([value].flat(), at) })],
+]);
+
+const unknownKind = fields({ kind: must('a known kind', () => false) });
+const entry: Check = (value, at) => (ENTRIES.get(asFields(value).kind) ?? unknownKind)(value, at);
+const isBackupName = (name: unknown): boolean =>
+  name === null || (typeof name === 'string' && /^[^\\/]+\.bak$/.test(name));
+
+const edit: Check = (value, at) => entry({ existed: 0, ...asFields(value) }, at);
+const trimmed = optional(list(fields({ kind: text, name: text, edits: list(edit) })));
+
+const checkShape = fields({
+  installations: list(fields({ client: text, root: path, version: text, trimmed, entries: list(entry) })),
+  originals: must('names of backups', (value) => isObject(value) && Object.values(value).every(isBackupName)),
+  folders: list(path),
+});
 
 export interface FileEntry {
   kind: 'file';
@@ -89,21 +125,21 @@ export function readRecord(machine: Machine, force = false): InstallRecord {
   const path = recordPath(machine);
   const text = readText(path);
   if (text === undefined) return emptyRecord();
-  let cause: string | undefined;
+
   try {
     const value = parseJsonc(text)?.value;
     if (Number(valueAt(value, ['version'])) > 1)
       throw new Error(`${path} was written by a newer tersel. Use that version or a later one.`);
-    cause = value ? faultIn(value) : 'it is empty';
-    if (!cause) return value as InstallRecord;
+    if (!value) throw new SyntaxError('it is empty');
+    checkShape(value, '');
+    return value as InstallRecord;
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    cause = error.message;
+    if (force) return emptyRecord();
+    throw new Error(
+      `the install record ${path} is damaged (${error.message}), so nothing was changed. Fix it, or write a new one with: tersel install --force`,
+    );
   }
-  if (force) return emptyRecord();
-  throw new Error(
-    `the install record ${path} is damaged (${cause}), so nothing was changed. Fix it, or write a new one with: tersel install --force`,
-  );
 }
 
 export function writeRecord(machine: Machine, record: InstallRecord): void {

@@ -62,15 +62,15 @@ export const SUBJECTS: Subject[] = [
     fullContext: 900_000,
   },
   { name: 'copilot-cli', id: 'copilot-cli', driver: copilotDriver, status: /exit code 3>$/, fullContext: 900_000 },
-  { name: 'opencode', id: 'opencode', driver: opencodeDriver, status: /\nExit code 3$/, fullContext: 195_000 },
+  { name: 'opencode', id: 'opencode', driver: opencodeDriver, status: /\nExit code 3$/, fullContext: 295_000 },
   {
     name: 'opencode 2',
     id: 'opencode',
     driver: opencode2Driver,
     status: /\nExited with code 3$/,
-    fullContext: 195_000,
+    fullContext: 295_000,
   },
-  { name: 'kilo', id: 'kilo', driver: kiloDriver, slow: true, status: /\nExit code 3$/, fullContext: 195_000 },
+  { name: 'kilo', id: 'kilo', driver: kiloDriver, slow: true, status: /\nExit code 3$/, fullContext: 295_000 },
   { name: 'pi', id: 'pi', driver: piDriver, status: /Command exited with code 3$/, fullContext: 195_000 },
   {
     name: 'cline',

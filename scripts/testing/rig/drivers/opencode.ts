@@ -6,7 +6,7 @@ import type { Sandbox } from '../sandbox.ts';
 import type { Interactive } from '../terminal.ts';
 
 function modelSettings(url: string): string {
-  const models = { rig: { limit: { context: 200_000, output: 8000 } } };
+  const models = { rig: { limit: { context: 300_000, output: 8000 } } };
   const rig = { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1`, apiKey: 'not-a-key' }, models };
   return JSON.stringify({ model: 'rig/rig', small_model: 'rig/rig', enabled_providers: ['rig'], provider: { rig } });
 }
