@@ -4,8 +4,8 @@ import { fitted, widthOf } from './text.ts';
 export interface View extends Status {
   /** `error` when tersel's settings cannot be read, which stops its hooks too. */
   mode: 'on' | 'off' | 'error';
-  /** In this conversation, net of what tersel added. */
-  tokensSaved?: number;
+  /** In this conversation, net of what tersel added. A loss is negative. */
+  dollarsSaved?: number;
   branch?: string;
   carry?: boolean;
 }
@@ -44,15 +44,13 @@ function gauge(name: string, percent: number | undefined, cells: number, priorit
   };
 }
 
-function abbreviate(count: number): string {
-  if (count < 1000) return String(count);
-  return count < 999_950 ? `${(count / 1000).toFixed(1)}k` : `${(count / 1e6).toFixed(1)}M`;
-}
+/** The rules alone cost every conversation a little, which is not worth a place on the line. */
+const LEAST_DOLLARS = 0.01;
 
-function saving(tokens = 0): Segment | undefined {
-  if (tokens <= 0) return undefined;
-  const short = `saved ~${abbreviate(tokens)}`;
-  return { text: `${short} tokens`, short, priority: 5 };
+function saving(amount = 0): Segment | undefined {
+  if (Math.abs(amount) < LEAST_DOLLARS) return undefined;
+  const size = `~$${Math.abs(amount).toFixed(2)}`;
+  return amount > 0 ? { text: `saved ${size}`, priority: 5 } : { text: `lost ${size}`, colour: RED, priority: 5 };
 }
 
 function segmentsOf(view: View): Segment[] {
@@ -64,7 +62,7 @@ function segmentsOf(view: View): Segment[] {
     gauge('ctx', view.contextPercent, 10, 7),
     view.carry ? { text: '/carry would save', short: '/carry', colour: YELLOW, priority: 6 } : undefined,
     named(view.model, 2),
-    saving(view.tokensSaved),
+    saving(view.dollarsSaved),
     gauge('5h', view.fiveHourPercent, 5, 4),
     gauge('7d', view.sevenDayPercent, 5, 3),
     named(view.branch, 1),

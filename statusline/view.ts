@@ -2,10 +2,10 @@ import { join, resolve } from 'node:path';
 import { modeOf, readState } from '../hooks/conversation/state.ts';
 import { contextKey } from '../hooks/ledger/ledger.ts';
 import { isCarryWorthSuggesting } from '../hooks/levers/carry/apply.ts';
-import { ledgerTotals } from '../hooks/levers/totals.ts';
+import { loadLeverSettings } from '../hooks/levers/pauses.ts';
+import { dollarsSavedIn } from '../hooks/levers/totals.ts';
 import { readBytes, statOf } from '../hooks/platform/files.ts';
 import { type Machine, repositoryRoot } from '../hooks/platform/machine.ts';
-import { loadSettings } from '../hooks/settings/load.ts';
 import type { View } from './render.ts';
 import type { Status } from './status.ts';
 
@@ -35,8 +35,10 @@ function orNothing<T>(read: () => T): T | undefined {
 }
 
 export function viewOf(machine: Machine, client: string, status: Status): View {
-  const settings = orNothing(() => loadSettings(machine));
   const conversation = { machine, client, id: status.conversation ?? '' };
+  const settings = orNothing(() => loadLeverSettings(conversation));
+  const key = contextKey(client, conversation.id);
+  const known = { model: status.modelId, cacheLifetime: status.cacheLifetime };
   const context = { tokens: status.contextTokens, isCold: status.cacheCold };
   const state = orNothing(() => readState(conversation)) ?? {};
   const mode = settings ? modeOf(state, settings) : 'error';
@@ -44,7 +46,7 @@ export function viewOf(machine: Machine, client: string, status: Status): View {
     ...status,
     mode,
     carry: settings && mode === 'on' && orNothing(() => isCarryWorthSuggesting(conversation, settings, context)),
-    tokensSaved: orNothing(() => ledgerTotals(machine, contextKey(client, conversation.id)).netTokensSaved),
+    dollarsSaved: settings && orNothing(() => dollarsSavedIn(machine, key, settings, known)),
     branch: orNothing(() => branchAt(machine.cwd)),
   };
 }

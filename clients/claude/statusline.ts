@@ -4,6 +4,8 @@ runStatusLine('claude', ({ text, number, is }) => ({
   conversation: text('session_id'),
   cwd: text('workspace', 'current_dir') ?? text('cwd'),
   model: text('model', 'display_name') ?? text('model', 'id'),
+  modelId: text('model', 'id'),
+  cacheLifetime: is('1h', 'prompt_cache', 'ttl') ? '1h' : '5m',
   contextPercent: number('context_window', 'used_percentage'),
   // Despite its name, this is the size of the last request.
   contextTokens: number('context_window', 'total_input_tokens'),

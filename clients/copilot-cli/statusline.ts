@@ -5,6 +5,7 @@ runStatusLine('copilot-cli', ({ text, number }) => ({
   conversation: text('session_id'),
   cwd: text('workspace', 'current_dir') ?? text('cwd'),
   model: text('model', 'display_name') ?? text('model', 'id'),
+  modelId: text('model', 'id'),
   contextPercent:
     number('context_window', 'current_context_used_percentage') ?? number('context_window', 'used_percentage'),
   contextTokens:

@@ -3,6 +3,7 @@ import type { Conversation } from '../conversation/conversation.ts';
 import { modeOf, readState } from '../conversation/state.ts';
 import { readLast } from '../levers/output/last.ts';
 import { askRawNext } from '../levers/output/raw-next.ts';
+import { describePause, readPauses } from '../levers/pauses.ts';
 import { readErrors } from '../platform/error-log.ts';
 import { runProgram } from '../platform/program.ts';
 import { DAY_MS } from '../platform/time.ts';
@@ -24,10 +25,12 @@ const status: Action = (conversation) => {
   const state = readState(conversation);
   const settings = loadSettings(machine);
   const shown = ['persona', 'focus', 'lang', 'compress.enabled', 'carry', 'memory'] as const;
+  const pauses = readPauses(machine, settings).filter((pause) => pause.client === client);
   const error = readErrors(machine).findLast((one) => one.client === client && Date.now() - one.time < DAY_MS);
   return [
     `tersel is ${modeOf(state, settings)} for this conversation, and ${settings.defaultMode} by default.`,
     shown.map((key) => `${key}: ${settings[key]}`).join(', '),
+    ...pauses.flatMap((pause) => describePause(pause, '/tersel')),
     state.outputStyle && 'The persona yields to your output style.',
     error && `Last hook error: ${error.message} Run: tersel doctor`,
   ]

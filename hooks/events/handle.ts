@@ -8,7 +8,8 @@ import { currentMode } from '../conversation/state.ts';
 import { LEVERS } from '../levers/index.ts';
 import type { Handler } from '../levers/lever.ts';
 import { forgetRecent } from '../levers/output/recent.ts';
-import { attempt } from '../platform/error-log.ts';
+import { isReviewDue } from '../levers/pauses.ts';
+import { attempt, logError } from '../platform/error-log.ts';
 import { sweepIfDue } from '../storage/due.ts';
 import { onHistoryReplaced, packAtCompaction } from './compaction.ts';
 import { onEnd } from './end.ts';
@@ -67,6 +68,16 @@ async function askLevers(conversation: LiveConversation, event: Event): Promise<
   return effects;
 }
 
+/** What is done about once a day. */
+async function doChores(conversation: LiveConversation): Promise<void> {
+  await sweepIfDue(conversation);
+  try {
+    if (isReviewDue(conversation.machine)) (await import('../levers/review.ts')).reviewLevers(conversation.machine);
+  } catch (error) {
+    logError(conversation.machine, conversation.client, error);
+  }
+}
+
 const TOOL_EVENTS: Event['type'][] = ['tool-call', 'tool-result', 'list-tools', 'use-tool'];
 
 /** The other events can come from a part of the client, such as its badge, that loads when the rest does not. */
@@ -81,7 +92,7 @@ function reportsMode({ capabilities }: LiveConversation, { type }: Event, effect
 /** Does all that tersel does about an event. If it throws, the caller must let the client carry on unchanged. */
 export async function handle(conversation: LiveConversation, event: Event): Promise<Effects> {
   if (SIGNS_OF_LIFE.includes(event.type)) attempt(conversation, () => leaveSignOfLife(conversation));
-  if (event.type === 'start' || event.type === 'prompt') await sweepIfDue(conversation);
+  if (event.type === 'start' || event.type === 'prompt') await doChores(conversation);
   const effects = [...(await dispatch(conversation, event)), ...(await askLevers(conversation, event))];
   if (reportsMode(conversation, event, effects)) {
     // Broken settings must not take away the reply that explains them.

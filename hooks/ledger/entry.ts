@@ -21,8 +21,10 @@ export interface LedgerRecord {
   cacheLifetime?: CacheLifetime;
   /** Of the first request after a carry or a load: the tokens that stayed in the cache, or that a `memory` entry has counted. */
   tokensKept?: number;
-  /** Of a look-up after a carry: the context that its request is credited with, although only the carry made it needed. */
+  /** Of a look-up or a refetch after a carry: the context that only the carry made needed, as far as it was paid or credited. */
   requestTokens?: number;
+  /** Of a refetch: what the model wrote in the requests that did nothing else. */
+  outputTokens?: number;
   /** The cache had expired when the carry or the requests were made, so it would have been written again anyway. */
   wasCold?: boolean;
 }
@@ -56,6 +58,7 @@ function isEntry(entry: LedgerEntry | undefined): entry is LedgerEntry {
     isCountOrAbsent(entry.requests) &&
     isCountOrAbsent(entry.tokensKept) &&
     isCountOrAbsent(entry.requestTokens) &&
+    isCountOrAbsent(entry.outputTokens) &&
     typeof entry.event === 'string' &&
     typeof entry.client === 'string' &&
     typeof entry.project === 'string' &&
@@ -69,10 +72,11 @@ function isEntry(entry: LedgerEntry | undefined): entry is LedgerEntry {
   );
 }
 
-/** Visits the entries in some lines, and returns the number of lines that could not be read. */
-export function parseLines(text: string, visit: (entry: LedgerEntry) => void): number {
+/** Visits the entries in the lines that have the text `wanted`, and returns the number of lines that could not be read. */
+export function parseLines(text: string, visit: (entry: LedgerEntry) => void, wanted = ''): number {
   let damaged = 0;
   for (const line of text.replaceAll('\r', '\n').split('\n')) {
+    if (!line.includes(wanted)) continue;
     const entry = parseRecord<LedgerEntry>(line.trim());
     if (isEntry(entry)) visit(entry);
     else if (line.trim()) damaged++;

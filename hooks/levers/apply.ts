@@ -2,14 +2,14 @@ import type { Conversation, LiveConversation } from '../conversation/conversatio
 import type { Effects } from '../conversation/effects.ts';
 import { readState } from '../conversation/state.ts';
 import { recordInLedger } from '../ledger/ledger.ts';
-import { loadSettings } from '../settings/load.ts';
 import type { Decision, Setup } from './lever.ts';
+import { loadLeverSettings } from './pauses.ts';
 
 /** What a lever's side in the hooks needs around its decision. */
 
 export function setupOf(conversation: LiveConversation): Setup {
-  const { machine, capabilities, agent } = conversation;
-  return { settings: loadSettings(machine), capabilities, conversation: readState(conversation), agent };
+  const { capabilities, agent } = conversation;
+  return { settings: loadLeverSettings(conversation), capabilities, conversation: readState(conversation), agent };
 }
 
 /** Counts a decision, and returns what the client is to do about it. */

@@ -8,7 +8,7 @@ import type { Event } from '../conversation/events.ts';
 import type { ConversationState } from '../conversation/state.ts';
 import type { Carry } from '../history/carry/text.ts';
 import type { LedgerEntry, LedgerRecord } from '../ledger/entry.ts';
-import type { Settings } from '../settings/schema.ts';
+import type { SettingKey, Settings } from '../settings/schema.ts';
 
 /** A lever is one way of saving. docs/architecture.md says how to add one. */
 
@@ -71,6 +71,13 @@ export interface Lever<State = unknown> {
   /** The events of the ledger that it is credited with. */
   events: readonly string[];
   credit(entry: LedgerEntry): Credit;
+  /**
+   * Lets it pause itself when it has lost money. The ledger must have `leastUses` recent entries of the event `use`, and
+   * `setting` then counts as off. A lever that is a cost by design has none.
+   */
+  pause?: { setting: SettingKey; use: string; leastUses: number };
+  /** For a row that shows the price of other levers: the id of the one whose pause an entry counts towards. */
+  causedBy?(entry: LedgerEntry): string;
   /** Whether the settings ask for it, and the client allows it. Without this and `decide`, it is only counted. */
   isAvailable?(setup: Setup): boolean;
   decide?(state: State | undefined, event: Event, setup: Setup): Decision<State>;

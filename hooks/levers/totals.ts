@@ -5,21 +5,17 @@ import { ledgerPath } from '../ledger/ledger.ts';
 import { scanLedger } from '../ledger/scan.ts';
 import { ifPresent, parseRecord, readBytes, writeAtomic } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
-import { creditsOf } from './index.ts';
+import type { Settings } from '../settings/schema.ts';
+import { type Circumstances, trackWorth } from './worth.ts';
 
-export interface Totals {
-  calls: number;
-  netTokensSaved: number;
-}
-
-/** The totals of the ledger's first `end` bytes. */
-interface Checkpoint extends Totals {
+/** Says where in the ledger's first `end` bytes each conversation begins. */
+interface Checkpoint {
   version: 1;
   end: number;
   /** A hash of the bytes just before `end`, which tells when the ledger was edited or started afresh. */
   seam: string;
-  /** Those of the conversations that were active last, by their keys, oldest first. The first release kept none. */
-  conversations?: [key: string, totals: Totals][];
+  /** Those that were active last, by their keys, oldest first. Earlier releases kept totals in tokens and no `from`. */
+  conversations?: [key: string, place: { from?: number }][];
 }
 
 const KEPT_CONVERSATIONS = 500;
@@ -38,49 +34,53 @@ function seamAt(path: string, end: number): string | undefined {
   }
 }
 
-const areTotals = (totals?: Totals): boolean => [totals?.calls, totals?.netTokensSaved].every(Number.isSafeInteger);
+const isOffset = (value: unknown): boolean => Number.isSafeInteger(value) && Number(value) >= 0;
 
 function readCheckpoint(path: string, ledger: string): Checkpoint | undefined {
   const saved = parseRecord<Checkpoint>(readBytes(path)?.toString());
-  if (saved?.version !== 1 || !areTotals(saved) || !Number.isSafeInteger(saved.end)) return undefined;
+  if (saved?.version !== 1 || !isOffset(saved.end)) return undefined;
   const { end, seam, conversations = [] } = saved;
-  const isSound = Array.isArray(conversations) && conversations.every((one) => areTotals(one?.[1]));
+  const isSound = Array.isArray(conversations) && conversations.every((one) => one?.[1] && isOffset(one[1].from ?? 0));
   return isSound && end > 0 && seamAt(ledger, end) === seam ? saved : undefined;
 }
 
-const NOTHING: Totals = { calls: 0, netTokensSaved: 0 };
-
-function plus({ calls, netTokensSaved }: Totals, entry: LedgerEntry): Totals {
-  const net = creditsOf(entry).reduce((sum, [, { saved = 0, spent = 0 }]) => sum + saved - spent, 0);
-  return { calls: calls + Number(entry.event === 'replace'), netTokensSaved: netTokensSaved + net };
-}
+const keyOf = ({ conversation, context = '' }: LedgerEntry): string => conversation ?? context;
 
 /**
- * The totals of the conversation with this key and of its subagents, or without a key those of all. It reads only what
- * was appended since the last checkpoint. Hooks do nothing but append, and a checkpoint is true of a start of the
- * ledger whoever wrote it last, so no lock is needed.
+ * A byte before which the ledger has no entry of this conversation. It reads only what was appended since the last
+ * checkpoint. Hooks do nothing but append, and a checkpoint is true of a start of the ledger whoever wrote it last, so
+ * no lock is needed.
  */
-export function ledgerTotals(machine: Machine, key?: string): Totals {
+function findStart(machine: Machine, key: string): number | undefined {
   const ledger = ledgerPath(machine);
   const path = ownPath(machine, 'state', 'ledger-totals.json');
   const checkpoint = readCheckpoint(path, ledger);
   const byKey = new Map(checkpoint?.conversations);
-  let totals: Totals = { calls: checkpoint?.calls ?? 0, netTokensSaved: checkpoint?.netTokensSaved ?? 0 };
-  const from = checkpoint?.end ?? 0;
-  const { end = from } = scanLedger(ledger, from, (entry) => {
-    const own = entry.conversation ?? entry.context ?? '';
-    const before = byKey.get(own) ?? NOTHING;
+  const known = checkpoint?.end ?? 0;
+  const { end = known } = scanLedger(ledger, known, (entry, from) => {
+    const place = byKey.get(keyOf(entry)) ?? { from };
     // Setting a key anew moves it to the end.
-    byKey.delete(own);
-    byKey.set(own, plus(before, entry));
-    totals = plus(totals, entry);
+    byKey.delete(keyOf(entry));
+    byKey.set(keyOf(entry), place);
   });
   try {
     const conversations = [...byKey].slice(-KEPT_CONVERSATIONS);
-    if (end - from > LAG_BYTES)
-      writeAtomic(path, JSON.stringify({ version: 1, end, seam: seamAt(ledger, end), ...totals, conversations }));
+    if (end - known > LAG_BYTES)
+      writeAtomic(path, JSON.stringify({ version: 1, end, seam: seamAt(ledger, end), conversations }));
   } catch {
-    // The totals are right without a checkpoint, only slower to get.
+    // The total is right without a checkpoint, only slower to get.
   }
-  return key === undefined ? totals : (byKey.get(key) ?? NOTHING);
+  return byKey.has(key) ? (byKey.get(key)?.from ?? 0) : undefined;
+}
+
+/** What was saved in the conversation with this key and in its subagents. A loss is negative. */
+export function dollarsSavedIn(machine: Machine, key: string, settings: Settings, known: Circumstances = {}): number {
+  const from = findStart(machine, key);
+  const worthOf = trackWorth(settings);
+  let saved = 0;
+  const add = (entry: LedgerEntry): void => {
+    if (keyOf(entry) === key) for (const { dollars } of worthOf(entry, known).values()) saved += dollars;
+  };
+  if (from !== undefined) scanLedger(ledgerPath(machine), from, add, key);
+  return saved;
 }

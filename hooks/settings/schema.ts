@@ -192,6 +192,15 @@ export const SCHEMA = {
       "The tokens in context above which to carry. With 0, the model's prices decide.",
     ),
   ),
+  autoPause: careful(
+    only(true),
+    setting(
+      flag,
+      'AUTO_PAUSE',
+      true,
+      'Pause carrying, deferring tools or shrinking output in a client where it has lost money in the last 30 days.',
+    ),
+  ),
   memory: careful(
     only(false),
     setting(flag, 'MEMORY', true, "Start a new conversation with a short note on the project's last one."),

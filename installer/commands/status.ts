@@ -1,5 +1,6 @@
 import { runConfig } from '../../hooks/commands/config.ts';
 import { signsOfLife } from '../../hooks/conversation/heard.ts';
+import { describePause, type Pause, readPauses } from '../../hooks/levers/pauses.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { findSetting, loadSettings, readLayers } from '../../hooks/settings/load.ts';
 import type { Mode } from '../../hooks/settings/schema.ts';
@@ -30,9 +31,11 @@ interface ClientStatus {
   gaps: string[];
   /** What an organisation's policy takes away. */
   policy?: string;
+  /** The levers that have lost money there. */
+  paused: Pause[];
 }
 
-function clientStatuses(machine: Machine, record: InstallRecord): ClientStatus[] {
+function clientStatuses(machine: Machine, record: InstallRecord, pauses: Pause[]): ClientStatus[] {
   return record.installations.flatMap((installation) => {
     const client = clientOf(installation);
     if (!client) return [];
@@ -47,14 +50,19 @@ function clientStatuses(machine: Machine, record: InstallRecord): ClientStatus[]
       silent: checkSilence(record, { client, target, installation }).some(({ level }) => level === 'fail'),
       gaps: gapsOf(client, target, installation),
       policy: policyNotice(client, target),
+      paused: pauses.filter((pause) => pause.client === client.id),
     };
   });
 }
 
-function describeClient({ name, root, hearing, silent, gaps, policy }: ClientStatus, { home }: Machine): string[] {
+function describeClient(
+  { name, root, hearing, silent, gaps, policy, paused }: ClientStatus,
+  machine: Machine,
+): string[] {
   const state = silent ? 'it had a conversation that tersel never heard of' : (hearing ?? 'rules installed');
-  const details = [policy, gaps.length > 0 && describeGaps(gaps)].filter(Boolean);
-  return [`  ${name} (${withTilde(root, home)}): ${state}`, ...details.map((line) => `    ${line}`)];
+  const pauses = paused.flatMap((pause) => describePause(pause, ownCommand(machine)));
+  const details = [policy, gaps.length > 0 && describeGaps(gaps), ...pauses].filter(Boolean);
+  return [`  ${name} (${withTilde(root, machine.home)}): ${state}`, ...details.map((line) => `    ${line}`)];
 }
 
 function showStatus({ machine, terminal }: Invocation): number {
@@ -63,7 +71,7 @@ function showStatus({ machine, terminal }: Invocation): number {
   const setBy = findSetting('defaultMode', machine.env, readLayers(machine))?.where;
   const { record } = loadRecord(machine);
   const version = record.installations.find(({ client }) => client === PROGRAM_ID)?.version ?? VERSION;
-  const clients = clientStatuses(machine, record);
+  const clients = clientStatuses(machine, record, readPauses(machine, settings));
   const hasErrors = checkErrors(machine, undefined).length > 0;
   const hasFaults = record.installations.some((one) => hasFailure(checkInstallation(machine, one, { record })));
   const tersel = ownCommand(machine);

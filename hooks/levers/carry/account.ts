@@ -16,6 +16,7 @@ export function readAccount(conversation: Conversation): CarryAccount {
     stored?.removedTokens,
     stored?.prefixTokens ?? 0,
     stored?.floorTokens ?? 0,
+    stored?.checked?.records ?? 0,
     stored?.offered?.tokens ?? 0,
     stored?.carriedFrom?.tokens ?? 0,
     stored?.carriedFrom?.countedTokens ?? 0,

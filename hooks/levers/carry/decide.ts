@@ -34,6 +34,8 @@ export interface CarryAccount {
     /** The carry's text, where the ledger has it as `memory` already. */
     countedTokens?: number;
   };
+  /** How many records of the transcript and how many of `contexts` there were at the last look for refetches. */
+  checked?: { records: number; requests: number };
   model?: string;
   /** `contexts` begins at a carry or a compaction, and not at the start. */
   wasReplaced?: boolean;
@@ -51,7 +53,7 @@ export const USUAL_THRESHOLD = 120_000;
 export const NEW_ACCOUNT: CarryAccount = { contexts: [], removedTokens: 0 };
 
 /** With no carry in the history, nothing is credited and one can be made again. */
-const UNCARRIED = { ...NEW_ACCOUNT, floorTokens: undefined, carriedFrom: undefined };
+const UNCARRIED = { ...NEW_ACCOUNT, floorTokens: undefined, carriedFrom: undefined, checked: undefined };
 
 /** The first request after a carry shows what it left. */
 function countCarry(account: CarryAccount, tokens: number, { model, cacheLifetime }: ContextUse): LedgerRecord[] {

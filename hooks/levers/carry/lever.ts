@@ -1,7 +1,7 @@
 import { type Tokens, writeKind } from '../../billing/request.ts';
 import type { LedgerEntry } from '../../ledger/entry.ts';
 import type { Credit, Lever } from '../lever.ts';
-import { applyCarry } from './apply.ts';
+import { onIdle } from './apply.ts';
 import { type CarryAccount, decide, isAvailable } from './decide.ts';
 
 /**
@@ -9,7 +9,7 @@ import { type CarryAccount, decide, isAvailable } from './decide.ts';
  * requests that followed, that first one included, as they would have been and as they were.
  */
 function credit(entry: LedgerEntry): Credit {
-  const { event, tokensBefore, tokensAfter, tokensKept = 0, requestTokens = 0, wasCold } = entry;
+  const { event, tokensBefore, tokensAfter, tokensKept = 0, requestTokens = 0, outputTokens = 0, wasCold } = entry;
   const removed = tokensBefore - tokensAfter;
   const writtenNotRead = (tokens: number): Partial<Tokens> => ({
     [writeKind(entry.cacheLifetime)]: tokens,
@@ -19,6 +19,11 @@ function credit(entry: LedgerEntry): Credit {
   if (event === 'carried') return { saved: removed, tokens: { cacheRead: removed } };
   // A look-up in the history file takes a request that only the carry made needed.
   if (event === 'reread') return { saved: -requestTokens, tokens: { cacheRead: -requestTokens } };
+  // What was fetched again is written to the cache, where it would have been read.
+  if (event === 'refetch') {
+    const tokens = { ...writtenNotRead(-tokensAfter), cacheRead: tokensAfter - requestTokens, output: -outputTokens };
+    return { saved: -tokensAfter - requestTokens, tokens };
+  }
   // A cold cache would have been written again whole.
   if (wasCold) return { tokens: writtenNotRead(removed) };
   const rewritten = Math.max(0, tokensAfter - tokensKept);
@@ -28,9 +33,10 @@ function credit(entry: LedgerEntry): Credit {
 export const carry: Lever<CarryAccount> = {
   id: 'carry',
   title: 'carrying long histories',
-  events: ['carry', 'carried', 'reread'],
+  events: ['carry', 'carried', 'reread', 'refetch'],
   credit,
+  pause: { setting: 'carry', use: 'carry', leastUses: 5 },
   isAvailable,
   decide,
-  on: { idle: applyCarry },
+  on: { idle: onIdle },
 };

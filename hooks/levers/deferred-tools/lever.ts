@@ -25,6 +25,7 @@ export const deferredTools: Lever<string[]> = {
   title: 'deferring unused tools',
   events: ['deferred', 'tool-load'],
   credit,
+  pause: { setting: 'deferTools', use: 'tool-load', leastUses: 5 },
   isAvailable,
   decide,
   on: { 'choose-tools': onChooseTools, 'deferred-requests': onDeferredRequests },

@@ -3,9 +3,9 @@ import { MIN_CHARS } from '../../compress/options.ts';
 import type { Outcome } from '../../compress/types.ts';
 import type { Conversation } from '../../conversation/conversation.ts';
 import { modeOf, readState } from '../../conversation/state.ts';
-import { loadSettings } from '../../settings/load.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { sweepIfDue } from '../../storage/due.ts';
+import { loadLeverSettings } from '../pauses.ts';
 import { takeRawNext } from './raw-next.ts';
 import { noteRun } from './recent.ts';
 import type { ToolCall } from './shrink.ts';
@@ -15,7 +15,7 @@ const keep = (reason: string): Outcome => ({ action: 'keep', reason });
 /** The settings to shrink with, or the reason not to. */
 function settingsOrReason(conversation: Conversation, { result }: ToolCall): Settings | string {
   if (result.output.length < MIN_CHARS) return 'too small to gain from';
-  const settings = loadSettings(conversation.machine);
+  const settings = loadLeverSettings(conversation);
   if (modeOf(readState(conversation), settings) === 'off') return 'tersel is off';
   if (!settings['compress.enabled']) return 'compression is off';
   const excluded = toolExclusion(result, settings['compress.tools']);

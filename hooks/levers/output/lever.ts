@@ -10,6 +10,7 @@ export const output: Lever<Seen[]> = {
     saved: tokensBefore - tokensAfter,
     historyTokens: tokensBefore - tokensAfter,
   }),
+  pause: { setting: 'compress.enabled', use: 'replace', leastUses: 50 },
   isAvailable,
   decide,
 };
@@ -20,4 +21,5 @@ export const rereading: Lever = {
   title: 'reading originals back',
   events: ['reread'],
   credit: creditCost,
+  causedBy: ({ original }) => (original?.startsWith('history-') ? 'carry' : output.id),
 };

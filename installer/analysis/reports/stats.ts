@@ -83,6 +83,7 @@ function detailsTable({ tokensSpent, carries, deferred }: Report): Table {
     ['not sent after carries', carries.tokensNotSent],
     ['cache rewrites after carries', -carries.tokensRewritten],
     ['look-ups after carries', -carries.lookUpTokens],
+    ['fetched again after carries', -carries.refetchTokens],
     ['not sent of deferred tools', deferred.tokensNotSent],
     ['loading deferred tools', -deferred.loadTokens],
     ...Object.entries(COST_NAMES).map(([cost, name]): [string, number] => [

@@ -5,17 +5,17 @@ import { carry } from '../../../hooks/levers/carry/lever.ts';
 import { deferredTools } from '../../../hooks/levers/deferred-tools/lever.ts';
 import { LEVERS } from '../../../hooks/levers/index.ts';
 import type { Lever } from '../../../hooks/levers/lever.ts';
+import { addWorth, noWorth, trackWorth, type Worth } from '../../../hooks/levers/worth.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
 import { shareOf, toMicroDollars } from '../figures.ts';
 import { type Selection, UNKNOWN } from '../spend/conversations.ts';
-import { byGrouping, entryOf, GROUPINGS, type Grouping, listPricing } from '../spend/spend.ts';
-import type { Matches } from './matches.ts';
+import { byGrouping, entryOf, GROUPINGS, type Grouping } from '../spend/spend.ts';
+import { circumstancesOf, type Matches } from './matches.ts';
 import { COST_NAMES, type Report, type Reread } from './report.ts';
 import { addTo, bestFirst, countOriginal, type Rows, trackOriginals, withSpend } from './rows.ts';
-import { addWorth, noWorth, trackWorth, type Worth } from './worth.ts';
 
-const OF_CARRIES = ['carry', 'carried', 'look-up'];
+const OF_CARRIES = ['carry', 'carried', 'look-up', 'refetch'];
 
 /** What an entry that names no command is listed under. */
 function labelOf(entry: LedgerEntry): string {
@@ -50,7 +50,8 @@ const MAX_MODELS = 20;
 const noSum = (): EventSum => ({ entries: 0, requests: 0, saved: 0 });
 
 /** A read that took a request of its own is a look-up after a carry. */
-const eventOf = ({ event, requestTokens }: LedgerEntry): string => (requestTokens === undefined ? event : 'look-up');
+const eventOf = ({ event, requestTokens }: LedgerEntry): string =>
+  event === 'reread' && requestTokens !== undefined ? 'look-up' : event;
 
 function addToEvent({ byEvent, unknownModels }: Tally, entry: LedgerEntry, { saved }: Worth): void {
   const { requests = 0, model = '(unnamed)' } = entry;
@@ -77,6 +78,8 @@ function detailsOf({ byEvent, byLever, unknownModels }: Tally): Pick<Report, 'ca
       tokensNotSent: sum('carried').saved,
       tokensRewritten: -sum('carry').saved,
       lookUpTokens: -sum('look-up').saved,
+      refetchRequests: sum('refetch').requests,
+      refetchTokens: -sum('refetch').saved,
       ...totalsOf(carry),
       unknownModels: [...unknownModels],
     },
@@ -142,14 +145,14 @@ export function addUp(machine: Machine, { calendar, since }: Selection, matches:
     dollarsOfMatched: 0,
   };
   const causeOf = trackOriginals();
-  const worthOf = trackWorth(listPricing(settings));
+  const worthOf = trackWorth(settings);
   let unknownEntries = 0;
   const damagedLines = readLedger(machine, (entry) => {
     const { event, original } = entry;
     if (!LEVERS.some(({ events }) => events.includes(event))) return void unknownEntries++;
     const spend = matches.spendFor(entry);
     // Entries that are not selected still say what is in context, and which command made an original.
-    const worths = worthOf(entry, spend);
+    const worths = worthOf(entry, circumstancesOf(entry, spend));
     const cause = causeOf(entry);
     if (!matches.isSelected(entry)) return;
     for (const [lever, one] of worths) addWorth(entryOf(tally.byLever, lever, noWorth), one);

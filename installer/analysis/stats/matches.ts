@@ -1,10 +1,11 @@
 import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
 import { contextKey, readLedger } from '../../../hooks/ledger/ledger.ts';
+import type { Circumstances } from '../../../hooks/levers/worth.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { allows, conversationsOf, type PastConversation, type Selection } from '../spend/conversations.ts';
 import { findLogs, type Log } from '../spend/logs.ts';
 import type { Reading } from '../spend/paid.ts';
-import { type ConversationSpend, type Spend, spendOf } from '../spend/spend.ts';
+import { type ConversationSpend, requestsHolding, type Spend, spendOf } from '../spend/spend.ts';
 
 /** The conversations that the ledger has entries of, with what their transcripts say that they cost. */
 export interface Matches {
@@ -21,6 +22,14 @@ function keysOf({ client, id, subagents }: PastConversation): string[] {
 }
 
 const keyOf = ({ conversation, context = '' }: LedgerEntry): string => conversation ?? context;
+
+/** A transcript tells of the later requests only for the main agent. */
+export function circumstancesOf({ client, context, time }: LedgerEntry, spend?: ConversationSpend): Circumstances {
+  if (!spend) return {};
+  const { model, cacheLifetime, timeline, conversation } = spend;
+  const isLogged = timeline.length > 0 && context === contextKey(client, conversation.id);
+  return { model, cacheLifetime, reads: isLogged ? Math.max(0, requestsHolding(timeline, time) - 1) : undefined };
+}
 
 /** Reads the transcripts of the newest `limit` conversations that have a selected entry, or of all such. */
 export function matchLedger(

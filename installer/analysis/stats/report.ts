@@ -40,7 +40,10 @@ export interface Carries {
   /** The requests that read a history file, and their contexts. What they read counts as a re-read. */
   lookUps: number;
   lookUpTokens: number;
-  /** Both are net of the rewrites and the look-ups. */
+  /** The requests that only fetched folded files and commands again, and the tokens of those and of what came back. */
+  refetchRequests: number;
+  refetchTokens: number;
+  /** Both are net of the rewrites, the look-ups and the refetches. */
   tokensSaved: number;
   dollars: number;
   /** The models that got the flat prices, because the price table does not have them. */

@@ -1,8 +1,8 @@
 import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
+import type { Worth } from '../../../hooks/levers/worth.ts';
 import { toMicroDollars } from '../figures.ts';
 import { entryOf, type SpendRow } from '../spend/spend.ts';
 import type { PricedRow, Reread, Row } from './report.ts';
-import type { Worth } from './worth.ts';
 
 type Cause = Pick<LedgerEntry, 'label' | 'steps'>;
 

@@ -1,11 +1,11 @@
-import { priceRequest } from '../../../hooks/billing/prices.ts';
-import { writeKind } from '../../../hooks/billing/request.ts';
-import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
-import { contextKey } from '../../../hooks/ledger/ledger.ts';
-import { creditsOf, LEVERS } from '../../../hooks/levers/index.ts';
-import type { Lever } from '../../../hooks/levers/lever.ts';
-import { type ConversationSpend, requestsHolding } from '../spend/spend.ts';
-import type { Pricing } from '../spend/steps.ts';
+import { type Prices, priceRequest, pricesOf } from '../billing/prices.ts';
+import { type CacheLifetime, writeKind } from '../billing/request.ts';
+import type { LedgerEntry } from '../ledger/entry.ts';
+import type { Settings } from '../settings/schema.ts';
+import { creditsOf, LEVERS } from './index.ts';
+import type { Lever } from './lever.ts';
+
+/** Turns the ledger into dollars, for `stats`, the status line and the review that pauses a lever. */
 
 /** The net tokens saved in one agent's context. */
 interface ContextSavings {
@@ -64,10 +64,12 @@ function trackCacheReads(): (entry: LedgerEntry, tokens: number) => number {
   };
 }
 
-/** The requests that read an entry's tokens from the cache, if its conversation's transcript tells. */
-function loggedReads({ client, context, time }: LedgerEntry, spend: ConversationSpend | undefined): number | undefined {
-  if (!spend?.timeline.length || context !== contextKey(client, spend.conversation.id)) return undefined;
-  return Math.max(0, requestsHolding(spend.timeline, time) - 1);
+/** What is known of an entry's conversation from outside the ledger. */
+export interface Circumstances {
+  model?: string;
+  cacheLifetime?: CacheLifetime;
+  /** The requests that read the entry's tokens from the cache. */
+  reads?: number;
 }
 
 /** What one entry, or several, came to for one lever or for several. */
@@ -95,13 +97,15 @@ export function addWorth(total: Worth, more: Worth): Worth {
  * Returns a function to be given every entry in order, which answers with its worth by lever. Without a transcript the
  * later requests are known only by their own entries, so an entry can bring the reads of any lever.
  */
-export function trackWorth({
-  pricesFor,
-}: Pricing): (entry: LedgerEntry, spend: ConversationSpend | undefined) => Map<Lever, Worth> {
+export function trackWorth(settings: Settings): (entry: LedgerEntry, known?: Circumstances) => Map<Lever, Worth> {
   const trackers = new Map<Lever, ReturnType<typeof trackCacheReads>>();
-  return (entry, spend) => {
+  const prices = new Map<string | undefined, Prices>();
+  const pricesFor = (model?: string): Prices => {
+    if (!prices.has(model)) prices.set(model, pricesOf(settings, model));
+    return prices.get(model) as Prices;
+  };
+  return (entry, { model, cacheLifetime, reads } = {}) => {
     const credits = new Map(creditsOf(entry));
-    const reads = loggedReads(entry, spend);
     const worths = new Map<Lever, Worth>();
     for (const lever of LEVERS) {
       const credit = credits.get(lever);
@@ -110,8 +114,8 @@ export function trackWorth({
       const cacheRead =
         reads === undefined ? (trackers.get(lever)?.(entry, historyTokens) ?? 0) : reads * historyTokens;
       if (!credit && cacheRead === 0) continue;
-      const stay = { [writeKind(spend?.cacheLifetime)]: historyTokens, cacheRead };
-      const dollars = priceRequest(tokens, pricesFor(entry.model)) + priceRequest(stay, pricesFor(spend?.model));
+      const stay = { [writeKind(cacheLifetime)]: historyTokens, cacheRead };
+      const dollars = priceRequest(tokens, pricesFor(entry.model)) + priceRequest(stay, pricesFor(model));
       worths.set(lever, { saved, spent, dollars, cacheWriteTokens: historyTokens, cacheReadTokens: cacheRead });
     }
     return worths;
