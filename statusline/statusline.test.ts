@@ -40,17 +40,28 @@ test("it shows the quotas, and this conversation's mode", () => {
   expect(draw({ session_id: 'other' })).toMatch(/^\[tersel\]/);
 });
 
-test('it shows the net saving of this conversation and its subagents, and nothing until there is one', () => {
+test("it shows the net dollars of this conversation and its subagents, at its model's prices, from a cent on", () => {
   const { draw, conversation } = open();
   const save = (who, tokensBefore) =>
     recordInLedger(who, { event: 'replace', charsBefore: 9, charsAfter: 8, tokensBefore, tokensAfter: 100 });
   save({ ...conversation, id: 'other' }, 90_100);
   recordInLedger(conversation, { ...costOf('rules', ''), tokensAfter: 400 });
   save(conversation, 300);
-  expect(draw()).not.toContain('saved');
-  save({ ...conversation, agent: 'a1' }, 1800);
-  expect(draw()).toContain('  saved ~1.5k tokens  ');
-  expect(draw({ session_id: 'other' })).toContain('  saved ~90.0k tokens  ');
+  expect(draw()).not.toContain('$');
+  save({ ...conversation, agent: 'a1' }, 20_300);
+  expect(draw()).toContain('  saved ~$0.10  ');
+  expect(draw({ session_id: 'other' })).toContain('  saved ~$0.45  ');
+  expect(draw({ session_id: 'other', prompt_cache: { ttl: '1h' } })).toContain('  saved ~$0.72  ');
+});
+
+test('a carry that saved tokens and cost money is a loss, in red, of the size that stats gives', () => {
+  const { box, draw, conversation } = open();
+  const sizes = { charsBefore: 0, charsAfter: 0, model: 'claude-opus-5-6' };
+  recordInLedger(conversation, { event: 'carry', ...sizes, tokensBefore: 150_000, tokensAfter: 50_000 });
+  recordInLedger(conversation, { event: 'carried', ...sizes, tokensBefore: 450_000, tokensAfter: 150_000 });
+  expect(draw()).toContain('  lost ~$0.18  ');
+  expect(box.tersel(['stats']).stdout).toMatch(/net +250,000 +-\$0\.18/);
+  expect(render({ mode: 'on', dollarsSaved: -0.18 }, 80, true)).toContain('\x1b[31mlost ~$0.18');
 });
 
 test('a carry is marked over the threshold, sooner with a cold cache, and never when it is off', () => {
@@ -94,7 +105,7 @@ test('whatever the names and the width, it is one line that fits and has no cont
   fc.assert(
     fc.property(name, name, fc.integer({ min: 1, max: 150 }), (model, branch, width) => {
       const gauges = { contextPercent: 55, fiveHourPercent: 3, sevenDayPercent: 99 };
-      const line = render({ mode: 'on', model, branch, carry: true, tokensSaved: 9_876_543, ...gauges }, width, false);
+      const line = render({ mode: 'on', model, branch, carry: true, dollarsSaved: -9876.5, ...gauges }, width, false);
       expect(widthOf(line)).toBeLessThanOrEqual(width);
       expect(line).not.toMatch(/[\x00-\x1f\x7f-\x9f]/);
     }),

@@ -15,7 +15,7 @@ interface Checkpoint {
   /** A hash of the bytes just before `end`, which tells when the ledger was edited or started afresh. */
   seam: string;
   /** Those that were active last, by their keys, oldest first. Earlier releases kept totals in tokens and no `from`. */
-  conversations?: [key: string, place: { from?: number }][];
+  conversations: [key: string, place: { from?: number }][];
 }
 
 const KEPT_CONVERSATIONS = 500;
@@ -39,7 +39,7 @@ const isOffset = (value: unknown): boolean => Number.isSafeInteger(value) && Num
 function readCheckpoint(path: string, ledger: string): Checkpoint | undefined {
   const saved = parseRecord<Checkpoint>(readBytes(path)?.toString());
   if (saved?.version !== 1 || !isOffset(saved.end)) return undefined;
-  const { end, seam, conversations = [] } = saved;
+  const { end, seam, conversations } = saved;
   const isSound = Array.isArray(conversations) && conversations.every((one) => one?.[1] && isOffset(one[1].from ?? 0));
   return isSound && end > 0 && seamAt(ledger, end) === seam ? saved : undefined;
 }

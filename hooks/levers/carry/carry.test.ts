@@ -17,7 +17,6 @@ import { forgetPack } from '../../storage/forget.ts';
 import { sweep } from '../../storage/sweep.ts';
 import { creditsOf } from '../index.ts';
 import { readRecent, remember } from '../output/recent.ts';
-import { ledgerTotals } from '../totals.ts';
 import { isCarryWorthSuggesting } from './apply.ts';
 
 const many = (count, item) => Array.from({ length: count }, (_, at) => item(at));
@@ -183,10 +182,11 @@ describe('by default a carry', () => {
     await turn(130_000, 40);
     const path = /read and grep: (.*)/.exec(await carry(true))[1];
     await turn(40_000, 5);
-    const before = ledgerTotals(box.machine).netTokensSaved;
+    const netTokensSaved = () => JSON.parse(box.tersel(['stats', '--json']).stdout).netTokensSaved;
+    const before = netTokensSaved();
     const result = { kind: 'shell', toolName: 'Bash', command: `grep part ${path}`, output: 'part' };
     await send('tool-result', { envelope: { result } });
-    expect(before - ledgerTotals(box.machine).netTokensSaved).toBe(130_000 + 1);
+    expect(before - netTokensSaved()).toBe(130_000 + 1);
   });
 
   test('is no longer credited once the user has gone back in the history, and can be made again', async () => {

@@ -3,7 +3,8 @@ import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { contextKey, ledgerPath } from '../../../hooks/ledger/ledger.ts';
 import { postToolUse } from '../../../hooks/levers/output/apply.ts';
-import { ledgerTotals } from '../../../hooks/levers/totals.ts';
+import { dollarsSavedIn } from '../../../hooks/levers/totals.ts';
+import { defaultSettings } from '../../../hooks/settings/load.ts';
 import { noisyLog, savedPath } from '../../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { claudeReply, claudeTalk } from '../../../scripts/testing/rig/usage.ts';
@@ -80,7 +81,7 @@ test("a carry is credited for the requests after it at its model's prices, less 
   expect(report.netTokensSaved).toBe(3_000_000 - 40_000 - 150_000 - 1000);
   expect(report.estimate.dollars).toBeCloseTo(dollars - (1000 * 3.75) / 1e6, 6);
   expect(nets(report.byCommand)).toEqual({ '(carries)': report.netTokensSaved });
-  expect(ledgerTotals(box.machine)).toEqual({ calls: 0, netTokensSaved: report.netTokensSaved });
+  expect(dollarsSavedIn(box.machine, 'a', defaultSettings())).toBeCloseTo(report.estimate.dollars, 6);
   expect(box.tersel(['stats', '--verbose']).stdout).toMatch(
     /not sent after carries +3,000,000\n.*rewrites after carries +-40,000\n/,
   );
@@ -253,18 +254,19 @@ test.skipIf(process.platform === 'win32')(
     const box = makeSandbox();
     const payload = JSON.parse(readFileSync('clients/claude/fixtures/PostToolUse.Bash.json', 'utf8'));
     const hook = ['/bin/sh', '-c', 'umask 000; exec node "$0"', resolve('dist/hook-claude.js')];
+    const total = () => dollarsSavedIn(box.machine, contextKey('claude', payload.session_id), defaultSettings());
     const calls = Array.from({ length: 32 }, async (_, at) => {
       const tool_response = { stdout: noisyLog(9000, at * 1000), stderr: '' };
       const own = { cwd: box.project, transcript_path: join(box.home, 's.jsonl'), tool_use_id: `t${at}` };
       await box.start(hook, {
         input: JSON.stringify({ ...payload, ...own, tool_input: { command: 'make' }, tool_response }),
       });
-      ledgerTotals(box.machine);
+      total();
     });
     await Promise.all(calls);
-    const { netTokensSaved, ...report } = statsOf(box);
+    const { estimate, ...report } = statsOf(box);
     expect(report).toMatchObject({ calls: 32, damagedLines: 0 });
-    expect(ledgerTotals(box.machine)).toEqual({ calls: 32, netTokensSaved });
+    expect(total()).toBeCloseTo(estimate.dollars, 5);
     const modes = Object.values(box.snapshot('.local/state')).map((file) => file.slice(0, 3));
     expect(new Set(modes)).toEqual(new Set(['700', '600']));
     expect(statSync(ledgerPath(box.machine)).mode & 0o777).toBe(0o600);

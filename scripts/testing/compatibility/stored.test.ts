@@ -7,10 +7,10 @@ import { readLedger } from '../../../hooks/ledger/ledger.ts';
 import { loadFilters, trustPath } from '../../../hooks/levers/output/filters.ts';
 import { readRecent } from '../../../hooks/levers/output/recent.ts';
 import { recentCalls } from '../../../hooks/levers/rules/call-log.ts';
-import { ledgerTotals } from '../../../hooks/levers/totals.ts';
+import { dollarsSavedIn } from '../../../hooks/levers/totals.ts';
 import { loadPack } from '../../../hooks/packs/load.ts';
 import { readErrors } from '../../../hooks/platform/error-log.ts';
-import { loadSettings, readLayers, unknownKeys } from '../../../hooks/settings/load.ts';
+import { defaultSettings, loadSettings, readLayers, unknownKeys } from '../../../hooks/settings/load.ts';
 import { readMemory } from '../../../hooks/storage/handover.ts';
 import { updateNotice } from '../../../installer/install/program/newer-version.ts';
 import { makeSandbox } from '../rig/sandbox.ts';
@@ -58,8 +58,9 @@ test('the ledger, and the checkpoint of its totals', () => {
   const box = oldHome();
   const events = [];
   expect([readLedger(box.machine, ({ event }) => events.push(event)), events]).toEqual([0, ['rules', 'replace']]);
-  // The sample's figures are not the ledger's, which shows that they were taken from it.
-  expect(ledgerTotals(box.machine)).toEqual({ calls: 7, netTokensSaved: 700 });
+  // The checkpoint has only tokens, so the dollars come from the ledger.
+  const saved = dollarsSavedIn(box.machine, '061oq4r1yow70x', defaultSettings());
+  expect(saved).toBeCloseTo(((1488 - 50 - 395) * 3.75) / 1e6, 6);
 });
 
 test('a pack', () => {
