@@ -75,7 +75,7 @@ const pausedIn = (box) => readPauses(box.machine, defaultSettings()).map(({ clie
 
 /** In each turn it reads every file that it no longer has. */
 async function readAllAgain({ held, turn }, turns) {
-  let readAt;
+  let readAt = -1;
   for (let at = 0; at < turns; at++) {
     const isFolded = readAt !== held.carries;
     readAt = held.carries;
