@@ -1,10 +1,11 @@
+import { requestOfSize } from '../../../hooks/billing/request.ts';
 import { type Capabilities, USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
 import { type Effects, effectText, findEffect } from '../../../hooks/conversation/effects.ts';
-import type { ContextUse, Event, ToolResultEvent } from '../../../hooks/conversation/events.ts';
+import type { Event, ToolResultEvent } from '../../../hooks/conversation/events.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { isObject } from '../../../hooks/values.ts';
-import { type Dialect, type Payload, stringOf, toolCallEvent } from '../dialect.ts';
+import { type Dialect, decodeContext, type Payload, stringOf, toolCallEvent } from '../dialect.ts';
 import { firstPresent, repositoryRuleFiles } from '../install/project-rules.ts';
 import type { ToolTable } from '../tools.ts';
 import type { Answers, PluginAnswer, RequestParts } from './protocol.ts';
@@ -23,17 +24,6 @@ export interface PluginClient {
   ruleFiles?(machine: Machine): string[];
   /** `call` is what the client gave its plugin. */
   decodeResult(call: Payload, machine: Machine): Pick<ToolResultEvent, 'call' | 'envelope'>;
-}
-
-function decodeContext({ tokens, requests, model, window, cacheLifetime, isCold }: Payload): ContextUse {
-  return {
-    tokens: Number(tokens) || 0,
-    requests: Array.isArray(requests) ? requests.filter(Number.isFinite) : undefined,
-    model: stringOf(model),
-    window: Number(window) || undefined,
-    cacheLifetime: cacheLifetime === '1h' ? '1h' : '5m',
-    isCold: isCold === true,
-  };
 }
 
 function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): Event | undefined {
@@ -74,6 +64,7 @@ function decodeEvent(client: PluginClient, payload: Payload, machine: Machine): 
       return {
         type: 'idle',
         context: decodeContext(payload),
+        requests: Array.isArray(payload.requests) ? payload.requests.map(requestOfSize) : [],
         headless: payload.headless === true,
         midTurn: payload.midTurn === true,
       };
