@@ -15,8 +15,7 @@ const CHUNK_BYTES = 64 * 1024;
 /** A copy that went through PowerShell is UTF-16. It starts with a byte order mark or a brace, in either byte order. */
 const UTF16_STARTS = [0xfffe, 0xfeff, 0x7b00, 0x007b];
 
-/** `near` is the start of a line at or before the entry's. */
-type Visit = (entry: LedgerEntry, near: number) => void;
+type Visit = (entry: LedgerEntry) => void;
 
 function scanOpen(path: string, file: number, from: number, visit: Visit, wanted: string): Scanned {
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
@@ -25,11 +24,10 @@ function scanOpen(path: string, file: number, from: number, visit: Visit, wanted
     const bytes = chunk.subarray(0, readSync(file, chunk, 0, CHUNK_BYTES, at));
     if (bytes.length === 0) return { damaged, end: at };
     if (at === 0 && UTF16_STARTS.includes(chunk.readUInt16BE(0)))
-      return { damaged: parseLines(readText(path) ?? '', (entry) => visit(entry, 0)) };
+      return { damaged: parseLines(readText(path) ?? '', visit) };
     const linesEnd = bytes.lastIndexOf('\n') + 1 || bytes.lastIndexOf('\r') + 1;
     const length = linesEnd || bytes.length;
-    if (bytes.includes(wanted))
-      damaged += parseLines(bytes.toString('utf8', 0, length), (entry) => visit(entry, at), wanted);
+    if (bytes.includes(wanted)) damaged += parseLines(bytes.toString('utf8', 0, length), visit, wanted);
     if (linesEnd === 0 && bytes.length < CHUNK_BYTES) return { damaged };
     at += length;
   }

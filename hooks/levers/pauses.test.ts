@@ -3,6 +3,7 @@ import { dialect } from '../../clients/claude/dialect.ts';
 import { loggedRequests, noisyLog } from '../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 import { priceRequest, pricesOf } from '../billing/prices.ts';
+import { requestOfSize } from '../billing/request.ts';
 import { estimateTokens } from '../compress/tokens.ts';
 import { effectText, findEffect } from '../conversation/effects.ts';
 import { handle } from '../events/handle.ts';
@@ -58,7 +59,7 @@ function openClient(box, { id = 's', client = 'claude' } = {}) {
     await send({ type: 'prompt', text: 'Go on.' });
     const moves = [...calls.map((call) => ({ role: 'tool', ...call })), { role: 'assistant', text: 'Done.' }];
     const requests = moves.map(request);
-    const advice = await send({ type: 'idle', context: { ...use(), requests } });
+    const advice = await send({ type: 'idle', context: use(), requests: requests.map(requestOfSize) });
     if (findEffect(advice, 'request-carry')) await carry(true);
   };
   return { held, conversation, send, turn, carry };

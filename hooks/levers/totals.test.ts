@@ -1,4 +1,5 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 import { hashText } from '../compress/hash.ts';
@@ -23,19 +24,29 @@ function open() {
   return { box, conversation, save, total, path: ledgerPath(machine) };
 }
 
-test('the total is net, and what lies before the conversation is not read again', () => {
+test('the total is net, and what a checkpoint covers is not read again', () => {
   const { conversation, save, total, path } = open();
   expect(total()).toBe(0);
-  save(200, 30, 'older');
-  expect([total(), total('older')]).toEqual([0, 2000]);
   save(200);
+  save(100, 21, 'other');
+  expect([total(), total('other')]).toEqual([2000, 100]);
+  writeFileSync(path, readFileSync(path).fill(' ', 0, 10_000));
   recordInLedger(conversation, { ...costOf('rules', ''), tokensAfter: 500 });
-  expect(total()).toBe(1500);
-  writeFileSync(path, readFileSync(path, 'utf8').replace(contextKey('pi', 'older'), contextKey('pi', 's')));
-  expect(total()).toBe(1500);
+  expect([total(), total('other')]).toEqual([1500, 100]);
 });
 
-test('a checkpoint with totals in tokens is still used, and its conversations are added up in dollars', () => {
+test('a checkpoint gives the same dollars as the whole ledger, also after a change of model', () => {
+  const { box, conversation, save } = open();
+  const total = (model) => dollarsSavedIn(box.machine, contextKey('pi', 's'), defaultSettings(), { model });
+  save(100);
+  total();
+  recordInLedger(conversation, { ...costOf('reminder', 'Be brief.'), time: Date.now() + 5000 });
+  const resumed = [total(), total('claude-opus-4-6')];
+  rmSync(join(box.home, CHECKPOINT));
+  expect([total('claude-opus-4-6'), total()].reverse()).toEqual(resumed);
+});
+
+test('a checkpoint with totals in tokens still opens, and the ledger is added up in dollars', () => {
   const { box, save, total, path } = open();
   save(200);
   const bytes = readFileSync(path);
@@ -60,14 +71,12 @@ test('a line that is still being written is counted once it is whole', () => {
 
 test('a ledger that was started afresh, or a damaged checkpoint, is added up again', () => {
   const { box, save, total, path } = open();
-  save(200, 30, 'older');
-  total();
   save(200);
   total();
   rmSync(path);
   expect(total()).toBe(0);
   save(500, 21);
   expect(total()).toBe(500);
-  box.write(CHECKPOINT, '{"version":1,"end":"x"}');
+  box.write(CHECKPOINT, '{"version":2,"checkpoints":[null,{"end":"x"},{"end":9,"savings":[7]}]}');
   expect(total()).toBe(500);
 });

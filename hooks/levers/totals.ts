@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { pricesOf } from '../billing/prices.ts';
 import { hashText } from '../compress/hash.ts';
 import type { LedgerEntry } from '../ledger/entry.ts';
 import { ledgerPath } from '../ledger/ledger.ts';
@@ -6,19 +7,21 @@ import { scanLedger } from '../ledger/scan.ts';
 import { ifPresent, parseRecord, readBytes, writeAtomic } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
 import type { Settings } from '../settings/schema.ts';
-import { type Circumstances, trackWorth } from './worth.ts';
+import { type Circumstances, type ContextSavings, trackWorth } from './worth.ts';
 
-/** Says where in the ledger's first `end` bytes each conversation begins. */
+/** What one conversation has come to in the ledger's first `end` bytes. */
 interface Checkpoint {
-  version: 1;
+  key: string;
   end: number;
   /** A hash of the bytes just before `end`, which tells when the ledger was edited or started afresh. */
-  seam: string;
-  /** Those that were active last, by their keys, oldest first. Earlier releases kept totals in tokens and no `from`. */
-  conversations: [key: string, place: { from?: number }][];
+  seam?: string;
+  /** Another model or another price makes it void. */
+  pricing: string;
+  dollars: number;
+  savings: [string, ContextSavings][];
 }
 
-const KEPT_CONVERSATIONS = 500;
+const KEPT_CHECKPOINTS = 20;
 const SEAM_BYTES = 512;
 /** Reading this much again costs less than writing a checkpoint. */
 const LAG_BYTES = 4 * 1024;
@@ -34,53 +37,45 @@ function seamAt(path: string, end: number): string | undefined {
   }
 }
 
-const isOffset = (value: unknown): boolean => Number.isSafeInteger(value) && Number(value) >= 0;
-
-function readCheckpoint(path: string, ledger: string): Checkpoint | undefined {
-  const saved = parseRecord<Checkpoint>(readBytes(path)?.toString());
-  if (saved?.version !== 1 || !isOffset(saved.end)) return undefined;
-  const { end, seam, conversations } = saved;
-  const isSound = Array.isArray(conversations) && conversations.every((one) => one?.[1] && isOffset(one[1].from ?? 0));
-  return isSound && end > 0 && seamAt(ledger, end) === seam ? saved : undefined;
+function isSound(checkpoint: Checkpoint | undefined): boolean {
+  if (!Array.isArray(checkpoint?.savings) || !Number.isSafeInteger(checkpoint.end) || checkpoint.end <= 0) return false;
+  const figures = checkpoint.savings.flatMap((one) => Object.values(one?.[1] ?? [Number.NaN]));
+  return [checkpoint.dollars, ...figures].every(Number.isFinite);
 }
 
-const keyOf = ({ conversation, context = '' }: LedgerEntry): string => conversation ?? context;
+/** Version 1 has only totals in tokens, so it gives none, and the ledger is added up again. */
+function readCheckpoints(path: string): Checkpoint[] {
+  const saved = parseRecord<{ version: number; checkpoints: Checkpoint[] }>(readBytes(path)?.toString());
+  return saved?.version === 2 && Array.isArray(saved.checkpoints) ? saved.checkpoints.filter(isSound) : [];
+}
 
 /**
- * A byte before which the ledger has no entry of this conversation. It reads only what was appended since the last
- * checkpoint. Hooks do nothing but append, and a checkpoint is true of a start of the ledger whoever wrote it last, so
- * no lock is needed.
+ * What was saved in the conversation with this key and in its subagents. A loss is negative. It reads only what was
+ * appended since the conversation's checkpoint. Hooks do nothing but append, and a checkpoint is true of a start of the
+ * ledger whoever wrote it last, so no lock is needed.
  */
-function findStart(machine: Machine, key: string): number | undefined {
+export function dollarsSavedIn(machine: Machine, key: string, settings: Settings, known: Circumstances = {}): number {
   const ledger = ledgerPath(machine);
   const path = ownPath(machine, 'state', 'ledger-totals.json');
-  const checkpoint = readCheckpoint(path, ledger);
-  const byKey = new Map(checkpoint?.conversations);
-  const known = checkpoint?.end ?? 0;
-  const { end = known } = scanLedger(ledger, known, (entry, from) => {
-    const place = byKey.get(keyOf(entry)) ?? { from };
-    // Setting a key anew moves it to the end.
-    byKey.delete(keyOf(entry));
-    byKey.set(keyOf(entry), place);
-  });
+  const all = readCheckpoints(path);
+  const pricing = [...Object.values(pricesOf(settings, known.model)), known.cacheLifetime].join();
+  const last = all.find((one) => one.key === key && one.pricing === pricing && one.seam === seamAt(ledger, one.end));
+  const from = last?.end ?? 0;
+  const savings = new Map(last?.savings);
+  const worthOf = trackWorth(settings, savings);
+  let dollars = last?.dollars ?? 0;
+  const add = (entry: LedgerEntry): void => {
+    if ((entry.conversation ?? entry.context) !== key) return;
+    for (const worth of worthOf(entry, known).values()) dollars += worth.dollars;
+  };
+  const { end = from } = scanLedger(ledger, from, add, key);
+  if (end - from <= LAG_BYTES) return dollars;
   try {
-    const conversations = [...byKey].slice(-KEPT_CONVERSATIONS);
-    if (end - known > LAG_BYTES)
-      writeAtomic(path, JSON.stringify({ version: 1, end, seam: seamAt(ledger, end), conversations }));
+    const own: Checkpoint = { key, end, seam: seamAt(ledger, end), pricing, dollars, savings: [...savings] };
+    const checkpoints = [...all.filter((one) => one.key !== key), own].slice(-KEPT_CHECKPOINTS);
+    writeAtomic(path, JSON.stringify({ version: 2, checkpoints }));
   } catch {
     // The total is right without a checkpoint, only slower to get.
   }
-  return byKey.has(key) ? (byKey.get(key)?.from ?? 0) : undefined;
-}
-
-/** What was saved in the conversation with this key and in its subagents. A loss is negative. */
-export function dollarsSavedIn(machine: Machine, key: string, settings: Settings, known: Circumstances = {}): number {
-  const from = findStart(machine, key);
-  const worthOf = trackWorth(settings);
-  let saved = 0;
-  const add = (entry: LedgerEntry): void => {
-    if (keyOf(entry) === key) for (const { dollars } of worthOf(entry, known).values()) saved += dollars;
-  };
-  if (from !== undefined) scanLedger(ledgerPath(machine), from, add, key);
-  return saved;
+  return dollars;
 }

@@ -8,7 +8,7 @@ import type { Lever } from './lever.ts';
 /** Turns the ledger into dollars, for `stats`, the status line and the review that pauses a lever. */
 
 /** The net tokens saved in one agent's context. */
-interface ContextSavings {
+export interface ContextSavings {
   /** The saved tokens that an earlier request has already benefited from. */
   sent: number;
   /** The tokens recorded since that request, such as the rules before the first prompt. */
@@ -20,48 +20,47 @@ interface ContextSavings {
 
 /** The results of parallel calls reach the model in one request. */
 const SAME_REQUEST_MS = 1000;
-/** At least this many of the latest contexts are remembered, and at most twice as many. */
-const CONTEXTS = 10_000;
+/** Only the latest contexts are remembered, so that memory stays bounded. */
+const MAX_REMEMBERED = 30_000;
+
+/** By lever and context. */
+type Savings = Map<string, ContextSavings>;
+
+function savingsIn(all: Savings, key: string): ContextSavings {
+  const savings = all.get(key) ?? { sent: 0, waiting: 0, costs: 0, lastRequest: 0 };
+  all.set(key, savings);
+  if (all.size > MAX_REMEMBERED) all.delete(all.keys().next().value ?? '');
+  return savings;
+}
 
 /**
- * Returns a function to be given every entry in order. It answers with the net tokens that the request behind that
- * entry did not have to read from the cache. A request that left no entry is unknown to it, so it counts too few.
- * It follows the `tokens` that it is given with each entry.
+ * It is to be given every entry in order, with the `tokens` that this lever kept out of the history by it. It answers
+ * with the net tokens that the request behind that entry did not have to read from the cache. A request that left no
+ * entry is unknown to it, so it counts too few.
  */
-function trackCacheReads(): (entry: LedgerEntry, tokens: number) => number {
-  let newer = new Map<string, ContextSavings>();
-  let older = new Map<string, ContextSavings>();
-  return ({ context, event, time }, tokens) => {
-    if (context === undefined || event === 'carried') return 0;
-    let savings = newer.get(context);
-    if (!savings) {
-      savings = older.get(context) ?? { sent: 0, waiting: 0, costs: 0, lastRequest: 0 };
-      if (newer.size >= CONTEXTS) {
-        older = newer;
-        newer = new Map();
-      }
-      newer.set(context, savings);
-    }
-    if (event === 'carry') {
-      // The outputs that were shrunk have left the context, and a carry that came as memory is in the `carried` entries.
-      savings.sent = -savings.costs;
-      savings.waiting = 0;
-      return 0;
-    }
-    savings.waiting += tokens;
-    // The rules are given only to an empty context, so they mark a compaction too.
-    if (event === 'rules') {
-      savings.sent = 0;
-      savings.costs = 0;
-    }
-    if (event !== 'replace' && event !== 'memory') savings.costs -= tokens;
-    if (event !== 'replace' && event !== 'reread' && event !== 'reminder') return 0;
-    const read = Math.abs(time - savings.lastRequest) > SAME_REQUEST_MS ? savings.sent : 0;
-    savings.sent += savings.waiting;
+function followCacheReads(all: Savings, { id }: Lever, { context, event, time }: LedgerEntry, tokens: number): number {
+  const key = `${id} ${context}`;
+  if (context === undefined || (tokens === 0 && !all.has(key))) return 0;
+  const savings = savingsIn(all, key);
+  if (event === 'carry') {
+    // The outputs that were shrunk have left the context, and a carry that came as memory is in the `carried` entries.
+    savings.sent = -savings.costs;
     savings.waiting = 0;
-    savings.lastRequest = time;
-    return read;
-  };
+    return 0;
+  }
+  savings.waiting += tokens;
+  // The rules are given only to an empty context, so they mark a compaction too.
+  if (event === 'rules') {
+    savings.sent = 0;
+    savings.costs = 0;
+  }
+  if (event !== 'replace' && event !== 'memory') savings.costs -= tokens;
+  if (event !== 'replace' && event !== 'reread' && event !== 'reminder') return 0;
+  const read = Math.abs(time - savings.lastRequest) > SAME_REQUEST_MS ? savings.sent : 0;
+  savings.sent += savings.waiting;
+  savings.waiting = 0;
+  savings.lastRequest = time;
+  return read;
 }
 
 /** What is known of an entry's conversation from outside the ledger. */
@@ -95,10 +94,13 @@ export function addWorth(total: Worth, more: Worth): Worth {
 
 /**
  * Returns a function to be given every entry in order, which answers with its worth by lever. Without a transcript the
- * later requests are known only by their own entries, so an entry can bring the reads of any lever.
+ * later requests are known only by their own entries, so an entry can bring the reads of any lever. With the
+ * `savings` of an earlier run, it goes on from there.
  */
-export function trackWorth(settings: Settings): (entry: LedgerEntry, known?: Circumstances) => Map<Lever, Worth> {
-  const trackers = new Map<Lever, ReturnType<typeof trackCacheReads>>();
+export function trackWorth(
+  settings: Settings,
+  savings: Savings = new Map(),
+): (entry: LedgerEntry, known?: Circumstances) => Map<Lever, Worth> {
   const prices = new Map<string | undefined, Prices>();
   const pricesFor = (model?: string): Prices => {
     if (!prices.has(model)) prices.set(model, pricesOf(settings, model));
@@ -110,9 +112,8 @@ export function trackWorth(settings: Settings): (entry: LedgerEntry, known?: Cir
     for (const lever of LEVERS) {
       const credit = credits.get(lever);
       const { saved = 0, spent = 0, tokens = {}, historyTokens = 0 } = credit ?? {};
-      if (historyTokens !== 0 && !trackers.has(lever)) trackers.set(lever, trackCacheReads());
       const cacheRead =
-        reads === undefined ? (trackers.get(lever)?.(entry, historyTokens) ?? 0) : reads * historyTokens;
+        reads === undefined ? followCacheReads(savings, lever, entry, historyTokens) : reads * historyTokens;
       if (!credit && cacheRead === 0) continue;
       const stay = { [writeKind(cacheLifetime)]: historyTokens, cacheRead };
       const dollars = priceRequest(tokens, pricesFor(entry.model)) + priceRequest(stay, pricesFor(model));

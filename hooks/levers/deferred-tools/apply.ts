@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { contextOf } from '../../billing/request.ts';
+import { contextOf, type Tokens } from '../../billing/request.ts';
 import {
   type Conversation,
   conversationFolder,
@@ -12,6 +12,7 @@ import type { LedgerRecord } from '../../ledger/entry.ts';
 import { recordInLedger } from '../../ledger/ledger.ts';
 import { parseRecord, readBytes, writePrivate } from '../../platform/files.ts';
 import { setupOf } from '../apply.ts';
+import { reviewSoon } from '../pauses.ts';
 import { decide, definitionTokens, isAvailable, LOAD_CALL_TOKENS, NAME_TOKENS } from './decide.ts';
 
 /** Lists of tools that a conversation keeps. They are not in its state, which other hooks write at the same moment. */
@@ -55,6 +56,15 @@ function remember(conversation: LiveConversation, list: string, tools: string[])
   return all;
 }
 
+/** A load follows the request before it at once, so it is the cause of whatever the cache missed of that request. */
+function keptAcrossLoad(tokens: Tokens, before: Tokens | undefined, definitions: number): number {
+  const context = contextOf(tokens);
+  const expected = context - LOAD_CALL_TOKENS - definitions;
+  const usesCache = context > tokens.input;
+  const missed = usesCache ? Math.max(0, (before ? contextOf(before) : expected) - tokens.cacheRead) : 0;
+  return Math.max(0, expected - missed);
+}
+
 /** Credits each request with the definitions that it did not hold, and charges for each request that a load took. */
 export function countRequests(conversation: LiveConversation, event: IdleEvent): Effects {
   const news = event.deferred;
@@ -66,14 +76,15 @@ export function countRequests(conversation: LiveConversation, event: IdleEvent):
 
   let loaded = remember(conversation, 'loaded-tools', news.withdrawn);
   const credits = new Map<string, LedgerRecord & typeof NO_REQUESTS>();
-  for (const { tokens: counts, model, loads = [] } of event.requests) {
+  for (const [at, { tokens: counts, model, loads = [] }] of event.requests.entries()) {
     const tokens = contextOf(counts);
     const common = { charsBefore: 0, charsAfter: 0, model, cacheLifetime: event.context.cacheLifetime };
     const ours = loads.filter((tool) => deferred.includes(tool));
     if (ours.length > 0) {
-      const tokensKept = Math.max(0, tokens - LOAD_CALL_TOKENS - sizeOf(ours));
+      const tokensKept = keptAcrossLoad(counts, event.requests[at - 1]?.tokens, sizeOf(ours));
       recordInLedger(conversation, { event: 'tool-load', ...common, tokensBefore: 0, tokensAfter: tokens, tokensKept });
       loaded = remember(conversation, 'loaded-tools', ours);
+      reviewSoon(conversation.machine);
       // Without tersel this request would not have been made, so it has saved nothing.
       continue;
     }

@@ -62,3 +62,18 @@ test('a tool is credited from its announcement to that agent until it is loaded 
     ['deferred', 1, 0, 8],
   ]);
 });
+
+test.each([
+  ['hit', { cacheRead: 9000, cacheWrite: 1100 }, 9000],
+  ['hit beside a large result', { cacheRead: 9000, cacheWrite: 6100 }, 14_000],
+  ['missed in part', { cacheRead: 4000, cacheWrite: 6100 }, 4000],
+  ['missed', { cacheWrite: 10_100 }, 0],
+  ['is not used', { input: 10_100 }, 9000],
+])('where the cache %s, a load is charged for writing only what it caused', async (_, counts, kept) => {
+  const conversation = start();
+  const load = request({ tokens: countTokens(counts), loads: ['Plan'] });
+  await report(conversation, { announced: ['Plan'], requests: [request(), load] });
+  const loads = [];
+  readLedger(conversation.machine, (entry) => entry.event === 'tool-load' && loads.push(entry));
+  expect(loads).toMatchObject([{ tokensKept: kept }]);
+});

@@ -6,7 +6,8 @@ import { decide, isAvailable, LOAD_CALL_TOKENS } from './decide.ts';
 
 /**
  * `deferred` has, summed over some requests, the definitions that they did not hold and the names that they did. A
- * `tool-load` has the extra request that loading a deferred tool takes, with the definition that it brings.
+ * `tool-load` has the extra request that loading a deferred tool takes, with the definition that it brings. All
+ * of it but `tokensKept` was written to the cache, which after a miss is the whole context.
  */
 function credit({ event, tokensBefore, tokensAfter, tokensKept = 0, wasCold, cacheLifetime }: LedgerEntry): Credit {
   const saved = tokensBefore - tokensAfter;
