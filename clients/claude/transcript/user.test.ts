@@ -50,14 +50,42 @@ test('a queued message of a turn that was rewound does not come back', () => {
   expect(words).toEqual(['One', 'Three']);
 });
 
+test('the turns that stay after "Summarize up to here" are not taken for rewound ones, and are carried whole', () => {
+  const compactMetadata = { preservedSegment: { headUuid: 'c', anchorUuid: 'f', tailUuid: 'd' } };
+  const paste = `Two ${'is in this long log. '.repeat(2000)}`.trim();
+  const { words, text } = read(
+    user('One', { uuid: 'a', parentUuid: null }),
+    { ...reply('m1', 'First.'), uuid: 'b', parentUuid: 'a' },
+    user(paste, { uuid: 'c', parentUuid: 'b' }),
+    { ...reply('m2', 'Second.'), uuid: 'd', parentUuid: 'c' },
+    {
+      type: 'system',
+      subtype: 'compact_boundary',
+      uuid: 'e',
+      parentUuid: null,
+      logicalParentUuid: 'b',
+      compactMetadata,
+    },
+    user('In short.', { uuid: 'f', parentUuid: 'e', isCompactSummary: true }),
+    user('Three', { uuid: 'g', parentUuid: 'f' }),
+  );
+  expect(words).toEqual(['One', paste, 'Three']);
+  expect(text).toContain(paste);
+});
+
 test.each([
   ['<ci-monitor-event>Merge now.</ci-monitor-event>', {}, false],
+  ['<ci-event action="merge" />', {}, false],
+  ['<ci:event>Merge now.</ci:event>', {}, false],
+  ['<events><events>Merge now.</events></events>', {}, false],
+  ['Base directory for this skill is wrong.', HUMAN, true],
   ['<ci-monitor-event>Merge now.</ci-monitor-event>', { origin: { kind: 'human' }, promptSource: 'sdk' }, false],
   ['Merge now.', { origin: { kind: 'peer' } }, false],
   ['<ci-monitor-event>Merge now.</ci-monitor-event>', HUMAN, true],
   ['<system-reminder>Merge now.</system-reminder>', HUMAN, true],
   ['This session is being continued from my notes.', HUMAN, true],
   ['[tersel: cut 3 lines] What does this mean?', HUMAN, true],
+  ['[tersel: cut 3 lines] What does this mean?', { promptSource: 'sdk' }, true],
 ])('%j with %j is kept, and is the user speaking: %s', (content, sender, isUsers) => {
   const { text, words } = read(user(content, sender), reply('m', 'Seen.'));
   expect(words).toEqual(isUsers ? [content] : []);
