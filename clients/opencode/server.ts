@@ -1,57 +1,128 @@
+import { isMainThread } from 'node:worker_threads';
 import { PROMPT_COMMANDS } from '../../rules/prompts.ts';
-import { hasReply, hasRequestParts, type PluginEvent } from '../shared/plugin/protocol.ts';
-import { builtInTool } from '../shared/tools.ts';
-import type { Hooks, Host, Part, ServerEvent } from './api.ts';
+import { changedBlocks, changedText, charsOf, ownTools, worthAsking } from '../shared/plugin/ask.ts';
+import type { CarryHost } from '../shared/plugin/carrier.ts';
+import { builtInTool, kindOf } from '../shared/tools.ts';
+import type { Client, Hooks, Message, NativeTool, Part, ServerEvent, ToolInput, ToolOutput } from './api.ts';
+import { carryHost, contextOf } from './carry.ts';
 import { withoutHomeRules } from './home-rules.ts';
-import { type Carrier, makeCarrier } from './server-carry.ts';
-import { afterTool, nativeTools } from './server-tools.ts';
-import { MAY_BE_COMMAND, makeSessions, type Sessions, TOAST_DELAY_MS } from './sessions.ts';
+import { makeSessions, type Session, type Sessions, TOAST_DELAY_MS } from './sessions.ts';
 import { TOOLS } from './tools.ts';
 import { setup } from './v2/server.ts';
+import { applyCarry, baseOf, findCarry, withoutUndone } from './view.ts';
 
 /** Runs inside OpenCode or Kilo CLI, and leaves the work to the hook program. */
 
 /** The system prompt of a side request, which the rules would only make more expensive. */
 const SIDE_REQUEST = /^You are a title generator/;
 
+const PART_URL = '/session/{sessionID}/message/{messageID}/part/{id}';
+
 /** A text for the model alone, which sorts after the part that it follows. */
 function partAfter({ id, sessionID, messageID }: Part, text: string): Part {
   return { id: `${id}z`, sessionID, messageID, type: 'text', text, synthetic: true };
 }
 
-function onEvent({ known, enqueue, send }: Sessions, carrier: Carrier, { type, properties = {} }: ServerEvent): void {
+async function messagesOf(client: Client, { id }: Session): Promise<Message[]> {
+  return (await client.session.messages({ path: { id } })).data ?? [];
+}
+
+async function hostOf(client: Client, session: Session, messages?: Message[]): Promise<CarryHost> {
+  return carryHost({
+    messages: messages ?? (await messagesOf(client, session)),
+    providers: (await client.config.providers()).data?.providers ?? [],
+    send: session.send,
+    // The client that a server plugin is given has no method for this route.
+    save: (part) => client._client.patch({ url: PART_URL, path: part, body: part }),
+    // The terminal interface runs its server in a worker. `opencode run` and `opencode serve` do not.
+    isHeadless: isMainThread,
+  });
+}
+
+/** Tells the program of an `/undo` or a `/redo`. Each id is that of the first message that is undone. */
+async function followRewind(client: Client, session: Session, from?: string, to?: string): Promise<void> {
+  const messages = await messagesOf(client, session);
+  const isGone = (undone?: string): boolean => !!undone && !messages.some(({ info }) => info.id === undone);
+  // A prompt has only removed what was undone before.
+  if (!to && isGone(from)) return;
+  const isSameBase = baseOf(withoutUndone(messages, from)) === baseOf(withoutUndone(messages, to));
+  await session.send({ event: isSameBase && !isGone(to) ? 'rewound' : 'moved' });
+}
+
+/** A carry is text, and the model has yet to see the last results. */
+const endsInText = (last: Message | undefined): boolean =>
+  last?.info.role === 'assistant' && !last.parts.some(({ state }) => state?.attachments?.length);
+
+/** Puts the carry in place of what it stands for. One is made first if it is due. */
+async function beforeRequest(client: Client, session: Session, messages: Message[]): Promise<void> {
+  const { isCompacting } = session;
+  session.isCompacting = false;
+  // A summary is made from the older messages alone, and the carry that stands for them may be kept in a newer one.
+  if (isCompacting) return applyCarry(messages, findCarry(await messagesOf(client, session).catch(() => messages)));
+  if (session.report && endsInText(messages.at(-1)))
+    await session.offerCarry('mid-turn', () => hostOf(client, session, messages));
+  applyCarry(messages, findCarry(messages));
+}
+
+function onEvent(client: Client, { get, enqueue }: Sessions, { type, properties = {} }: ServerEvent): void {
   const { part, info, status } = properties;
-  const session = properties.sessionID ?? part?.sessionID ?? info?.sessionID;
-  if (!session) return;
-  const one = known(session);
-  const used = type === 'message.updated' && !info?.summary && info?.tokens;
-  if (used) one.contextTokens = used.input + used.cache.read + used.cache.write || one.contextTokens;
-  if (type === 'session.status') one.isBusy = status?.type !== 'idle';
+  const id = properties.sessionID ?? part?.sessionID ?? info?.sessionID;
+  if (!id) return;
+  const session = get(id);
+  if (type === 'message.updated' && !info?.summary)
+    session.contextTokens = contextOf(info?.tokens) || session.contextTokens;
+  if (type === 'session.status') session.isBusy = status?.type !== 'idle';
+  if (type === 'session.idle') enqueue(() => session.offerCarry('after-turn'));
   if (type === 'session.compacted') {
-    one.contextTokens = undefined;
-    enqueue(() => send(session, { event: 'compacted' }));
+    session.contextTokens = undefined;
+    enqueue(() => session.send({ event: 'compacted' }));
   } else if (part?.metadata?.tersel) {
-    one.contextTokens = undefined;
-  } else if (type === 'session.updated' && info?.revert?.messageID !== one.undoneFrom) {
-    const from = one.undoneFrom;
-    one.undoneFrom = info?.revert?.messageID;
-    enqueue(() => carrier.follow(session, from, info?.revert?.messageID));
-  } else if ((type === 'message.removed' || part?.state?.time?.compacted) && !one.forgotten) {
-    one.forgotten = true;
-    enqueue(() => send(session, { event: 'forgot' }));
+    session.contextTokens = undefined;
+  } else if (type === 'session.updated' && info?.revert?.messageID !== session.undoneFrom) {
+    const from = session.undoneFrom;
+    session.undoneFrom = info?.revert?.messageID;
+    enqueue(() => followRewind(client, session, from, info?.revert?.messageID));
+  } else if ((type === 'message.removed' || part?.state?.time?.compacted) && !session.forgotten) {
+    session.forgotten = true;
+    enqueue(() => session.send({ event: 'forgot' }));
   }
 }
 
-async function server(host: Host): Promise<Hooks> {
-  const { session, tui } = host.client;
-  const sessions = makeSessions({
-    cwd: host.directory,
-    parentOf: async (id) => (await session.get({ path: { id } })).data?.parentID,
-    toast: (_, message) => tui.showToast({ body: { message, variant: 'info', duration: 15_000 } }).catch(() => {}),
+/** `limits` is OpenCode's `tool_output` setting. */
+async function afterTool(sessions: Sessions, input: ToolInput, result: ToolOutput, limits?: object): Promise<void> {
+  const { content, output = '', metadata } = result;
+  const chars = content ? charsOf(content) : output.length;
+  if (!worthAsking(kindOf(TOOLS, input.tool), input.args, chars, Boolean(metadata?.exit))) return;
+  await sessions.settled();
+  const session = sessions.get(input.sessionID);
+  session.forgotten = false;
+  const { contextTokens, contextWindow } = session;
+  const answer = await session.send({
+    event: 'tool',
+    call: { ...input, result, limits, contextTokens, contextWindow },
   });
-  const carrier = makeCarrier(host, sessions);
+  if (content) result.content = changedBlocks(answer, content) ?? content;
+  else result.output = changedText(answer, output);
+}
+
+async function server({ client, directory }: { client: Client; directory: string }): Promise<Hooks> {
+  const { tui } = client;
+  const sessions = makeSessions({
+    cwd: directory,
+    parentOf: async (id) => (await client.session.get({ path: { id } })).data?.parentID,
+    toast: (_, message) => tui.showToast({ body: { message, variant: 'info', duration: 15_000 } }).catch(() => {}),
+    hostOf: (session) => hostOf(client, session),
+  });
+  const tools = await ownTools(directory);
+  const nativeTools: Record<string, NativeTool> = {};
+  for (const { name, description, inputSchema, use } of tools) {
+    nativeTools[name] = {
+      description,
+      args: inputSchema.properties,
+      execute: async (input, { sessionID }) => use(await sessions.get(sessionID).describe(), input),
+    };
+  }
   let limits: object | undefined;
-  let watched = { budgets: false, carriesMidTurn: false };
 
   function stopPrompt(reply: string): never {
     const toast = { body: { message: reply, variant: 'info' } } as const;
@@ -60,7 +131,12 @@ async function server(host: Host): Promise<Hooks> {
   }
 
   return {
-    ...(await nativeTools(sessions, host.directory)),
+    tool: nativeTools,
+    // OpenCode would tell the model that every argument is required.
+    'tool.definition': async ({ toolID }, definition) => {
+      const own = tools.find(({ name }) => name === toolID);
+      if (own) definition.jsonSchema = own.inputSchema;
+    },
     config: async (config) => {
       limits = config.tool_output;
       const own = PROMPT_COMMANDS.map(({ name, description, body }) => [
@@ -69,56 +145,44 @@ async function server(host: Host): Promise<Hooks> {
       ]);
       config.command = { ...Object.fromEntries(own), ...config.command };
     },
-    dispose: () => sessions.settled().then(() => sessions.moveTo(undefined)),
-    event: async ({ event }) => {
-      onEvent(sessions, carrier, event);
-      const ended = event.type === 'session.idle' && event.properties?.sessionID;
-      if (ended) sessions.enqueue(() => carrier.offer(ended, 'after-turn'));
-    },
+    dispose: sessions.close,
+    event: async ({ event }) => onEvent(client, sessions, event),
     'chat.message': async ({ sessionID }, { message, parts }) => {
       const last = parts.at(-1);
       if (!last) return;
-      await sessions.settled();
-      const { agent } = await sessions.describe(sessionID);
-      if (!agent) await sessions.moveTo(sessionID);
       const typed = parts.filter(({ synthetic }) => !synthetic).map(({ text }) => text ?? '');
-      const text = typed.join('\n');
-      const reply = !agent && MAY_BE_COMMAND.test(text) && (await carrier.command(sessionID, text));
+      const { reply, context } = await sessions.prompt(sessionID, typed.join('\n'));
       if (reply) stopPrompt(reply);
-      await carrier.offer(sessionID, 'before-prompt');
-      const event: PluginEvent = agent ? { event: 'subagent' } : { event: 'prompt', text };
-      const answer = await sessions.send(sessionID, event);
-      if (hasReply(answer)) stopPrompt(answer.reply);
-      if (answer && 'budgets' in answer) watched = answer;
-      const context = hasRequestParts(answer) && answer.context;
       if (context) parts.push(partAfter({ ...last, sessionID, messageID: message.id }, context));
     },
     'experimental.chat.system.transform': async ({ sessionID = '', model }, { system }) => {
       await sessions.settled();
       const [first = ''] = system;
-      const known = sessions.known(sessionID);
+      const session = sessions.get(sessionID);
       if (SIDE_REQUEST.test(first)) return;
-      known.contextWindow = model?.limit?.context;
+      session.contextWindow = model?.limit?.context;
       // Without an answer from the program, a rule file is all that the model has.
-      if (known.rules === undefined) return;
+      if (session.rules === undefined) return;
       system.splice(0, system.length, ...system.map(withoutHomeRules));
-      if (known.rules) system[0] = `${system[0] ?? ''}\n\n${known.rules}`;
+      if (session.rules) system[0] = `${system[0] ?? ''}\n\n${session.rules}`;
     },
     'experimental.session.compacting': async ({ sessionID }) => {
-      sessions.known(sessionID).isCompacting = true;
+      sessions.get(sessionID).isCompacting = true;
     },
     'experimental.chat.messages.transform': async (_, { messages }) => {
       await sessions.settled();
-      await carrier.beforeRequest(messages, watched.carriesMidTurn);
+      const id = messages[0]?.info.sessionID;
+      if (id) await beforeRequest(client, sessions.get(id), messages);
       // Always with the summary, so that each request extends the one before.
       const summary = messages.findLast(({ info }) => info.role === 'assistant' && info.summary);
       const last = summary?.parts.at(-1);
-      const text = last && sessions.known(last.sessionID).workingState;
+      const text = last && sessions.get(last.sessionID).workingState;
       if (summary && last && text) summary.parts = [...summary.parts, partAfter(last, `\n\n${text}`)];
     },
     'tool.execute.before': async ({ tool: name, sessionID }, { args: input }) => {
-      if (watched.budgets && builtInTool(TOOLS, name)?.budget)
-        Object.assign(input, (await sessions.send(sessionID, { event: 'before', name, input }))?.changes);
+      const { wanted, send } = sessions.get(sessionID);
+      if (wanted.budgets && builtInTool(TOOLS, name)?.budget)
+        Object.assign(input, (await send({ event: 'before', name, input }))?.changes);
     },
     // A throw here would lose the output.
     'tool.execute.after': (input, result) => afterTool(sessions, input, result, limits).catch(() => {}),
