@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Answer } from '../../installer/analysis/advice/answer.ts';
+import { percent } from '../../installer/analysis/figures.ts';
 import { table } from '../../installer/analysis/reports/table.ts';
 import { grouped } from '../../installer/cli/terminal.ts';
 import { runMain, runNode, TERSEL } from './run.ts';
@@ -52,8 +53,31 @@ function compare(home: string, client: string): boolean {
   return mustMatch.every(([, ours, theirs]) => ours === theirs);
 }
 
+function medianSeconds(args: string[], home: string): number {
+  const times = Array.from({ length: 3 }, () => {
+    const start = performance.now();
+    runNode(args, home);
+    return (performance.now() - start) / 1000;
+  });
+  return times.sort((a, b) => a - b)[1] ?? 0;
+}
+
+function compareFirstScreen(home: string): void {
+  const ours = medianSeconds([TERSEL, 'replay'], home);
+  const theirs = medianSeconds([ccusageEntry(), 'daily', '--offline'], home);
+  const saved = (...flags: string[]): string =>
+    percent(JSON.parse(runNode([TERSEL, 'replay', '--json', ...flags], home)).defaultInstall.saved);
+  console.log(
+    `The first screen took ${ours.toFixed(1)} s, or ${(ours / theirs).toFixed(1)} times as long as ccusage daily.`,
+  );
+  console.log(
+    `It shows a saving of ${saved()}, and simulating every conversation gives ${saved('--limit', '1000000')}.`,
+  );
+}
+
 runMain(([home]) => {
   if (!home) throw new Error('name a home that holds transcripts, such as one from: npm run bench:home');
   const differing = CLIENTS.filter((client) => !compare(home, client));
+  compareFirstScreen(home);
   if (differing.length > 0) throw new Error(`The input or the cache differs for: ${differing.join(', ')}.`);
 });

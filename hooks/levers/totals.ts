@@ -1,28 +1,27 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { pricesOf } from '../billing/prices.ts';
 import { hashText } from '../compress/hash.ts';
 import type { LedgerEntry } from '../ledger/entry.ts';
 import { ledgerPath } from '../ledger/ledger.ts';
 import { scanLedger } from '../ledger/scan.ts';
 import { ifPresent, parseRecord, readBytes, writeAtomic } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
-import { creditsOf } from './index.ts';
+import type { Settings } from '../settings/schema.ts';
+import { type Circumstances, type ContextSavings, trackWorth } from './worth.ts';
 
-export interface Totals {
-  calls: number;
-  netTokensSaved: number;
-}
-
-/** The totals of the ledger's first `end` bytes. */
-interface Checkpoint extends Totals {
-  version: 1;
+/** What one conversation has come to in the ledger's first `end` bytes. */
+interface Checkpoint {
+  key: string;
   end: number;
   /** A hash of the bytes just before `end`, which tells when the ledger was edited or started afresh. */
-  seam: string;
-  /** Those of the conversations that were active last, by their keys, oldest first. The first release kept none. */
-  conversations?: [key: string, totals: Totals][];
+  seam?: string;
+  /** Another model or another price makes it void. */
+  pricing: string;
+  dollars: number;
+  savings: [string, ContextSavings][];
 }
 
-const KEPT_CONVERSATIONS = 500;
+const KEPT_CHECKPOINTS = 20;
 const SEAM_BYTES = 512;
 /** Reading this much again costs less than writing a checkpoint. */
 const LAG_BYTES = 4 * 1024;
@@ -38,49 +37,45 @@ function seamAt(path: string, end: number): string | undefined {
   }
 }
 
-const areTotals = (totals?: Totals): boolean => [totals?.calls, totals?.netTokensSaved].every(Number.isSafeInteger);
-
-function readCheckpoint(path: string, ledger: string): Checkpoint | undefined {
-  const saved = parseRecord<Checkpoint>(readBytes(path)?.toString());
-  if (saved?.version !== 1 || !areTotals(saved) || !Number.isSafeInteger(saved.end)) return undefined;
-  const { end, seam, conversations = [] } = saved;
-  const isSound = Array.isArray(conversations) && conversations.every((one) => areTotals(one?.[1]));
-  return isSound && end > 0 && seamAt(ledger, end) === seam ? saved : undefined;
+function isSound(checkpoint: Checkpoint | undefined): boolean {
+  if (!Array.isArray(checkpoint?.savings) || !Number.isSafeInteger(checkpoint.end) || checkpoint.end <= 0) return false;
+  const figures = checkpoint.savings.flatMap((one) => Object.values(one?.[1] ?? [Number.NaN]));
+  return [checkpoint.dollars, ...figures].every(Number.isFinite);
 }
 
-const NOTHING: Totals = { calls: 0, netTokensSaved: 0 };
-
-function plus({ calls, netTokensSaved }: Totals, entry: LedgerEntry): Totals {
-  const net = creditsOf(entry).reduce((sum, [, { saved = 0, spent = 0 }]) => sum + saved - spent, 0);
-  return { calls: calls + Number(entry.event === 'replace'), netTokensSaved: netTokensSaved + net };
+/** Version 1 has only totals in tokens, so it gives none, and the ledger is added up again. */
+function readCheckpoints(path: string): Checkpoint[] {
+  const saved = parseRecord<{ version: number; checkpoints: Checkpoint[] }>(readBytes(path)?.toString());
+  return saved?.version === 2 && Array.isArray(saved.checkpoints) ? saved.checkpoints.filter(isSound) : [];
 }
 
 /**
- * The totals of the conversation with this key and of its subagents, or without a key those of all. It reads only what
- * was appended since the last checkpoint. Hooks do nothing but append, and a checkpoint is true of a start of the
+ * What was saved in the conversation with this key and in its subagents. A loss is negative. It reads only what was
+ * appended since the conversation's checkpoint. Hooks do nothing but append, and a checkpoint is true of a start of the
  * ledger whoever wrote it last, so no lock is needed.
  */
-export function ledgerTotals(machine: Machine, key?: string): Totals {
+export function dollarsSavedIn(machine: Machine, key: string, settings: Settings, known: Circumstances = {}): number {
   const ledger = ledgerPath(machine);
   const path = ownPath(machine, 'state', 'ledger-totals.json');
-  const checkpoint = readCheckpoint(path, ledger);
-  const byKey = new Map(checkpoint?.conversations);
-  let totals: Totals = { calls: checkpoint?.calls ?? 0, netTokensSaved: checkpoint?.netTokensSaved ?? 0 };
-  const from = checkpoint?.end ?? 0;
-  const { end = from } = scanLedger(ledger, from, (entry) => {
-    const own = entry.conversation ?? entry.context ?? '';
-    const before = byKey.get(own) ?? NOTHING;
-    // Setting a key anew moves it to the end.
-    byKey.delete(own);
-    byKey.set(own, plus(before, entry));
-    totals = plus(totals, entry);
-  });
+  const all = readCheckpoints(path);
+  const pricing = [...Object.values(pricesOf(settings, known.model)), known.cacheLifetime].join();
+  const last = all.find((one) => one.key === key && one.pricing === pricing && one.seam === seamAt(ledger, one.end));
+  const from = last?.end ?? 0;
+  const savings = new Map(last?.savings);
+  const worthOf = trackWorth(settings, savings);
+  let dollars = last?.dollars ?? 0;
+  const add = (entry: LedgerEntry): void => {
+    if ((entry.conversation ?? entry.context) !== key) return;
+    for (const worth of worthOf(entry, known).values()) dollars += worth.dollars;
+  };
+  const { end = from } = scanLedger(ledger, from, add, key);
+  if (end - from <= LAG_BYTES) return dollars;
   try {
-    const conversations = [...byKey].slice(-KEPT_CONVERSATIONS);
-    if (end - from > LAG_BYTES)
-      writeAtomic(path, JSON.stringify({ version: 1, end, seam: seamAt(ledger, end), ...totals, conversations }));
+    const own: Checkpoint = { key, end, seam: seamAt(ledger, end), pricing, dollars, savings: [...savings] };
+    const checkpoints = [...all.filter((one) => one.key !== key), own].slice(-KEPT_CHECKPOINTS);
+    writeAtomic(path, JSON.stringify({ version: 2, checkpoints }));
   } catch {
-    // The totals are right without a checkpoint, only slower to get.
+    // The total is right without a checkpoint, only slower to get.
   }
-  return key === undefined ? totals : (byKey.get(key) ?? NOTHING);
+  return dollars;
 }

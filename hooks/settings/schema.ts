@@ -148,6 +148,12 @@ export const SCHEMA = {
     'The tokens in context above which to carry. With 0, what a carry would remove decides.',
     later,
   ),
+  autoPause: setting(
+    flag,
+    true,
+    'Pause carrying, deferring tools or shrinking output in a client where it has lost money in the last 30 days.',
+    only(true),
+  ),
   memory: setting(flag, true, "Start a new conversation with a short note on the project's last one.", only(false)),
   takeHandover: setting(
     flag,
