@@ -14,6 +14,7 @@ import {
   readParts,
 } from '../../scripts/testing/rig/long-conversation.ts';
 import { occurrences } from '../../scripts/testing/rig/samples.ts';
+import { openStream } from '../../scripts/testing/rig/stream.ts';
 import { AS_THEY_COME, talkTo } from '../../scripts/testing/rig/subjects.ts';
 import { openTerminal } from '../../scripts/testing/rig/terminal.ts';
 
@@ -197,4 +198,48 @@ test('a message typed just before a carry within a turn is kept, and the next ca
   const once = [CARRY_OPENING, RULES_TITLE, SKILL_LIST, 'Keep the old export'];
   expect(counts(next.text, [...once, OLD_FACT])).toEqual([1, 1, 1, 1, 0]);
   expect([terminal.screen(true).includes('§'), summariesIn(terminal.model)]).toEqual([false, []]);
+});
+
+test('the desktop app is carried between prompts, with one result for each, and can undo and carry by hand', async () => {
+  const { box } = start();
+  const app = await openStream(box);
+  await app.ask(FIRST_TASK, readParts(driver, box));
+  box.write('app/rates.txt', MEMORY);
+  const opened = 'The user opened the file cart.ts in the IDE.';
+  const prompt = [`<ide_opened_file>${opened}</ide_opened_file>`, 'Compare this file with @rates.txt'];
+  const [carried] = await app.ask(prompt, ['Compared.']);
+  const once = [CARRY_OPENING, RULES_TITLE, SKILL_LIST, FIRST_TASK, prompt[1], opened, MEMORY];
+  expect(counts(carried.text, [...once, OLD_FACT])).toEqual([1, 1, 1, 1, 1, 1, 1, 0]);
+  await app.ask('Go on', ['Going on.']);
+  expect(app.results).toEqual(['All parts are read.', 'Compared.', 'Going on.']);
+  expect(app.shown).toEqual([expect.stringContaining(CARRIED)]);
+
+  // The compaction that a command starts has an empty result of its own.
+  await app.ask('/carry undo', [], 2);
+  const [restored] = await app.ask('Once more', ['Again.']);
+  expect(counts(restored.text, [CARRY_OPENING, RULES_TITLE, prompt[1], OLD_FACT])).toEqual([0, 1, 1, 1]);
+  await app.ask('/carry', [], 2);
+  const [byHand] = await app.ask('And last', ['Finished.']);
+  expect(counts(byHand.text, [CARRY_OPENING, RULES_TITLE, 'Once more', OLD_FACT])).toEqual([1, 1, 1, 0]);
+  await app.leave();
+  expect([app.results.length, summariesIn(app.model)]).toEqual([9, []]);
+});
+
+test('a cold conversation is carried on resume in the editor, but not in the SDK or in a run nested in an app', async () => {
+  const { box } = start();
+  const first = await openStream(box);
+  const printing = driver.shell('node -p "process.env.CLAUDE_CODE_CHILD_SESSION"');
+  const [, { results }] = await first.ask(FIRST_TASK, [printing, ...readParts(driver, box, FEW_PARTS)]);
+  await first.leave();
+  const resume = async (env) => {
+    backdate(box);
+    const app = await openStream(box, { resume: true, env });
+    const requests = await app.ask('Go on', ['Going on.']);
+    await app.leave();
+    expect([app.results, requests.length]).toEqual([['Going on.'], 1]);
+    return counts(requests[0].text, [CARRY_OPENING, OLD_FACT]);
+  };
+  expect(await resume({ CLAUDE_CODE_ENTRYPOINT: 'sdk-ts' })).toEqual([0, 1]);
+  expect(await resume({ CLAUDE_CODE_CHILD_SESSION: results[0].text.trim() })).toEqual([0, 1]);
+  expect(await resume({ CLAUDE_CODE_ENTRYPOINT: 'claude-vscode' })).toEqual([1, 0]);
 });

@@ -6,6 +6,7 @@ import { runInstalled } from '../../scripts/testing/rig/driver.ts';
 import { FIRST_TASK, OLD_FACT, readParts } from '../../scripts/testing/rig/long-conversation.ts';
 import { firstRequest, toolsOf } from '../../scripts/testing/rig/request-size.ts';
 import { occurrences } from '../../scripts/testing/rig/samples.ts';
+import { openStream } from '../../scripts/testing/rig/stream.ts';
 import { AS_THEY_COME, FILES, print, talkTo } from '../../scripts/testing/rig/subjects.ts';
 import { openTerminal } from '../../scripts/testing/rig/terminal.ts';
 import { DEFERRABLE_TOOLS } from './deferrable.ts';
@@ -48,6 +49,21 @@ test('under the guard no summary is paid for, /carry hands over to a person, and
   expect(terminal.model.requests.filter(({ text }) => text.includes('detailed summary'))).toEqual([]);
   for (const report of reports())
     expect(report).toMatch(/sec-default.*managed-settings\.json.*takes away the automatic carry/);
+});
+
+test('under the guard the desktop app gets a suggestion, and neither a prompt nor a command pays for a summary', async () => {
+  const { box, through } = managed({ permissions: { deny: ['Read(./.env)'] } });
+  const app = await openStream(box, { through });
+  await app.ask(FIRST_TASK, readParts(driver, box));
+  await app.ask('Go on', ['Going on.']);
+  expect(app.shown).toEqual([expect.stringContaining('/carry folds')]);
+  await app.ask('/carry');
+  expect(app.results.at(-1)).toContain('start a new one');
+  await app.ask('/carry undo');
+  const [last] = await app.ask('Once more', ['Again.']);
+  await app.leave();
+  expect(last.text).toContain(OLD_FACT);
+  expect([app.results.length, app.model.requests.filter(({ main }) => !main)]).toEqual([5, []]);
 });
 
 test('under the guard tools are still deferred and named, also after /compact, but earn no credit', async () => {

@@ -28,6 +28,7 @@ const NOTE_SOURCES = new Map([
   ['skill', 'skill'],
   ['skill-context', 'skill'],
   ['ide_selection', 'editor'],
+  ['ide_opened_file', 'editor'],
   ['bash-stdout', 'shell'],
   ['bash-stderr', 'shell'],
   ['user_shell_command', 'shell'],
@@ -36,7 +37,7 @@ const NOTE_SOURCES = new Map([
 const NOTICE = new RegExp(
   `^(?:${[
     'system[-_](?:reminder|notification)|(?:hook|session|environment|codex_internal)_context|user_instructions',
-    'INSTRUCTIONS|recommended_plugins|turn_aborted|current_datetime|ide_opened_file',
+    'INSTRUCTIONS|recommended_plugins|turn_aborted|current_datetime',
     'local-command-[a-z]+|command-(?:name|message|args)|bash-input|user-memory-input',
   ].join('|')})$`,
 );

@@ -19,6 +19,7 @@ const THRESHOLD = 'CLAUDE_AUTOCOMPACT_PCT_OVERRIDE';
 const WINDOW = 'CLAUDE_CODE_AUTO_COMPACT_WINDOW';
 const CACHE_MS = 300_000;
 const ALWAYS = { TERSEL_CARRY: 'always' };
+const DESKTOP = { CLAUDE_CODE_ENTRYPOINT: 'claude-desktop' };
 const AT_100K = { TERSEL_CARRY_TOKENS: '100000' };
 
 function matches(wanted, value) {
@@ -449,6 +450,70 @@ describe('automatic carries', () => {
     });
     await client.turn([30_000]);
     expect(client.ledger('carried')).toHaveLength(1 + count);
+  });
+});
+
+describe('carries without a terminal', () => {
+  const startApp = (env = DESKTOP, more = {}) => startLong({ env, isInteractive: false, ...more });
+
+  test.each(['claude-desktop', 'claude-vscode'])('%s is carried at the next prompt', async (entryPoint) => {
+    const client = await startApp({ CLAUDE_CODE_ENTRYPOINT: entryPoint });
+    await client.turn([20_000, 200_000]);
+    expectKept(client);
+    await client.turn([40_000]);
+    expectCarried(client);
+    expect(client.box.env[THRESHOLD]).toBeUndefined();
+  });
+
+  test.each([{}, { CLAUDE_CODE_ENTRYPOINT: 'sdk-ts' }, { ...DESKTOP, CLAUDE_CODE_CHILD_SESSION: '1' }])(
+    'a run with %j is left alone, warm or cold',
+    async (env) => {
+      const client = await startApp(env);
+      await client.turn([20_000, 200_000]);
+      await client.turn([200_000]);
+      await client.wait(2 * CACHE_MS);
+      await client.turn([200_000]);
+      expectKept(client);
+      expect(client.shown).toEqual([]);
+    },
+  );
+
+  test('a smaller history is carried only if the cache is cold when the prompt comes', async () => {
+    const client = await startApp();
+    await client.turn([20_000, 100_000]);
+    await client.wait(CACHE_MS - 1);
+    await client.turn([100_000]);
+    await client.wait(CACHE_MS);
+    expectKept(client);
+    await client.turn([40_000]);
+    expectCarried(client);
+    expect(client.ledger('carry')).toMatchObject([{ wasCold: true }]);
+  });
+
+  test('the first prompt after a cold resume is carried', async () => {
+    const client = await startApp();
+    const cold = { source: 'resume', context_tokens: 100_000, prompt_cache_likely_expired: true };
+    await client.emit('classic.SessionStart', cold);
+    await client.turn([40_000]);
+    expectCarried(client);
+  });
+
+  test('the prompt after an interrupted turn is not, nor one with a picture', async () => {
+    const client = await startApp();
+    await client.turn([20_000, 200_000], 'aborted');
+    await client.turn([200_000]);
+    await client.emit('prompt.submit', { attachments: [{}] });
+    await client.request(200_000);
+    expectKept(client);
+  });
+
+  test('under the guard one is only suggested', async () => {
+    const client = await startApp(DESKTOP, { isGuarded: true });
+    await client.turn([20_000, 200_000]);
+    await client.wait(2 * CACHE_MS);
+    await client.turn([200_000]);
+    expectKept(client);
+    expect(client.shown).toEqual([expect.stringContaining('/carry')]);
   });
 });
 

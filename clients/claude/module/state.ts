@@ -18,8 +18,8 @@ interface Run {
   model?: string;
   /** Whether the program wants to hear of each request. Until it has said, the first batch of tools asks. */
   watches?: boolean;
-  /** Without a terminal a carry can be made only within a turn, so this is reported when the next one starts. */
-  waiting?: Moment;
+  /** Without a terminal a carry can be made only within a turn, so the next prompt takes this up. */
+  waiting?: Moment & { isDue: boolean };
   coldTimer?: Timer;
   wasCold?: boolean;
   /** What the user's environment had, while the module's own values are in their place. */

@@ -1,4 +1,4 @@
-import { AUTOMATIC } from '../marks.ts';
+import { ATTENDED_HOST, AUTOMATIC } from '../marks.ts';
 import type { Engine, On } from './api.ts';
 import { ask, withoutName } from './ask.ts';
 import { carryBeforeNextRequest, restoreThreshold, runCompact } from './carry.ts';
@@ -22,11 +22,19 @@ function takeNews(agentId?: string): object {
   };
 }
 
+/** A run that the agent starts from an app inherits that app's entry point. */
+async function isAttended($: Engine): Promise<boolean> {
+  if (run.isInteractive) return true;
+  const entryPoint = (await $.env.get('CLAUDE_CODE_ENTRYPOINT')) ?? '';
+  return ATTENDED_HOST.test(entryPoint) && !(await $.env.get('CLAUDE_CODE_CHILD_SESSION'));
+}
+
 /** Reports on the main agent, and says whether to carry now. */
 async function report($: Engine, moment: Moment): Promise<boolean> {
   const { context, promptCache } = await $.session.usage();
   const known = { model: run.model, tokens: context.tokens, window: context.window, cacheLifetime: promptCache?.ttl };
-  const answer = await ask($, 'tersel.idle', { ...takeNews(), ...known, headless: !run.isInteractive, ...moment });
+  const headless = !(await isAttended($));
+  const answer = await ask($, 'tersel.idle', { ...takeNews(), ...known, headless, ...moment });
   run.watches = answer?.watch === true;
   if (answer?.notice) $.ui.log(withoutName(answer.notice));
   // One interruption delays nothing, but a carry that never ends must not hold up every turn.
@@ -54,8 +62,9 @@ async function carryWhenCold($: Engine): Promise<void> {
 }
 
 async function onResume($: Engine, moment: Moment): Promise<void> {
-  if (!run.isInteractive) run.waiting = moment;
-  else if (await report($, moment)) run.coldTimer = $.clock.after(0, () => runCompact($, AUTOMATIC));
+  const isDue = await report($, moment);
+  if (!run.isInteractive) run.waiting = { ...moment, isDue };
+  else if (isDue) run.coldTimer = $.clock.after(0, () => runCompact($, AUTOMATIC));
 }
 
 export function registerWatch(on: On): void {
@@ -76,9 +85,10 @@ export function registerWatch(on: On): void {
   });
 
   on('prompt.submit', {}, async ($, event, next) => {
-    const moment = run.waiting;
-    if (!moment || event.turnId || event.attachments) return next(event);
-    if (await report($, moment)) await carryBeforeNextRequest($);
+    if (!run.waiting || event.turnId || event.attachments) return next(event);
+    const { isDue, ...moment } = run.waiting;
+    const isCold = moment.isCold || (await $.session.usage()).promptCache?.isWarm === false;
+    if ((isDue || isCold) && (await report($, { ...moment, isCold }))) await carryBeforeNextRequest($);
     return next(event);
   });
 
@@ -131,7 +141,7 @@ export function registerWatch(on: On): void {
     const isAnswered = event.reason === 'answer';
     const isDue = (await report($, { mid_turn: !isAnswered })) && isAnswered;
     if (!run.isInteractive) {
-      if (isDue) run.waiting = {};
+      run.waiting = { isDue };
       return result;
     }
     await carryWhenCold($);

@@ -3,7 +3,7 @@ import { anthropic } from '../protocols/anthropic.ts';
 import type { Sandbox } from '../sandbox.ts';
 import type { Interactive } from '../terminal.ts';
 
-const KEY = 'not-a-key';
+export const KEY = 'not-a-key';
 
 function environment(sandbox: Sandbox, url: string): Record<string, string> {
   return {
