@@ -7,6 +7,12 @@ import { execute, failureOf } from './process.ts';
 import type { Workspace } from './workspace.ts';
 
 export const BASELINE = 'bare';
+export const PRODUCT = 'tersel';
+/** The product without its carry. The two differ in nothing else, so their comparison shows what carrying does. */
+export const UNCARRIED = 'no-carry';
+
+/** The conversations stay far below the size at which tersel carries by default. */
+const CARRY_TOKENS = 40_000;
 
 export interface Arm {
   name: string;
@@ -17,13 +23,14 @@ export interface Arm {
   fault?(workspace: Workspace): string | undefined;
 }
 
-function productArm(): Arm {
+function productArm(name: string, settings?: object): Arm {
   const entry = livePath('../../dist/tersel.js');
   if (!existsSync(entry)) throw new UsageError(`${entry} is missing. Run: npm run build`);
   return {
-    name: 'tersel',
-    fingerprint: digest(readTree(parse(entry).dir)),
-    async install({ cwd, env }) {
+    name,
+    fingerprint: digest([readTree(parse(entry).dir), settings]),
+    async install({ home, cwd, env }) {
+      if (settings) writeTree(home, { '.config/tersel/config.json': JSON.stringify(settings) });
       const exited = await execute([process.execPath, entry, '--only', 'claude'], { cwd, env, timeoutMs: 60_000 });
       if (exited.status !== 0) throw new Error(`${entry} could not install (${failureOf(exited)}). Run: npm run build`);
     },
@@ -56,8 +63,11 @@ function rulesArm(given: string): Arm {
   };
 }
 
-export function loadArms(ruleFiles: readonly string[]): Arm[] {
-  const arms: Arm[] = [{ name: BASELINE, fingerprint: 'none' }, productArm()];
+export function loadArms(ruleFiles: readonly string[], comparesCarry = false): Arm[] {
+  const products = comparesCarry
+    ? [productArm(PRODUCT, { carryTokens: CARRY_TOKENS }), productArm(UNCARRIED, { carry: 'off' })]
+    : [productArm(PRODUCT)];
+  const arms: Arm[] = [{ name: BASELINE, fingerprint: 'none' }, ...products];
   for (const given of ruleFiles) {
     const arm = rulesArm(given);
     if (arms.some(({ name }) => name === arm.name))

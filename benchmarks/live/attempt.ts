@@ -1,7 +1,7 @@
 import type { Arm } from './arms.ts';
 import { ask } from './client.ts';
 import { writeTree } from './files.ts';
-import { grade } from './grade/grade.ts';
+import { grade, gradeSteps } from './grade/grade.ts';
 import type { Options } from './options.ts';
 import { execute, failureOf } from './process.ts';
 import type { Job } from './schedule.ts';
@@ -40,6 +40,9 @@ export function attempt(job: Job<Arm>, allowance: number, options: Options, onSp
     const fault = arm.fault?.(workspace);
     if (fault) return lose(fault);
     const { usage, ...rest } = outcome;
-    return { ...slot, group: task.group, ...usage, ...rest, verdict: await grade(task, outcome.reply, workspace) };
+    const verdict = task.steps
+      ? await gradeSteps(task.steps, outcome.replies ?? [], workspace)
+      : await grade(task, outcome.reply, workspace);
+    return { ...slot, group: task.group, ...usage, ...rest, verdict };
   });
 }

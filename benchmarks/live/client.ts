@@ -1,11 +1,14 @@
+import { parseRecord } from '../../hooks/platform/files.ts';
 import { UsageError } from '../../installer/cli/errors.ts';
 import type { Options } from './options.ts';
-import { type Exited, execute, failureOf } from './process.ts';
-import type { Ending, Task, Usage } from './types.ts';
+import { type Exited, execute, failureOf, type Launch } from './process.ts';
+import { sum } from './statistics.ts';
+import type { Ending, Run, Task, Usage } from './types.ts';
 import { inWorkspace, type Workspace } from './workspace.ts';
 
 export type RunResult =
-  { usage: Usage; ending: Ending; turns: number; reply: string } | { usage?: Usage; error: string };
+  | ({ usage: Usage } & Pick<Run, 'ending' | 'turns' | 'reply' | 'replies' | 'carries'>)
+  | { usage?: Usage; error: string };
 
 interface Printed {
   subtype: string;
@@ -16,6 +19,9 @@ interface Printed {
   modelUsage: Record<string, Record<string, number>>;
 }
 
+type Hide = (text: string) => string;
+
+const STREAMS = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
 const TOOLS = 'Bash,Read,Edit,Write,Grep,Glob';
 const LIMITS: Record<string, Ending> = { error_max_turns: 'turn-limit', error_max_budget_usd: 'cost-limit' };
 
@@ -47,11 +53,41 @@ export function readOutcome(exited: Exited): RunResult {
   return { usage, ending, turns: printed.num_turns, reply: printed.result ?? '' };
 }
 
+/** Sends each prompt once the last has its result. The usage in a result is that of the whole conversation so far. */
+async function converse(steps: Task[], argv: string[], launch: Launch, hide: Hide): Promise<RunResult> {
+  const lines = steps.map(
+    ({ prompt }) => `${JSON.stringify({ type: 'user', message: { role: 'user', content: prompt } })}\n`,
+  );
+  const results: Printed[] = [];
+  let carries = 0;
+  const exited = await execute([...argv, ...STREAMS], {
+    ...launch,
+    // tersel carries by itself only where a person is.
+    env: { ...launch.env, CLAUDE_CODE_ENTRYPOINT: 'claude-desktop' },
+    input: lines.shift(),
+    onLine(line, stdin) {
+      const event = parseRecord<Printed & { type: string; text?: string }>(hide(line));
+      if (event?.subtype === 'ui_log' && event.text?.startsWith('carried the history')) carries++;
+      if (event?.type !== 'result') return;
+      results.push(event);
+      if (event.is_error || lines.length === 0) stdin.end();
+      else stdin.write(lines.shift());
+    },
+  });
+  const last = results.at(-1);
+  // After a crash or a timeout, the last result lacks what was spent since.
+  const hasEnded = last?.is_error || results.length === steps.length;
+  const outcome = readOutcome({ ...exited, stdout: hasEnded ? JSON.stringify(last) : '', stderr: hide(exited.stderr) });
+  if ('error' in outcome) return outcome;
+  const turns = sum(results.map(({ num_turns }) => num_turns));
+  return { ...outcome, turns, replies: results.map(({ result = '' }) => result), carries };
+}
+
 export async function ask(task: Task, workspace: Workspace, allowance: number, options: Options): Promise<RunResult> {
   const argv = [
     options.client,
     '--print',
-    ...['--output-format', 'json', '--model', options.model, '--permission-mode', 'dontAsk'],
+    ...['--model', options.model, '--permission-mode', 'dontAsk'],
     ...['--max-turns', String(options.maxTurns), '--max-budget-usd', String(allowance)],
     ...(task.files ? ['--tools', TOOLS, '--allowedTools', TOOLS] : ['--tools', '']),
   ];
@@ -62,15 +98,12 @@ export async function ask(task: Task, workspace: Workspace, allowance: number, o
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     CLAUDE_CODE_TMPDIR: workspace.env.TMPDIR ?? '',
   };
-  const exited = await execute(argv, {
-    cwd: workspace.cwd,
-    env,
-    input: task.prompt,
-    timeoutMs: options.timeout * 1000,
-  });
+  const launch = { cwd: workspace.cwd, env, timeoutMs: options.timeout * 1000 };
   // Results get published, and a model with a shell can print its environment. A short key is a gateway's
   // placeholder, and replacing it would damage replies.
-  const hide = (text: string): string => (options.key.length < 12 ? text : text.replaceAll(options.key, '[key]'));
+  const hide: Hide = (text) => (options.key.length < 12 ? text : text.replaceAll(options.key, '[key]'));
+  if (task.steps) return converse(task.steps, argv, launch, hide);
+  const exited = await execute([...argv, '--output-format', 'json'], { ...launch, input: task.prompt });
   return readOutcome({ ...exited, stdout: hide(exited.stdout), stderr: hide(exited.stderr) });
 }
 

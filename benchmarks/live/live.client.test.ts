@@ -5,6 +5,8 @@ import { RULES_TITLE } from '../../rules/text.ts';
 import { clientProgram } from '../../scripts/testing/rig/driver.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 import { startScriptedModel } from './scripted.ts';
+import { sum } from './statistics.ts';
+import { SUITES } from './suites/index.ts';
 
 const KEY = 'not-a-real-key';
 /** What the rig's fixed usage comes to at the list prices of the model named below. */
@@ -80,6 +82,36 @@ test('repos: a run that the cap cuts short is paid for and redone, and hidden te
   expect([status, ...verdicts(runs)]).toEqual([0, 'invoices bare true', 'invoices tersel false']);
   expect(model.requests.at(-1).results[0].text).toContain('10 notebooks');
   expect(spentUsd).toBeCloseTo(model.requests.length * REQUEST_USD, 8);
+});
+
+test('conversations: only one arm is carried, its carries are counted, and each fix and answer is graded', async () => {
+  const { steps } = SUITES.get('conversations')().find(({ id }) => id === 'from-feed');
+  // This model answers a question rightly only while the answer is in its context, and never fixes `settings`.
+  const { model, bench } = await prepare((task, _, context) => {
+    const { answer } = steps.find(({ id }) => id === task);
+    return answer ? context.includes(answer) : task !== 'settings';
+  });
+  const { status, stdout, runs, summary } = await bench('conversations --only from-feed --cap 20 --run-cap 5');
+  expect([status, model.requests.filter(({ main }) => !main)]).toEqual([0, []]);
+  const failed = ({ verdict }) => verdict.steps.filter(({ passed }) => !passed).map(({ id }) => id);
+  expect(runs.map((run) => [run.arm, run.replies.length, run.carries > 0, failed(run)])).toEqual([
+    ['bare', 9, false, ['settings']],
+    ['tersel', 9, true, ['settings', 'feed-call', 'invoices-call']],
+    ['no-carry', 9, false, ['settings']],
+  ]);
+  expect(stdout).toContain(
+    `tersel: 4 of 5 fixes and 2 of 4 answers are right. Carries in each run: ${runs[1].carries}`,
+  );
+  expect(summary.at(-1)).toMatchObject({ against: 'no-carry', arm: 'tersel', pairs: 1 });
+  expect(sum(runs.map(({ cacheReadTokens }) => cacheReadTokens))).toBe(2000 * model.requests.length);
+});
+
+test('conversations: one that reaches its cost limit ends there, and is graded as it stands', async () => {
+  const { bench } = await prepare(() => true);
+  const { status, runs } = await bench('conversations --only from-feed --cap 20 --run-cap 0.2');
+  expect([status, runs.length]).toEqual([0, 3]);
+  for (const { ending, verdict } of runs)
+    expect([ending, verdict.steps[0].passed, verdict.steps.at(-1).passed]).toEqual(['cost-limit', true, false]);
 });
 
 test('a run is reserved before it starts, and API errors are no results and stop the suite', async () => {

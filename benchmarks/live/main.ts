@@ -22,7 +22,7 @@ async function main(argv: string[]): Promise<number> {
   }
   const options = readOptions(argv, process.env);
   checkTempFolder();
-  const arms = loadArms(options.rules);
+  const arms = loadArms(options.rules, options.suite === 'conversations');
   const results = loadResults(options.out, {
     suite: options.suite,
     tasks: digest(options.tasks),

@@ -25,7 +25,7 @@ export interface Options {
   baseUrl?: string;
 }
 
-export const USAGE = `Usage: BENCH_API_KEY=... tsx benchmarks/live/main.ts prompts|problems|repos --model ID --cap USD
+export const USAGE = `Usage: BENCH_API_KEY=... tsx benchmarks/live/main.ts prompts|problems|repos|conversations --model ID --cap USD
   [--rules [NAME=]FILE]... [--repeats 3] [--only ID,ID] [--out FILE] [--client PATH]
   [--run-cap 2] [--max-turns 40] [--timeout 900]
 See docs/live-benchmarks.md.`;

@@ -1,9 +1,13 @@
 import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import type { Writable } from 'node:stream';
 
 export interface Launch {
   cwd: string;
   env: Record<string, string>;
   input?: string;
+  /** Hears each line of the output. The input then stays open until this ends it. */
+  onLine?(line: string, stdin: Writable): void;
   timeoutMs: number;
 }
 
@@ -18,7 +22,8 @@ export interface Exited {
 const KEPT_CHARACTERS = 4_000_000;
 
 /** Runs a program in a process group of its own, and ends that group with it. */
-export function execute([program = '', ...args]: string[], { cwd, env, input, timeoutMs }: Launch): Promise<Exited> {
+export function execute([program = '', ...args]: string[], launch: Launch): Promise<Exited> {
+  const { cwd, env, input = '', onLine, timeoutMs } = launch;
   return new Promise((done) => {
     const child = spawn(program, args, { cwd, env, detached: true });
     const seen = { stdout: '', stderr: '', timedOut: false };
@@ -42,7 +47,9 @@ export function execute([program = '', ...args]: string[], { cwd, env, input, ti
         seen[name] = (seen[name] + chunk).slice(-KEPT_CHARACTERS);
       });
     }
-    child.stdin.on('error', () => {}).end(input);
+    child.stdin.on('error', () => {}).write(input);
+    if (onLine) createInterface(child.stdout).on('line', (line) => onLine(line, child.stdin));
+    else child.stdin.end();
     child.on('error', (error) => {
       seen.stderr += error.message;
     });

@@ -1,4 +1,3 @@
-import { BASELINE } from './arms.ts';
 import { type Results, spent } from './results.ts';
 import type { Estimate } from './statistics.ts';
 import { type Comparison, type Measure, summarise } from './summary.ts';
@@ -18,16 +17,30 @@ function measured({ total, totalChange, meanChange, worst, dearer }: Measure, sh
   return `${totals}, ${estimate(totalChange)}; mean ${signed(meanChange)}; worst ${signed(worst.change)} (${worst.task}); higher on ${dearer}`;
 }
 
-function compared({ group, arm, tasks, pairs, cost, outputTokens, passRate }: Comparison): string[] {
+function compared({ group, against, arm, tasks, pairs, cost, outputTokens, passRate }: Comparison): string[] {
   const passed =
     passRate && `${percent(passRate.base)} -> ${percent(passRate.arm)}, ${estimate(passRate.difference, ' points')}`;
   return [
-    `${group}: ${BASELINE} -> ${arm} (tasks: ${tasks}, pairs: ${pairs})`,
+    `${group}: ${against} -> ${arm} (tasks: ${tasks}, pairs: ${pairs})`,
     `  cost    ${measured(cost, dollars)}`,
     `  output  ${measured(outputTokens, (tokens) => tokens.toFixed(0))}`,
     ...(passed ? [`  passed  ${passed}`] : []),
     '',
   ];
+}
+
+/** For each arm that held conversations: the steps that passed, and the carries of each run. */
+function conversationsOf({ setup, runs }: Results): string[] {
+  return Object.keys(setup.arms).flatMap((name) => {
+    const own = runs.filter(({ arm, carries }) => arm === name && carries !== undefined);
+    if (own.length === 0) return [];
+    const score = (wanted: string): string => {
+      const steps = own.flatMap(({ verdict }) => verdict?.steps ?? []).filter(({ group }) => group === wanted);
+      return `${steps.filter(({ passed }) => passed).length} of ${steps.length}`;
+    };
+    const counts = own.map(({ carries }) => carries).join(' ');
+    return `${name}: ${score('repos')} fixes and ${score('questions')} answers are right. Carries in each run: ${counts}`;
+  });
 }
 
 /** Whatever makes the figures mean less than they seem to. */
@@ -55,6 +68,7 @@ export function report(results: Results): string {
     `${setup.suite} on ${setup.model}, ${setup.client}`,
     '',
     ...(comparisons.length > 0 ? comparisons.flatMap(compared) : ['No pair of runs is complete yet.']),
+    ...conversationsOf(results),
     ...caveats(results),
     `Spent ${dollars(spent(results))} on ${runs.length} runs.`,
   ].join('\n');

@@ -1,4 +1,4 @@
-import { BASELINE } from './arms.ts';
+import { BASELINE, PRODUCT, UNCARRIED } from './arms.ts';
 import { type Estimate, mean, type Pair, rateDifference, sum, totalChange } from './statistics.ts';
 import type { Run } from './types.ts';
 
@@ -18,6 +18,7 @@ export interface Measure {
 
 export interface Comparison {
   group: string;
+  against: string;
   arm: string;
   tasks: number;
   pairs: number;
@@ -38,9 +39,9 @@ function measure(pairs: readonly TaskPair[]): Measure {
   };
 }
 
-function compare(runs: readonly Run[], group: string, arm: string): Comparison[] {
+function compare(runs: readonly Run[], group: string, against: string, arm: string): Comparison[] {
   const of = (name: string): Run[] => runs.filter((run) => run.group === group && run.arm === name);
-  const baseline = of(BASELINE);
+  const baseline = of(against);
   const matched = of(arm).flatMap((run) => {
     const base = baseline.find(({ task, repeat }) => task === run.task && repeat === run.repeat);
     return base ? [{ base, run }] : [];
@@ -62,6 +63,7 @@ function compare(runs: readonly Run[], group: string, arm: string): Comparison[]
   return [
     {
       group,
+      against,
       arm,
       tasks: tasks.length,
       pairs: matched.length,
@@ -72,8 +74,11 @@ function compare(runs: readonly Run[], group: string, arm: string): Comparison[]
   ];
 }
 
-/** Each arm against the baseline, over the runs that have a partner. */
+/** Each arm against the baseline, and the product against itself without the carry, over the runs that have a partner. */
 export function summarise(runs: readonly Run[], arms: readonly string[]): Comparison[] {
   const groups = [...new Set(runs.map(({ group }) => group))];
-  return groups.flatMap((group) => arms.filter((arm) => arm !== BASELINE).flatMap((arm) => compare(runs, group, arm)));
+  return groups.flatMap((group) => [
+    ...arms.filter((arm) => arm !== BASELINE).flatMap((arm) => compare(runs, group, BASELINE, arm)),
+    ...compare(runs, group, UNCARRIED, PRODUCT),
+  ]);
 }

@@ -4,6 +4,8 @@ export type Files = Record<string, string>;
 export interface Verdict {
   passed: boolean;
   detail: string;
+  /** Of a conversation, which passes only if all of these do. */
+  steps?: (Verdict & Pick<Task, 'id' | 'group'>)[];
 }
 
 export interface Task {
@@ -17,6 +19,10 @@ export interface Task {
   tests?: Files;
   /** The file that the reply's code block is saved as before the tests run. */
   codeFile?: string;
+  /** These are sent in place of `prompt`, one after the other in one conversation. */
+  steps?: Task[];
+  /** Where a step's repository is in the project. */
+  folder?: string;
 }
 
 export interface Usage {
@@ -42,6 +48,9 @@ export interface Run extends Slot, Usage {
   ending: Ending;
   turns: number;
   reply: string;
+  /** Of a conversation: the reply to each step, and how often tersel carried the history. */
+  replies?: string[];
+  carries?: number;
   verdict?: Verdict;
 }
 

@@ -24,7 +24,7 @@ test('the suites have their stated sizes, and no id twice', () => {
   expect(new Set(tasks.map(({ id }) => id)).size).toBe(tasks.length);
 });
 
-test.each(tasks.filter(({ group }) => group !== 'prompts'))(
+test.each(tasks.filter(({ group, steps }) => group !== 'prompts' && !steps))(
   '$id: the reference passes, a wrong one fails',
   async (task) => {
     const { right, wrong } = solutions.get(task.id);

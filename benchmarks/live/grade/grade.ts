@@ -51,3 +51,15 @@ export async function grade(task: Task, reply: string, workspace: Workspace): Pr
   }
   return runTests(task.tests, workspace);
 }
+
+/** A step that the conversation did not reach is graded as it stands, with no reply. */
+export async function gradeSteps(tasks: Task[], replies: string[], workspace: Workspace): Promise<Verdict> {
+  const steps = [];
+  for (const [at, task] of tasks.entries()) {
+    const cwd = join(workspace.cwd, task.folder ?? '');
+    const verdict = await grade(task, replies[at] ?? '', { ...workspace, cwd });
+    if (verdict) steps.push({ id: task.id, group: task.group, ...verdict });
+  }
+  const passes = steps.filter(({ passed }) => passed).length;
+  return { passed: passes === steps.length, detail: `${passes} of ${steps.length} steps passed`, steps };
+}

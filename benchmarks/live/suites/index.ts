@@ -1,4 +1,5 @@
 import type { Files, Task } from '../types.ts';
+import { conversations } from './conversation.ts';
 import exact from './exact.json';
 import { readFixtures, TEST_HEADER } from './fixture.ts';
 import prompts from './prompts.json';
@@ -17,6 +18,7 @@ export const SUITES = new Map<string, () => Task[]>([
   ['prompts', promptTasks],
   ['problems', () => [...exactTasks(), ...codingTasks()]],
   ['repos', repoTasks],
+  ['conversations', () => conversations(repoTasks())],
 ]);
 
 const asTests = (bodies: Files): Files =>

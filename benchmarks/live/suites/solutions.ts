@@ -38,9 +38,9 @@ function exact(answer: string): Solutions {
 
 /** A right and a wrong solution for every graded task, by its id. */
 export function loadSolutions(): Map<string, Solutions> {
-  const problems = SUITES.get('problems')?.() ?? [];
+  const tasks = [...SUITES.values()].flatMap((load) => load()).flatMap((task) => task.steps ?? task);
   return new Map([
-    ...problems.flatMap(({ id, answer }) => (answer === undefined ? [] : [[id, exact(answer)] as const])),
+    ...tasks.flatMap(({ id, answer }) => (answer === undefined ? [] : [[id, exact(answer)] as const])),
     ...readFixtures('coding').map((fixture) => [fixture.id, coding(fixture)] as const),
     ...readFixtures('repos').map((fixture) => [fixture.id, repo(fixture)] as const),
   ]);
