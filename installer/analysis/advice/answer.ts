@@ -1,3 +1,4 @@
+import { carry } from '../../../hooks/levers/carry/lever.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { readRecord } from '../../install/record/record.ts';
 import { shareOf, sumOf, toMicroDollars } from '../figures.ts';
@@ -79,10 +80,10 @@ function sharesOf({ recorded, simulated }: Pair, cost: number): Shares {
   };
 }
 
-/** What the defaults save in a conversation, by its outline alone. */
+/** What carries save in a conversation by default, going by its outline alone. */
 function forecast(machine: Machine, { conversation, own }: ConversationSpend, pricing: Pricing): Shares {
   const outline = outlineOf(conversation.id, own, { client: conversation.client.id, machine, pricing });
-  const pair = pairsOf(outline)(trialOf());
+  const pair = pairsOf(outline)({ ...trialOf(), levers: [carry] });
   return sharesOf(pair, pair.recorded.dollars || 1);
 }
 

@@ -103,7 +103,7 @@ function methodNotes({ byClient, levers, prices, sampled }: Answer): string[] {
     'The spend is the usage that the transcripts record. A request that a fork copied counts once.',
     'Cache misses and subagents are counted. The other rows are estimated from the simulated conversations.',
     ...(sampled
-      ? ['A conversation is picked for the sample in proportion to its cost. --limit takes the newest instead.']
+      ? ['Carries are forecast for every conversation, and the sample corrects that. --limit takes the newest instead.']
       : []),
     `With your settings, outputs shrunk: ${grouped(outputsShrunk)}. Carries: ${grouped(carries)}.`,
     'Each conversation gets only the levers that its client allows. A subagent counts if it has a transcript.',

@@ -176,7 +176,7 @@ export function outlineOf(name: string, requests: readonly ModelRequest[], circu
     const isCompacted = previous && contextOf(tokens) < COMPACTED_SHARE * contextOf(previous.tokens);
     const before: Entry[] = isCompacted ? [{ role: 'compact' }] : [];
     if (previous?.awaitsPerson ?? !previous) before.push({ role: 'user', text: 'Go on.', typed: true });
-    return [...before, { role: 'tool', req }];
+    return [...before, { role: 'assistant', text: '', req }];
   });
   return { ...recordingOf(name, entries, { ...circumstances, requests }), isOutline: true };
 }

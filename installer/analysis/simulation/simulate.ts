@@ -92,8 +92,8 @@ const RULE_FILE_ONLY: Capabilities = {
   carry: 'none',
 };
 
-/** About what the user's messages and the attached files add to a carry. */
-const USUAL_ESSENTIALS = 5000;
+/** About what the user's messages, the attached files and the look-ups add to a carry. */
+const USUAL_ESSENTIALS = 8000;
 /** What the model writes to ask for a record again. */
 const LOOK_UP_OUTPUT = 100;
 /** A client counts as full above this share of the size at which it compacts, and as having room below it. */
