@@ -283,6 +283,35 @@ describe('the room', () => {
     expect(text).not.toContain('filler800 =');
   });
 
+  const viewOf = (path, middle) => {
+    const source = lines(900, (at) => (at === 450 ? middle : `  const filler${at} = ${at};`));
+    return call('Read', 'read', { file_path: path }, source);
+  };
+  const editOf = (path) => call('Edit', 'edit', { file_path: path, old_string: 'roundTax(a)', new_string: 'a' }, 'ok');
+
+  test.each(['/app/tax/index.ts', './tax/index.ts'])('goes to the edited %s, not to a newer namesake', (path) => {
+    const views = [
+      viewOf('/app/tax/index.ts', 'function roundTax(cents) {'),
+      viewOf('/app/cart/index.ts', 'roundTax(1)'),
+    ];
+    const text = carry([...work(40), ...views, ...many(12, (at) => read(100 + at)), editOf(path)]);
+    expect(text).toContain('function roundTax(cents) {\n  const filler451 = 451;');
+    expect(text).not.toContain('roundTax(1)');
+  });
+
+  test('goes to a stub where an excerpt would be empty', () => {
+    const turn = [viewOf('/app/tax.ts', 'nothing'), ...many(12, (at) => read(100 + at)), editOf('/app/tax.ts')];
+    expect(carry([...work(40), ...turn])).toMatch(/\ntax\.ts\nresult: 900 lines\nnames: filler/);
+  });
+
+  test('goes to the name of a failed test, also where a pipe hid the exit status', () => {
+    const passed = lines(60, (at) => `ok  \texample.com/app/part${at}\t0.01s`);
+    const run = shell('go test ./... | tail -70', `${passed}\n--- FAIL: TestRounding (0.00s)\nFAIL`);
+    expect(carry([user('Test it.'), run, ...work(20)])).toContain(
+      'result: 62 lines; --- FAIL: TestRounding (0.00s); FAIL',
+    );
+  });
+
   test('goes to no name that an escape, a measure or a generated id makes', () => {
     expect(namesIn(String.raw`\u003cdiv \nparseCart 2m25s toolu_01Xk3Fq9Lm2Zp7Rt5Vb8Nc sha256sum`)).toEqual([
       'parseCart',

@@ -25,6 +25,9 @@ export interface Focus {
 }
 
 const fileName = (path: string): string => path.split(/[\\/]/).at(-1) ?? '';
+/** Either path may be relative, and files of one name in two folders are not the same. */
+const isSameFile = (a: string, b: string): boolean => `/${a}`.endsWith(`/${b}`) || `/${b}`.endsWith(`/${a}`);
+const plain = (path: string): string => path.replaceAll('\\', '/').replace(/^(?:[.~]*\/)+/, '');
 
 export function findFocus(entries: readonly Entry[], from: number): Focus {
   const held = [...numbered(entries)].slice(from).reverse();
@@ -39,15 +42,18 @@ export function findFocus(entries: readonly Entry[], from: number): Focus {
 
   const edits = latest.filter(([, entry]) => entry.kind === 'edit' && !hasFailed(entry));
   const lastReply = asText(latest.find(([, entry]) => roleOf(entry) === 'reply')?.[1].text);
-  const edited = edits.flatMap(([, entry]) => touchedBy(entry).changed.map(fileName));
+  const edited = edits.flatMap(([, entry]) => touchedBy(entry).changed.map(plain));
   const plan: number[] = [];
   const views = new Map<string, number>();
   for (const [index, entry] of held.filter(([, { role }]) => role === 'tool')) {
     const { read, changed } = touchedBy(entry);
     const written = asFields(entry.input).content === undefined ? [] : changed;
     if (plan.length === 0 && [...read, ...written].some((path) => PLAN_FILE.test(path))) plan.push(index);
-    const inUse = read.map(fileName).filter((name) => name && (edited.includes(name) || lastReply.includes(name)));
-    for (const name of inUse) if (!views.has(name)) views.set(name, index);
+    for (const path of read.map(plain)) {
+      const name = fileName(path);
+      const inUse = edited.find((file) => isSameFile(file, path)) ?? (lastReply.includes(name) ? name : '');
+      if (inUse && !views.has(inUse)) views.set(inUse, index);
+    }
   }
   const used = [lastReply, ...edits.map(([, entry]) => entryText({ ...entry, output: '' }))];
   return {
@@ -59,7 +65,7 @@ export function findFocus(entries: readonly Entry[], from: number): Focus {
   };
 }
 
-/** The lines of a view around those that have one of the names, the rarest name first, as far as they fit. */
+/** The lines of a view around those that have one of the names, the rarest name first, as far as they fit. It is empty if none does. */
 export function excerptOf(view: string, names: readonly string[], chars: number): string {
   const lines = view.split('\n');
   const places = names.map((name) => [...lines.keys()].filter((at) => lines[at]?.includes(name)));
@@ -72,6 +78,7 @@ export function excerptOf(view: string, names: readonly string[], chars: number)
     if (left < 0) break;
     for (const at of fresh) chosen.add(at);
   }
+  if (chosen.size === 0) return '';
   const shown = lines.flatMap((line, at) => {
     if (chosen.has(at)) return line;
     return at === 0 || chosen.has(at - 1) ? '[…]' : [];

@@ -210,9 +210,8 @@ function keepFocus(planning: Planning, from: number, room: number): void {
   const rest = (): number => end - planning.spent;
   const excerpted: Form = (entry) => {
     const output = excerptOf(asText(entry.output), names, EXCERPT_CHARS);
-    return tokensOf(entry) <= EXCERPT_CHARS / 4
-      ? whole(entry, planning)
-      : { text: bodyOf({ ...entry, output }), folded: true };
+    if (tokensOf(entry) <= EXCERPT_CHARS / 4) return whole(entry, planning);
+    return output ? { text: bodyOf({ ...entry, output }), folded: true } : stubbed(entry, planning);
   };
   const outlined: Form = (entry) => ({ text: gistOf(bodyOf(entry), PLAN_CHARS), folded: true });
   keep(planning, findings, whole, rest() * 0.4);

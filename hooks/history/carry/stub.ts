@@ -88,10 +88,11 @@ function describeEnding(entry: Entry): string {
   const size = plural(output.split('\n').length, 'line');
   if (entry.kind === 'read' || entry.kind === 'search' || touchedBy(entry).read.length > 0) return size;
   const lines = keepEnds(output, 2 * END_CHARS).split('\n');
-  const notable = hasFailed(entry)
-    ? findErrors(lines)
-    : lines.filter((line) => ADDRESS.test(line.slice(0, 300))).slice(-1);
-  const ending = lines.findLast(isVerdictLine) ?? `last line: ${lines.at(-1)}`;
+  const verdict = lines.findLast(isVerdictLine);
+  // Behind a pipe the exit status is that of `tail` or `grep`, so only the verdict tells of a failure.
+  const isFailure = hasFailed(entry) || isErrorLine(verdict ?? '');
+  const notable = isFailure ? findErrors(lines) : lines.filter((line) => ADDRESS.test(line.slice(0, 300))).slice(-1);
+  const ending = verdict ?? `last line: ${lines.at(-1)}`;
   return [size, ...[...notable.filter((line) => !ending.includes(line)), ending].map((line) => clip(line, 140))].join(
     '; ',
   );
