@@ -2,7 +2,6 @@ import { resolveTranscript } from '../../clients/shared/transcripts/find.ts';
 import { renderCarry } from '../../hooks/history/carry/text.ts';
 import { findObjection } from '../../hooks/levers/carry/policy.ts';
 import { withEarlierRecords } from '../../hooks/packs/continuation.ts';
-import { projectRoot } from '../../hooks/platform/machine.ts';
 import { historyPath } from '../../hooks/storage/history-file.ts';
 import { operand, type Subcommand } from '../cli/command.ts';
 import { grouped, warn } from '../cli/terminal.ts';
@@ -25,10 +24,9 @@ export const carry: Subcommand = {
     const entries = [...transcript.records];
     if (entries.length === 0) throw new Error(`${name} has no messages yet, so there is nothing to carry.`);
     warnOfSkippedLines(name, transcript);
-    const project = projectRoot({ ...machine, cwd: transcript.cwd ?? machine.cwd });
     const carried = renderCarry(entries, {
       id: PREVIEW_ID,
-      project,
+      project: transcript.cwd ?? '',
       historyFile: historyPath(machine, PREVIEW_ID),
     });
     const objection = findObjection(carried);

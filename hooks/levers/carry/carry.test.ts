@@ -249,6 +249,16 @@ test('a threshold that the user has set decides, but does not carry after every 
 });
 
 describe('a carry in place', () => {
+  test('gives paths from the folder that the conversation works in, and not from its repository', async () => {
+    const box = makeSandbox();
+    const cwd = join(box.project, 'packages/cart');
+    const view = { role: 'tool', tool: 'Read', kind: 'read', input: { file_path: join(cwd, 'a.ts') }, output: 'a' };
+    const transcript = { client: 'c', id: 's', cwd, time: 0, requests: [], skipped: [], records: [...LONG, view] };
+    const text = await (await begin({ box, openTranscript: async () => transcript })).carry();
+    expect(text).toContain(`Paths are relative to ${cwd}.`);
+    expect(text).toContain('file_path: a.ts');
+  });
+
   test("puts the model's thinking in the history file alone, and says so", async () => {
     const records = [...LONG, { ...say('assistant', 'Done.'), req: 0 }];
     const transcript = {

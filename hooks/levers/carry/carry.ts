@@ -73,7 +73,9 @@ async function makeCarry(
   const { header, digest } = packTranscript(conversation, { ...transcript, records: entries }, automatic);
   const historyFile = provideHistoryFile(conversation, header.id, numbered(entries), transcript.thinking);
   const named = { ...header, historyFile, hasThinking: Boolean(transcript.thinking?.length) };
-  const carry = renderCarry(entries, { ...named, digest, maxChars, plan: readPlanFile(digest) });
+  // The model's tools take a relative path from the working folder, which need not be the project's root.
+  const project = transcript.cwd ?? '';
+  const carry = renderCarry(entries, { ...named, project, digest, maxChars, plan: readPlanFile(digest) });
   // Only the user can ask for the map alone, and has then chosen to leave the rest to the history file.
   const map = deep ? renderMapWithLastExchange(named, digest, (index) => entries[index]) : undefined;
   const contexts = transcript.requests.flatMap((request) => (request && contextOf(request.tokens)) || []);

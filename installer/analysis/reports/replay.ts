@@ -101,6 +101,7 @@ function methodNotes({ byClient, levers, prices, sampled }: Answer): string[] {
   const { outputsShrunk, carries } = levers.all;
   return [
     'The spend is the usage that the transcripts record. A request that a fork copied counts once.',
+    'The last two tables give shares of what was simulated, which lacks advisors, rewound turns and some subagents.',
     'Cache misses and subagents are counted. The other rows are estimated from the simulated conversations.',
     ...(sampled
       ? ['Carries are forecast for every conversation, and the sample corrects that. --limit takes the newest instead.']

@@ -146,10 +146,10 @@ export function addUp(machine: Machine, { calendar, since }: Selection, matches:
   };
   const causeOf = trackOriginals();
   const worthOf = trackWorth(settings);
-  let unknownEntries = 0;
   const damagedLines = readLedger(machine, (entry) => {
     const { event, original } = entry;
-    if (!LEVERS.some(({ events }) => events.includes(event))) return void unknownEntries++;
+    // A later version may have written it.
+    if (!LEVERS.some(({ events }) => events.includes(event))) return;
     const spend = matches.spendFor(entry);
     // Entries that are not selected still say what is in context, and which command made an original.
     const worths = worthOf(entry, circumstancesOf(entry, spend));
@@ -174,5 +174,5 @@ export function addUp(machine: Machine, { calendar, since }: Selection, matches:
     tally.charsBefore += entry.charsBefore;
     tally.charsAfter += entry.charsAfter;
   });
-  return { ...reportOf(tally, matches, settings), damagedLines: damagedLines + unknownEntries, since: since ?? null };
+  return { ...reportOf(tally, matches, settings), damagedLines, since: since ?? null };
 }

@@ -17,3 +17,10 @@ test('deferred definitions are priced as cached, except where the prefix was wri
   expect(deferred).toMatchObject({ requests: 11, tokensNotSent: 33_000, loads: 1, loadTokens: 20_500, dollars });
   expect([netTokensSaved, estimate.dollars]).toEqual([12_500, dollars]);
 });
+
+test('an event that no lever owns is credited to none', () => {
+  const box = makeSandbox();
+  const record = { event: 'later', charsBefore: 0, charsAfter: 0, tokensBefore: 0, tokensAfter: 500 };
+  recordInLedger({ machine: box.machine, client: 'claude', id: 's' }, record);
+  expect(JSON.parse(box.tersel(['stats', '--json']).stdout)).toMatchObject({ netTokensSaved: 0, damagedLines: 0 });
+});
