@@ -48,6 +48,8 @@ export interface TomlEntry {
   bare?: boolean;
   /** The client refuses the table without this key, so a table that was made for it goes with it, whole. */
   vital?: boolean;
+  /** Where the user has written the table in a form that cannot take it, the install goes on without it. */
+  optional?: boolean;
 }
 
 /** A path that the client itself fills inside a folder of tersel's. It goes at uninstall. */
@@ -73,6 +75,8 @@ export interface Target {
   options: string[];
   /** Whether a file holds the rules, or will after this run. */
   holdsRules: (path: string) => boolean;
+  /** Whether the client on the PATH has this version or a later one. Undefined if that cannot be told. */
+  isClientAtLeast: (version: string) => boolean | undefined;
 }
 
 /** A sample run of a registered hook, for `doctor`. */

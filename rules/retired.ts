@@ -24,4 +24,6 @@ export const RETIRED_LINES = [
   '- Um marcador "[tersel: ...]" na saída de uma ferramenta diz o que foi omitido e onde o original está salvo. Se precisar de mais, busque nesse arquivo em vez de rodar o comando de novo.',
   '- Limite cada leitura de arquivo a 1 linhas, a menos que saiba que precisa de mais.',
   '- Limite cada busca a 1 resultados, a menos que saiba que precisa de mais.',
+  '- Save requests: make independent calls together, and wait for a long command instead of polling it.',
+  '- Poupe requisições: faça chamadas independentes juntas, e espere um comando longo em vez de fazer polling.',
 ];

@@ -50,8 +50,22 @@ test.each(STYLES.filter(({ persona, focus }) => persona !== 'off' || focus !== '
 
 test.each(STYLES)('$persona, focus $focus, $lang asks for fewer requests and less reasoning', (style) => {
   const wanted = {
-    en: ['independent calls together', 'instead of polling', 'draft the code or the reply', 'cause, not the symptom'],
-    pt: ['independentes juntas', 'em vez de fazer polling', 'o código nem a resposta', 'causa, não o sintoma'],
+    en: [
+      'independent calls together',
+      'consecutive edits',
+      'to-dos',
+      'instead of polling',
+      'draft the code or the reply',
+      'cause, not the symptom',
+    ],
+    pt: [
+      'independentes juntas',
+      'edições seguidas',
+      'to-dos',
+      'em vez de fazer polling',
+      'o código nem a resposta',
+      'causa, não o sintoma',
+    ],
   };
   for (const words of [...wanted[style.lang], 'tersel outline']) expect(renderRules(style)).toContain(words);
 });

@@ -36,7 +36,7 @@ The ladder is a stop rule. While reasoning, do not recite or reweigh it, or draf
     'Search for the symbol or run `tersel outline FILE`, then read only that range.',
     'Narrow output at its source: path, test name, quiet flag, limit.',
     'Do not reread what is in context and unchanged.',
-    'Save requests: make independent calls together, and wait for a long command instead of polling it.',
+    'Save requests: make independent calls together, consecutive edits too. Update to-dos with other calls. Wait instead of polling.',
     'A "[tersel: ...]" marker in tool output says what was cut and where the original is. For more, search that file instead of rerunning.',
   ],
   readLimit: (lines) => `Give each file read a limit: ${lines} lines, unless you know that you need more.`,

@@ -37,7 +37,7 @@ A escada é uma regra de parada. Ao raciocinar, não a recite nem reavalie, e n�
     'Busque o símbolo ou rode `tersel outline ARQUIVO`, e leia só aquele trecho.',
     'Restrinja a saída na origem: caminho, nome de teste, flag silenciosa, limite.',
     'Não releia o que está no contexto e não mudou.',
-    'Poupe requisições: faça chamadas independentes juntas, e espere um comando longo em vez de fazer polling.',
+    'Poupe requisições: edições seguidas, to-dos e chamadas independentes juntas; espere em vez de fazer polling.',
     'Um marcador "[tersel: ...]" na saída diz o que foi omitido e onde está o original. Para ver mais, busque nele em vez de rodar de novo.',
   ],
   readLimit: (lines) => `Limite cada leitura de arquivo a ${lines} linhas, salvo se precisar de mais.`,

@@ -6,7 +6,7 @@ import { commandFiles, ownFile, ruleBlock, skillText } from '../shared/install/a
 import { hookEntries, promptProbes } from '../shared/install/claude-style.ts';
 import { AGENTS, blockInFirst } from '../shared/install/project-rules.ts';
 import type { Artifact, Client, OwnFile, Target } from '../types.ts';
-import { DIRECT_TOOLS, directTools, mcpEntries, optIn, problems } from './config.ts';
+import { DIRECT_TOOLS, directTools, mcpEntries, optIn, problems, scriptWait } from './config.ts';
 import { dialect } from './dialect.ts';
 import { codexHome, OVERRIDE } from './home.ts';
 import { transcripts } from './transcript.ts';
@@ -39,10 +39,14 @@ export const codex: Client = {
     ...hookEntries(target, join(target.root, 'hooks.json'), TOOL_MATCHER),
     ...skills(target),
     ...mcpEntries(target),
+    ...scriptWait(target),
     ...(target.options.includes(DIRECT_TOOLS) ? [directTools(target)] : []),
   ],
   project: blockInFirst(OVERRIDE, AGENTS),
-  reasons: { 'features.code_mode.direct_only_tool_namespaces': 'so that these tools are called directly' },
+  reasons: {
+    'features.code_mode.direct_only_tool_namespaces': 'so that these tools are called directly',
+    'features.code_mode.default_exec_yield_time_ms': 'so that a script can wait for a long command',
+  },
   options: { [DIRECT_TOOLS]: 'Have Codex call tools directly, not from scripts, so that their output can shrink' },
   optIn,
   loads: {

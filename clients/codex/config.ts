@@ -4,10 +4,12 @@ import { readText } from '../../hooks/platform/encoding.ts';
 import { inFile } from '../../hooks/platform/jsonc/parse.ts';
 import { projectRoot } from '../../hooks/platform/machine.ts';
 import { scanToml, startsWithPath } from '../../hooks/platform/toml.ts';
+import { lastingSettings } from '../../hooks/settings/load.ts';
 import { isObject } from '../../hooks/values.ts';
 import { mcpServer } from '../shared/install/artifacts.ts';
 import { editCommand, isOwnHook, outputHookProblems, readJson } from '../shared/install/inspect.ts';
 import type { OptIn, Problem, Target, TomlEntry } from '../types.ts';
+import { SCRIPT_WAIT } from './waits.ts';
 
 export const DIRECT_TOOLS = 'codex-direct-tools';
 
@@ -36,6 +38,19 @@ function statementFor(root: string, key: string[]): string {
   const text = readText(path) ?? '';
   const found = inFile(path, () => scanToml(text)).find((one) => !one.header && startsWithPath(key, one.path));
   return found ? text.slice(found.start, found.end) : '';
+}
+
+/** The oldest version that was seen to accept the key. 0.140.0 does not start with it. */
+const SCRIPT_WAIT_SINCE = '0.150.1';
+
+export function scriptWait({ machine, root, isClientAtLeast }: Target): TomlEntry[] {
+  if (!lastingSettings(machine).longWaits) return [];
+  const table = ['features', 'code_mode'];
+  // A shell that does not find Codex neither adds the key nor takes it out.
+  const isKnown =
+    isClientAtLeast(SCRIPT_WAIT_SINCE) ?? keysInConfig(root).some((path) => path.includes(SCRIPT_WAIT.key));
+  const path = join(root, 'config.toml');
+  return isKnown ? [{ kind: 'toml', path, table, ...SCRIPT_WAIT, bare: true, optional: true }] : [];
 }
 
 /** Of the models that Codex comes with, all but gpt-5.5 call their tools from scripts. One that it does not know never does. */

@@ -19,6 +19,7 @@ import { lastUsage } from '../shared/usage.ts';
 import { codexHome, OVERRIDE } from './home.ts';
 import { envelopeOf } from './results.ts';
 import { TOOLS } from './tools.ts';
+import { LONG_WAIT, longScriptOf } from './waits.ts';
 
 const USAGE = { marker: '"last_token_usage":{', tokens: ['input_tokens'], window: 'model_context_window' };
 
@@ -44,12 +45,19 @@ function withDollars(effect: Effect): Effect {
 function decodeResult(hook: Hook): ToolResultEvent {
   const { payload, conversation } = hook;
   const event = toolResultEvent(hook, envelopeOf(payload), { output: stringOf(payload.tool_response) });
-  return { ...event, context: lastUsage(conversation.transcript, USAGE) };
+  const context = { ...lastUsage(conversation.transcript, USAGE), model: stringOf(payload.model) };
+  return { ...event, context, longScript: longScriptOf(payload, conversation.machine) };
 }
 
 export const dialect = claudeStyleDialect({
   id: 'codex',
-  capabilities: { ...USUAL_CAPABILITIES, rules: 'user-file', replacingIsOptIn: true, commandPrefix: '$' },
+  capabilities: {
+    ...USUAL_CAPABILITIES,
+    rules: 'user-file',
+    replacingIsOptIn: true,
+    longWait: LONG_WAIT,
+    commandPrefix: '$',
+  },
   tools: TOOLS,
   usage: USAGE,
   ruleFiles: (machine) => [OVERRIDE, AGENTS].map((name) => join(codexHome(machine), name)),

@@ -24,6 +24,7 @@ import type { Edit, Inventory, Part, Setup } from '../shared/inventory/types.ts'
 import { activityInFiles, usesOfCall, usesOfPrompt } from '../shared/inventory/uses.ts';
 import { contentText } from '../shared/transcripts/reader.ts';
 import { DIRECT_TOOLS } from './config.ts';
+import { SCRIPT_WAIT } from './waits.ts';
 
 const PROMPT = 3470;
 const PERMISSIONS = 800;
@@ -35,8 +36,9 @@ const COMPACTION_KEY = 'model_auto_compact_token_limit';
 const COMPACT_AT = 150_000;
 
 interface Config {
-  /** The path of each key and table. */
+  /** The path of each key and table, and of the keys alone. */
   keys: string[][];
+  assigned: string[][];
   /** A key's value, where its TOML is also JSON. */
   value: (...keys: string[]) => unknown;
   set: (table: string[], key: string, value: number | boolean) => Edit;
@@ -48,6 +50,7 @@ function readConfig(root: string): Config {
   const statements = inFile(path, () => scanToml(text));
   return {
     keys: statements.map((one) => one.path),
+    assigned: statements.filter((one) => !one.header).map((one) => one.path),
     value: (...keys) => {
       const found = statements.find((one) => !one.header && sameValue(one.path, keys));
       const line = found ? text.slice(found.start, found.end) : '';
@@ -91,8 +94,9 @@ function skillParts({ files }: Setup, listing: string): Part[] {
   return joinPlugins([...onDisk, ...others], ({ name }) => /^([^:]+):/.exec(name)?.[1]);
 }
 
-function settingParts({ keys, set }: Config): Part[] {
-  const isSet = (key: string): boolean => keys.some((path) => path.includes(key));
+function settingParts({ assigned, set }: Config): Part[] {
+  const isSet = (key: string): boolean =>
+    assigned.some((path) => path.includes(key) && !path.includes(SCRIPT_WAIT.key));
   const compaction: Part = {
     kind: 'setting',
     name: 'compaction',

@@ -23,9 +23,10 @@ interface Execution {
   id?: string;
   exit_code?: number;
   aggregated_output?: string;
+  duration?: { secs?: number };
 }
 
-function findExecution(transcript: string, callId: string): Execution | undefined {
+export function findExecution(transcript: string, callId: string): Execution | undefined {
   for (const bytes of WINDOWS) {
     const records = readLastRecords<{ payload?: { item?: Execution } }>(transcript, bytes);
     const item = records.findLast(({ payload }) => payload?.item?.id === callId && 'exit_code' in payload.item);

@@ -1,4 +1,14 @@
+import { asFields, asText } from '../../hooks/values.ts';
 import type { ToolTable } from '../shared/tools.ts';
+
+/** In a script: a call of another tool, or some text for the command's input. */
+const MORE_THAN_POLLING = /\btools\.(?!write_stdin\b)|\bchars["']?\s{0,9}:(?!\s{0,9}(?:""|''))/;
+
+function isPoll(name: string, input: unknown): boolean {
+  const { chars, terminate, input: script } = asFields(input);
+  if (name === 'exec') return asText(script).includes('tools.write_stdin') && !MORE_THAN_POLLING.test(asText(script));
+  return (name === 'write_stdin' && !chars) || (name === 'wait' && !terminate);
+}
 
 export const TOOLS: ToolTable = {
   builtIn: {
@@ -14,4 +24,5 @@ export const TOOLS: ToolTable = {
     exec: { kind: 'other', keep: true },
   },
   mcp: 'mcp__*',
+  isPoll,
 };

@@ -25,3 +25,7 @@ export function reachesCompressor(client: string, name: string, failed: boolean)
   }
   return handledKindOf(dialect.tools, name) !== undefined && (!failed || dialect.capabilities.replacesFailures);
 }
+
+export function isPoll(client: string, name: string, input: unknown): boolean {
+  return CLIENTS.find(({ id }) => id === client)?.dialect?.tools.isPoll?.(name, input) ?? false;
+}

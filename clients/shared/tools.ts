@@ -14,6 +14,8 @@ export interface ToolTable<Row extends Tool = Tool> {
   builtIn: Record<string, Row>;
   /** How it names the tools of MCP servers, with `*` for anything. */
   mcp: string;
+  /** Whether a call only asks after something that is still running. */
+  isPoll?: (name: string, input: unknown) => boolean;
 }
 
 /** Names that many clients use, for a tool that is in no table: an extension's, or one that a script names. */

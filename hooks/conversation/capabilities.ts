@@ -1,6 +1,12 @@
 /** The tokens of each tool's definition, by the tool's name. */
 export type ToolSizes = Readonly<Record<string, number>>;
 
+/** How the model can wait for a running command in one call: the rule in the client's terms, and the time it asks for. */
+export interface LongWait {
+  rule: string;
+  seconds: number;
+}
+
 /** What a client lets its hooks do. `handle`, `replay` and the table of clients all read this. */
 export interface Capabilities {
   /**
@@ -43,6 +49,7 @@ export interface Capabilities {
   listsTools: boolean;
   /** The client's own tools that can wait behind its tool search. */
   deferrableTools: ToolSizes;
+  longWait?: LongWait;
   /** What shows the user whether tersel is on. */
   badge: 'status-line' | 'plugin' | 'none';
   /** What the user types before the name of a command. */

@@ -91,6 +91,15 @@ export interface ToolResultEvent {
   /** Absent where the result cannot be replaced. */
   envelope?: ResultEnvelope;
   context?: ContextUse;
+  /** The id of the script that made the call, if only tersel's setting has let it run so long without a poll. */
+  longScript?: string;
+}
+
+/** The next request only asks after a running command. No hook hears of that, so only `replay` sends it. */
+export interface PollEvent {
+  type: 'poll';
+  /** Absent unless the last request did the same, for the same command. */
+  secondsSinceLast?: number;
 }
 
 export interface ReportedRequest extends ModelRequest {
@@ -170,6 +179,7 @@ export type Event =
   | CommandEvent
   | ToolCallEvent
   | ToolResultEvent
+  | PollEvent
   /** The client is about to compact, and a `start` event will follow. */
   | { type: 'before-compaction' }
   | HistoryReplacedEvent

@@ -41,6 +41,8 @@ export interface Change {
   /** Added to the system prompt and the tools, or if negative kept out of them. */
   prefixTokens?: number;
   extraRequest?: ExtraRequest;
+  /** For a `poll`: the request is not made. */
+  dropsRequest?: boolean;
 }
 
 export interface ExtraRequest {

@@ -71,6 +71,12 @@ export const SCHEMA = {
     "Put the client's large built-in tools behind its tool search, unless you have called them in the last 30 days.",
     only(false),
   ),
+  longWaits: setting(
+    flag,
+    true,
+    'Have the model wait for a long command in one call, where the client would have it poll.',
+    only(false),
+  ),
   'compress.enabled': setting(flag, true, 'Shrink tool output at all.', only(false)),
   'compress.scrub': setting(
     flag,

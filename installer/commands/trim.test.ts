@@ -204,12 +204,21 @@ test('a damaged or read-only settings file is named and left alone', () => {
   expect(succeed(box, 'trim', '--undo')).toMatch(/Nothing is trimmed/);
 });
 
+/** A conversation that goes on for so many requests after it has passed the threshold. */
+function logLongConversation(box, requests) {
+  const sizes = [10_000, 160_000, ...Array.from({ length: requests }, (_, at) => 170_000 + at)];
+  const rows = sizes.map((input_tokens) => ({ type: 'token_usage_record', payload: { usage: { input_tokens } } }));
+  log(box, TRANSCRIPTS.codex('long'), 0, rows);
+}
+
 test.each([
   '',
   '# Mine\n[mcp_servers.idle]\ncommand = "x"',
   '#:schema s\r\nmodel = "m" # mine\r\n\r\n[mcp_servers.idle]\r\ncommand = "x"\r\n',
 ])('Codex: %j gets the threshold and direct tools, and gets its bytes back', (original) => {
   const box = homeWith('codex');
+  logLongConversation(box, 18);
+  box.write(`${box.bin}/codex`, '#!/bin/sh\necho codex-cli 0.177.4', 0o755);
   box.write(CONFIG, original);
   succeed(box, '--only', 'codex');
   const installed = box.read(CONFIG);
@@ -230,11 +239,13 @@ test.each([
 
 test("Codex: the threshold's worth comes from the user's own request sizes, and their own values stay", () => {
   const box = homeWith('codex');
-  const sizes = [10_000, 160_000, 170_000, 180_000, 190_000];
-  const rows = sizes.map((input_tokens) => ({ type: 'token_usage_record', payload: { usage: { input_tokens } } }));
-  log(box, TRANSCRIPTS.codex('long'), 0, rows);
-  // Three requests lack 140,000 tokens each, and the summary's own request takes 160,000.
-  expect(trimProposals(box.machine, ['codex'])[0]).toMatchObject({ name: 'compaction', tokens: 260_000 / 5 });
+  const compaction = () => trimProposals(box.machine, ['codex']).find(({ name }) => name === 'compaction');
+  logLongConversation(box, 3);
+  expect(compaction()).toBeUndefined();
+  logLongConversation(box, 18);
+  // It leaves 41,700 tokens. It costs the summary's request, four more, and writing the summary and what is read again.
+  const price = 160_000 + 4 * 41_700 + 12.5 * 31_700;
+  expect(compaction().tokens).toBe(Math.round((18 * (160_000 - 41_700) - price) / 20));
   box.write(
     CONFIG,
     'model_auto_compact_token_limit = 200000\n[agents]\nmax_threads = 2\n[features]\ncode_mode = true\n' +

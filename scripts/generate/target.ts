@@ -16,4 +16,5 @@ export const BLANK_TARGET: Target = {
   asset: (name) => readFileSync(join('dist', name), 'utf8'),
   options: [],
   holdsRules: () => false,
+  isClientAtLeast: () => undefined,
 };

@@ -43,6 +43,9 @@ const COSTLY_CHARS = 2000;
 const COSTLY_MS = 10_000;
 /** Below this, the subagents' share is not worth a line. */
 const AGENT_TOKENS = 50_000;
+const LONE_EDITS = 4;
+/** Not every client reports its reads. Where the context grew by more between two edits, there may have been one. */
+const EDIT_TOKENS = 1500;
 
 /** Leaves out what differs between two runs with the same outcome. Counts stay: fewer failures are progress. */
 function errorSignature(error: string): string {
@@ -78,6 +81,8 @@ export function callOf(event: ToolEvent, last: Call | undefined, salt: string): 
   };
 }
 
+const edited = (call: Call): boolean => call.kind === 'edit' && !call.failed;
+
 const since = (calls: Call[], isStart: (call: Call, at: number) => boolean): Call[] =>
   calls.slice(calls.findLastIndex(isStart) + 1);
 
@@ -93,15 +98,25 @@ function callsLeft(own: Call[], window = 0): number {
   return Math.max(0, Math.floor(((window - now) * (steady.length - 1)) / (now - first)));
 }
 
+/** The calls of one request see the same context, so one that grew shows a new request. */
+function areLoneEdits(calls: Call[]): boolean {
+  const followsAtOnce = ({ context = 0 }: Call, at: number): boolean => {
+    const growth = context - (calls[at]?.context ?? context);
+    return growth > 0 && growth <= EDIT_TOKENS;
+  };
+  return calls.length === LONE_EDITS && calls.every(edited) && calls.slice(1).every(followsAtOnce);
+}
+
 /** The causes that hold at `call`, most urgent first. `earlier` are the calls before it, oldest first. */
 export function causesAt(call: Call, earlier: Call[], window?: number): Cause[] {
   const all = [...earlier, call];
   const own = all.filter(({ agent }) => agent === call.agent);
   const isSame = (one: Call): boolean =>
     one.target === call.target && one.kind === call.kind && one.agent === call.agent;
-  const edited = (one: Call): boolean => one.kind === 'edit' && !one.failed;
   const errors = since(own, (one) => isSame(one) && !one.failed).filter(({ error }) => error && error === call.error);
   const runs = since(all, edited).filter((one) => isSame(one) && one.kind === 'shell' && one.costly);
+  // Edits that were sent together are one change.
+  const rewrites = new Set(own.filter((one) => isSame(one) && edited(one)).map((one) => one.context ?? one));
   const left = callsLeft(own, window);
   const agents = Math.max(call.totals[1], call.totals[2]);
   const causes: [holds: boolean, id: string, line: string][] = [
@@ -121,9 +136,14 @@ export function causesAt(call: Call, earlier: Call[], window?: number): Cause[] 
       'this command has run four times with no edit in between. Use the output that you have.',
     ],
     [
-      edited(call) && own.filter((one) => isSame(one) && edited(one)).length >= 5,
+      edited(call) && rewrites.size >= 5,
       `file-${call.target}`,
       'this file has been rewritten five times. Plan what is left, and make it one change.',
+    ],
+    [
+      areLoneEdits(own.slice(-LONE_EDITS)),
+      'edits',
+      'the last four edits took a request each. Send edits that you already know of in one request.',
     ],
     [
       !call.agent && agents >= AGENT_TOKENS && agents > Math.max(call.totals[0], call.context ?? 0),

@@ -20,8 +20,20 @@ const ERRORS = times(6, (at) => shell(`make ${at}`, { error: `Exit code 2\nno ru
 const BUILD = shell('npm test', { outputChars: 9000 });
 const growing = (count, from, step) =>
   times(count, (at) => shell(`ls ${at}`, { contextTokens: from + at * step, contextWindow: 200_000 }));
+const edits = (count, step, path = (at) => `${at}.ts`) =>
+  times(count, (at) => ({ ...edit(path(at)), contextTokens: 20_000 + at * step }));
 
 test.each([
+  ['sent together', edits(9, 0, () => 'a.ts')],
+  ['with room for a read between them', edits(9, 4000)],
+  ['in a client that reports no context', times(9, (at) => edit(`${at}.ts`))],
+  ['with a command between them', edits(9, 300).flatMap((one) => [one, shell('ls')])],
+])('edits %s get no line', (_, events) => {
+  expect(nudged(events)).toEqual([]);
+});
+
+test.each([
+  ['edits one at a time', edits(9, 300), /^4 tersel: the last four edits/],
   ['the same error', ERRORS, /^3 tersel: the same error/],
   ['one file', times(9, () => edit('a.ts')), /^5 tersel: this file/],
   ['a large output', times(8, () => BUILD), /^4 tersel: this command/],

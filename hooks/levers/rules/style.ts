@@ -7,9 +7,9 @@ import { lastingSettings, teamSettings } from '../../settings/load.ts';
 import type { SettingKey, Settings } from '../../settings/schema.ts';
 import { styleOf } from './decide.ts';
 
-/** Whether a change of this setting can change the rules, or the hooks that enforce them. */
+/** Whether a change of this setting can change the rules, or what is installed to enforce them. */
 export function shapesRules(key: SettingKey): boolean {
-  return /^(?:persona|focus|lang|rules\..*|budgets\..*)$/.test(key);
+  return /^(?:persona|focus|lang|longWaits|rules\..*|budgets\..*)$/.test(key);
 }
 
 /** With every rule switched off the title stays, since that is how a rule file is known. */

@@ -38,6 +38,7 @@ export function proposalsOf(stock: Stock): Proposal[] {
     if (part.tokens !== undefined && part.tokens <= leaves) return [];
     let tokens = part.tokens && part.tokens - leaves;
     if (kind === 'setting') tokens ??= compactsAt ? savedByCompacting(stock.recent, compactsAt) : 0;
+    if (compactsAt && !tokens) return [];
     return [{ client: stock.client.id, kind, name, tokens, basis, ...change }];
   });
   return proposals.sort((a, b) => (b.tokens ?? 0) - (a.tokens ?? 0));

@@ -1,10 +1,16 @@
 import { readerOf } from '../../../clients/shared/transcripts/open.ts';
 import type { Found } from '../../../clients/shared/transcripts/reader.ts';
+import { FLAT_PRICES } from '../../../hooks/billing/prices.ts';
 import { contextOf } from '../../../hooks/billing/request.ts';
 import { sumOf } from '../figures.ts';
 
 /** An assumed size for the summary and the user's messages, which a compaction leaves. */
 const KEPT_TOKENS = 10_000;
+/** What agents read again after real compactions, and the requests that it took. docs/trim.md has the source. */
+const REREAD_TOKENS = 21_700;
+const REREAD_REQUESTS = 4;
+/** The tokens that are saved would have been read from the cache, and new ones cost as much as this many. */
+const WRITE_WEIGHT = FLAT_PRICES.cacheWrite / FLAT_PRICES.cacheRead;
 
 function contextsIn({ client, path }: Found): number[] {
   const requests = readerOf(client)?.readBilled?.(path, []) ?? [];
@@ -12,7 +18,7 @@ function contextsIn({ client, path }: Found): number[] {
 }
 
 function savedIn(sizes: number[], limit: number): number {
-  const afterCompaction = (sizes[0] ?? 0) + KEPT_TOKENS;
+  const afterCompaction = (sizes[0] ?? 0) + KEPT_TOKENS + REREAD_TOKENS;
   let dropped = 0;
   let saved = 0;
   for (const [at, size] of sizes.entries()) {
@@ -22,6 +28,7 @@ function savedIn(sizes: number[], limit: number): number {
     if (size > limit && previous > Math.max(limit, afterCompaction)) {
       // The summary is one more request, with all of the history.
       saved -= previous;
+      saved -= REREAD_REQUESTS * afterCompaction + WRITE_WEIGHT * (KEPT_TOKENS + REREAD_TOKENS);
       dropped += previous - afterCompaction;
     }
     saved += dropped;
@@ -29,7 +36,7 @@ function savedIn(sizes: number[], limit: number): number {
   return saved;
 }
 
-/** Simulates the conversations with compaction at `limit`, and gives the tokens saved on an average request. */
+/** Simulates the conversations with compaction at `limit`, and gives the tokens saved on an average request, net of re-reading. */
 export function savedByCompacting(conversations: readonly Found[], limit: number): number {
   const all = conversations.map(contextsIn);
   const saved = sumOf(all, (sizes) => savedIn(sizes, limit));

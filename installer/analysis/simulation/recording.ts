@@ -1,5 +1,6 @@
-import { reachesCompressor } from '../../../clients/shared/find-tool.ts';
+import { isPoll, reachesCompressor } from '../../../clients/shared/find-tool.ts';
 import { contextOf, type ModelRequest } from '../../../hooks/billing/request.ts';
+import type { PollEvent } from '../../../hooks/conversation/events.ts';
 import { type Entry, hasFailed, type Transcript } from '../../../hooks/history/model.ts';
 import { wordsOf } from '../../../hooks/history/user-text.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
@@ -23,6 +24,8 @@ export interface Step extends SizedRecord {
   /** The facts that first appeared in this output, and that the agent wrote within a few requests. */
   used: string[];
   needs: Need[];
+  /** Its request did nothing but ask after a running command. */
+  poll?: PollEvent;
 }
 
 export interface Recording extends Pick<Transcript, 'cwd' | 'isHeadless' | 'window'> {
@@ -110,6 +113,27 @@ function traceFacts(steps: Step[]): void {
   }
 }
 
+function markPolls(steps: Step[], client: string): void {
+  const starts = steps.filter(({ requests }) => requests.length > 0);
+  let last: { commands: string; time: number } | undefined;
+  for (const [at, start] of starts.entries()) {
+    const entries = steps.slice(start.index, starts[at + 1]?.index).map(({ entry }) => entry);
+    const calls = entries.filter(({ role }) => role === 'tool');
+    const time = start.requests[0]?.time;
+    const onlyPolls = calls.length > 0 && calls.every(({ tool, input }) => isPoll(client, asText(tool), input));
+    if (!onlyPolls || time === undefined || start.requests.length > 1) {
+      last = undefined;
+      continue;
+    }
+    const commands = calls.map(({ command }) => command).join('\n');
+    start.poll = {
+      type: 'poll',
+      secondsSinceLast: last?.commands === commands ? (time - last.time) / 1000 : undefined,
+    };
+    last = entries.some(({ role }) => role === 'user' || role === 'compact') ? undefined : { commands, time };
+  }
+}
+
 /** What is known of a conversation besides its records. */
 export interface Circumstances extends Partial<RequestLog>, Pick<Transcript, 'cwd' | 'isHeadless' | 'window'> {
   /** The client's id or name. */
@@ -145,6 +169,7 @@ export function recordingOf(name: string, entries: readonly Entry[], circumstanc
     return { ...record, prompt, shrinkable, used: [], needs: [] };
   });
   traceFacts(steps);
+  markPolls(steps, client.id);
   for (const step of steps) {
     const { used } = step.entry as { used?: unknown };
     if (Array.isArray(used)) step.used = used.map(asText).filter(Boolean);

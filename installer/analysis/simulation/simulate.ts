@@ -81,6 +81,8 @@ interface Run {
   postponed?: { from: number; to: number };
   /** All the facts that one request lacked are fetched together. */
   hasLookedUp: boolean;
+  /** A lever has made the next request needless. */
+  dropsRequest?: boolean;
 }
 
 /** A client without hooks gets the rules from a file, and nothing else. */
@@ -125,6 +127,7 @@ function tell(run: Run, event: Event, lookedUp?: Partial<Setup>): Effects {
     run.states.set(lever, state);
     run.removed -= scale * historyTokens;
     run.removedFromPrefix -= scale * prefixTokens;
+    run.dropsRequest ||= change.dropsRequest;
     if (extraRequest) addRequest(run, extraRequest);
     return effects;
   });
@@ -293,12 +296,15 @@ function send(run: Run, request: PricedRequest): void {
   const leftOut = Math.min(run.removedFromPrefix, base);
   const notRead = cached > 0 ? Math.min(leftOut, cached) : 0;
   const uncached = splitUncached(request, context - cached - (leftOut - notRead));
-  charge(run, request, { ...uncached, cacheRead: cached - notRead, output: request.tokens.output });
+  const readAndWritten = { cacheRead: cached - notRead, output: request.tokens.output };
+  // What was new in a dropped request is new in the next one, so it is still paid for.
+  charge(run, request, run.dropsRequest ? uncached : { ...uncached, ...readAndWritten });
 
   run.last = request;
   run.context = context;
   run.pending = [];
   run.hasLookedUp = false;
+  run.dropsRequest = false;
   run.unreported.push(context);
   readAgain(run, request);
 }
@@ -358,6 +364,7 @@ function play(run: Run): void {
   tell(run, run.setup.agent ? { type: 'subagent-start' } : { type: 'start', source: 'new' });
   tell(run, { type: 'choose-tools', findRecentlyCalled: async () => undefined });
   for (const step of run.recording.steps) {
+    if (step.poll) tell(run, step.poll);
     for (const request of step.requests) send(run, request);
     if (step.prompt) tell(run, { type: 'prompt', text: step.given });
     const missing = run.carried?.takeMissing(step) ?? [];

@@ -30,7 +30,7 @@ function addTopKey(text: string, statements: Statement[], entry: TomlEntry): str
   return splice(text, at, at, eol + lineOf(entry));
 }
 
-/** The new text and what to record, or `undefined` when the user has set the key themselves. */
+/** The new text and what to record, or `undefined` when the user has set the key, or left no place for an optional one. */
 export function addKey(text: string, entry: TomlEntry): [string, RecordedToml] | undefined {
   const { table, key } = entry;
   const statements = scanToml(text);
@@ -38,6 +38,7 @@ export function addKey(text: string, entry: TomlEntry): [string, RecordedToml] |
   if (table.length === 0) return [addTopKey(text, statements, entry), { ...entry, madeTable: false }];
   const list = statements.find(({ path, start }) => startsWithPath(table, path) && text.startsWith('[[', start));
   const obstacle = list ?? statements.find((one) => blocksHeader(one, table));
+  if (obstacle && entry.optional) return undefined;
   if (obstacle) {
     const line = text.slice(0, obstacle.start).split('\n').length;
     throw new SyntaxError(`line ${line}: to take ${key}, this must be written as a [${table.join('.')}] table`);

@@ -6,6 +6,7 @@ import { installedRules } from '../../../hooks/levers/rules/style.ts';
 import { followLinks } from '../../../hooks/platform/files.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { RULES_TITLE } from '../../../rules/text.ts';
+import { isClientAtLeast } from '../program/client-version.ts';
 import { hookCommand, readAsset, VERSION } from '../program/program.ts';
 import type { Place } from './types.ts';
 
@@ -18,7 +19,17 @@ export function targetOf(
   const holdsRules = (path: string): boolean => planned.map(followLinks).includes(followLinks(path)) || hasRules(path);
   const hook = hookCommand(machine, client);
   const rules = installedRules(machine, project ? root : undefined);
-  return { machine, root, options, holdsRules, hook, rules, version: VERSION, asset: readAsset };
+  return {
+    machine,
+    root,
+    options,
+    holdsRules,
+    hook,
+    rules,
+    version: VERSION,
+    asset: readAsset,
+    isClientAtLeast: (version) => isClientAtLeast(client, machine, version),
+  };
 }
 
 /** The one file in a repository that gives a client the rules: a shared file that has them anyway, or its own. */

@@ -44,6 +44,12 @@ function lostLines(before: string, after: string, had: RecordedToml[]): string |
   return lost.length > 0 ? `${lost.join('\n')}\n` : undefined;
 }
 
+function keptNote(text: string, entry: TomlEntry): string {
+  const { path, table, key } = entry;
+  if (readLine(text, entry)) return `${path} already sets ${[...table, key].join('.')}, so your value was kept.`;
+  return `${path} has no place for ${key}, which was left out. It needs [${table.join('.')}] written as a table.`;
+}
+
 export function planToml(state: PathState, wanted: TomlEntry[], had: RecordedToml[]): PathPlan {
   const entries: RecordedToml[] = [];
   const notes: string[] = [];
@@ -51,12 +57,16 @@ export function planToml(state: PathState, wanted: TomlEntry[], had: RecordedTom
   const sameKey = (a: TomlEntry, b: TomlEntry): boolean => sameValue([a.table, a.key], [b.table, b.key]);
   const change = (start: string): string => {
     const held = had.filter((entry) => holdsKey(start, entry));
-    let text = held.filter((entry) => !wanted.some((one) => sameKey(one, entry))).reduceRight(removeKey, start);
+    const leaving = held.filter((entry) => !wanted.some((one) => sameKey(one, entry)));
+    // A header that was made for a key which now leaves passes to tersel's other keys under it, and goes with the last.
+    const inherit = (entry: RecordedToml): RecordedToml =>
+      leaving.some((one) => one.madeTable && sameValue(one.table, entry.table)) ? { ...entry, madeTable: true } : entry;
+    let text = leaving.map(inherit).reduceRight(removeKey, start);
     for (const one of wanted) {
       const own = readLine(text, one) && held.find((entry) => sameKey(entry, one));
-      const added = own ? ([replaceKey(text, one), { ...own, ...one }] as const) : addKey(text, one);
+      const added = own ? ([replaceKey(text, one), { ...inherit(own), ...one }] as const) : addKey(text, one);
       if (added) entries.push(added[1]);
-      else notes.push(`${state.path} already sets ${[...one.table, one.key].join('.')}, so your value was kept.`);
+      else notes.push(keptNote(text, one));
       text = added?.[0] ?? text;
     }
     displaced = lostLines(start, text, had);

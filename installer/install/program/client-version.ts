@@ -1,7 +1,8 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { CLIENTS } from '../../../clients/registry.ts';
 import { windowsQuote } from '../../../clients/shared/install/quote.ts';
 import type { Client, TestedRange } from '../../../clients/types.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
@@ -47,8 +48,8 @@ function endGroup(leader: number, { platform }: Machine): void {
   }
 }
 
-/** Runs `--version` in a scratch home, and ends whatever that started. */
-async function askVersion(machine: Machine, program: string, timeout: number): Promise<string> {
+/** How to run `--version` in a scratch home, which the caller removes. */
+function versionCall(machine: Machine, program: string) {
   const scratch = mkdtempSync(join(tmpdir(), 'tersel-version-'));
   const env = Object.fromEntries([
     ...Object.entries(machine.env).filter(([name]) => PASSED_ON.test(name)),
@@ -58,9 +59,16 @@ async function askVersion(machine: Machine, program: string, timeout: number): P
   const shell = machine.platform === 'win32';
   const command = shell ? `${windowsQuote(program)} --version` : program;
   const options = { env, shell, cwd: scratch, detached: !shell, windowsHide: true };
+  const cleanUp = (): void => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+  return { command, args: shell ? [] : ['--version'], options, cleanUp };
+}
+
+/** Ends whatever the question started. */
+async function askVersion(machine: Machine, program: string, timeout: number): Promise<string> {
+  const { command, args, options, cleanUp } = versionCall(machine, program);
   let output = '';
   try {
-    const child = spawn(command, shell ? [] : ['--version'], { ...options, stdio: ['ignore', 'pipe', 'ignore'] });
+    const child = spawn(command, args, { ...options, stdio: ['ignore', 'pipe', 'ignore'] });
     await new Promise<void>((done) => {
       setTimeout(done, timeout).unref();
       child.on('error', done).on('close', done);
@@ -74,7 +82,37 @@ async function askVersion(machine: Machine, program: string, timeout: number): P
     child.unref();
     return output;
   } finally {
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    cleanUp();
+  }
+}
+
+const PLAN_TIMEOUT_MS = 3000;
+/** By program, since a run lists a client's artifacts several times. */
+const answers = new Map<string, string>();
+
+function askVersionSync(machine: Machine, program: string): string {
+  if (!answers.has(program)) {
+    const { command, args, options, cleanUp } = versionCall(machine, program);
+    const { pid, stdout } = spawnSync(command, args, { ...options, timeout: PLAN_TIMEOUT_MS, killSignal: 'SIGKILL' });
+    if (pid && !options.shell) endGroup(pid, machine);
+    answers.set(program, String(stdout));
+    cleanUp();
+  }
+  return answers.get(program) ?? '';
+}
+
+/** For a plan, which cannot await. Undefined if the client is not on the PATH, or does not say. */
+export function isClientAtLeast(id: string, machine: Machine, least: string): boolean | undefined {
+  const client = CLIENTS.find((one) => one.id === id);
+  const found = client && findProgram(client, machine);
+  if (!found) return undefined;
+  const program = resolve(machine.cwd, found);
+  try {
+    const text = readManifestVersion(program, client.versions ?? []) ?? askVersionSync(machine, program);
+    const version = VERSION_NUMBER.exec(text)?.[0];
+    return version === undefined ? undefined : !isNewer(least, version);
+  } catch {
+    return undefined;
   }
 }
 
