@@ -139,6 +139,11 @@ test('Codex: subagents and a server go, it compacts at the new threshold, and ou
   const compacts = ({ requests }) => requests.some(({ text }) => /context checkpoint compaction/i.test(text));
   const before = await converse(codexScriptDriver, box, { steps: [long(codexScriptDriver)] });
   addHistory(box);
+  // Compacting is proposed only if a conversation went on for long enough to repay it.
+  const usage = (input_tokens) =>
+    `${JSON.stringify({ type: 'token_usage_record', payload: { usage: { input_tokens } } })}\n`;
+  const sizes = [10_000, ...Array.from({ length: 20 }, (_, at) => 160_000 + at)];
+  box.write('.codex/sessions/2020/01/01/rollout-2020-01-01T00-00-00-long.jsonl', sizes.map(usage).join(''));
   const { total } = tersel(box, 'context');
   expect(namesOf(tersel(box, 'trim', '--yes')).sort()).toEqual([
     'mcp:demo',

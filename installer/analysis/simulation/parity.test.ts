@@ -141,7 +141,8 @@ test.each(LEVERS.filter(({ decide }) => decide))(
   'without the decision of $id, replay gives another bill',
   async (lever) => {
     const { records, counts } = await hold();
-    const circumstances = { ...loggedRequests(counts.slice(0, 126)), client: 'claude', idleTools: ['Workflow'] };
+    const client = lever.id === 'waits' ? 'codex' : 'claude';
+    const circumstances = { ...loggedRequests(counts.slice(0, 126)), client, idleTools: ['Workflow'] };
     const recording = recordingOf('t', records.slice(0, 140), circumstances);
     const { bill } = simulate(recording, trialOf());
     const disabled = vi.spyOn(lever, 'decide').mockReturnValue({});

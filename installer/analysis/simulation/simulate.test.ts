@@ -151,7 +151,7 @@ test('a client gets only the levers that it allows', () => {
     asRecorded(recording).bill - simulate(recording, { ...trialOf(), levers: [lever] }).bill;
   const acting = (client) => LEVERS.filter((lever) => savedBy(lever, recordedIn(client)) !== 0).map(({ id }) => id);
   expect(acting('Claude Code')).toEqual(['output', 'carry', 'prefix', 'rules']);
-  expect(acting('Codex')).toEqual(['rules']);
+  expect(acting('Codex')).toEqual(['rules', 'waits']);
   expect(acting('Kiro')).toEqual(['rules']);
   expect(acting('some-agent')).toEqual([]);
   expect(savedBy(rules, recordedIn('pi'))).toBeLessThan(savedBy(rules, recordedIn('claude')));

@@ -146,6 +146,7 @@ test("the saving is out of the spend of the ledger's conversations, at their pri
     0,
     0,
     rules,
+    0,
   ]);
   expect(box.tersel(['stats']).stdout).toMatch(
     /you spent \$0\.44 .*\ntersel saved about \$0\.0922: 17\.3% of the \$0\.53 /,
