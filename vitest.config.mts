@@ -23,8 +23,9 @@ export default defineConfig({
       },
       { test: { name: 'clients', include: ['**/*.client.test.ts'], ...real } },
       { test: { name: 'weekly', include: ['**/*.weekly.test.ts'], ...real } },
-      // A benchmark that borrows the rig. No test command runs it.
+      // Benchmarks that borrow the rig. No test command runs them.
       { test: { name: 'timing', include: ['benchmarks/between-requests.ts'], ...long } },
+      { test: { name: 'ordinary', include: ['benchmarks/ordinary/main.ts'], ...long } },
     ],
     coverage: {
       include: ['{installer,clients,hooks,rules,statusline}/**/*.ts'],
