@@ -62,7 +62,7 @@ function expectWorkDone(box: Sandbox, requests: ModelRequest[]): void {
 export async function play(player: Player, settings?: object): Promise<Played[]> {
   const box = makeClientSandbox();
   writeProject(box, player.waitsForCommands);
-  player.configure?.(box);
+  player.configure(box);
   if (settings) {
     box.write('.config/tersel/config.json', JSON.stringify(settings));
     installFromTarball(box, ['--only', player.id]);

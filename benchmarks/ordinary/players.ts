@@ -1,4 +1,6 @@
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { clientProgram } from '../../scripts/testing/rig/driver.ts';
 import { claudeDriver } from '../../scripts/testing/rig/drivers/claude.ts';
 import { codexTerminal } from '../../scripts/testing/rig/drivers/codex.ts';
 import { allText, type Call, type ModelRequest } from '../../scripts/testing/rig/model.ts';
@@ -20,7 +22,7 @@ export interface Player {
   waitsForCommands: boolean;
   /** The tool that starts a subagent, where the parent goes on meanwhile and gets the report in a notice. */
   backgroundTool?: string;
-  configure?(box: Sandbox): void;
+  configure(box: Sandbox): void;
   act(actions: Action[], request: ModelRequest, box: Sandbox): Calls;
   /** In the order of the cached prefix. `text` is what counts as the block's tokens. */
   blocksOf(body: unknown): (Omit<Block, 'tokens'> & { text: string })[];
@@ -162,6 +164,8 @@ const codex: Player = {
   title: 'Codex',
   driver: codexTerminal,
   waitsForCommands: true,
+  // What the installer writes may depend on the version of the client that it finds on the PATH.
+  configure: (box) => symlinkSync(clientProgram('codex'), join(box.bin, 'codex')),
   *act(actions, request) {
     if (actions.some(({ kind }) => kind === 'delegate')) {
       const input = { task_name: 'trace', message: prose(CHARS.task), fork_turns: 'none' };
