@@ -18,7 +18,7 @@ import { type Payload, stringOf, toolCallEvent } from '../shared/dialect.ts';
 import { repositoryRuleFiles } from '../shared/install/project-rules.ts';
 import { HANDLED_BY_PLUGIN } from '../shared/runtime/resident-protocol.ts';
 import { decodeCarry, decodeIdle, decodeReplaced, decodeUndo, encodeCarry, encodeUndo } from './carry.ts';
-import { DEFERRABLE_TOOLS } from './deferrable.ts';
+import { ALL_DEFERRABLE, DEFERRED_BY_CONSENT } from './deferrable.ts';
 import { claudeHome, memoryFiles, PROJECT_RULES, settingsFolders, settingValues } from './home.ts';
 import { findTold, NOT_NOW, OWN_COMPACTIONS } from './marks.ts';
 import type { ModuleAnswers } from './module/api.ts';
@@ -164,6 +164,14 @@ const MODULE_EVENTS: {
       watch: findEffect(effects, 'watch-requests')?.wanted,
     }),
   },
+  'tersel.note': {
+    decode: ({ payload }) => ({ type: 'tool-note', tool: String(payload.tool), text: stringOf(payload.text) }),
+    encode: (effects) => ({ isKept: findEffect(effects, 'defer-tools') && true, text: effectText(effects, 'context') }),
+  },
+  'tersel.search': {
+    decode: () => ({ type: 'choose-search-model' }),
+    encode: (effects) => ({ model: findEffect(effects, 'use-model')?.model }),
+  },
   'tersel.carry': { decode: decodeCarry, encode: encodeCarry },
   'tersel.undo': { decode: decodeUndo, encode: encodeUndo },
   'tersel.replaced': { decode: decodeReplaced, encode: () => ({}) },
@@ -180,7 +188,8 @@ export const dialect = claudeStyleDialect({
     announcesRewinds: true,
     badge: 'status-line',
     maxContextChars: 10_000,
-    deferrableTools: DEFERRABLE_TOOLS,
+    deferrableTools: ALL_DEFERRABLE,
+    deferredByConsent: Object.keys(DEFERRED_BY_CONSENT),
   },
   tools: TOOLS,
   ruleFiles: (machine) => repositoryRuleFiles(machine, (root) => [PROJECT_RULES, ...memoryFiles(root)]),

@@ -46,6 +46,7 @@ export type Effect =
   | { type: 'restore-history'; records: Entry[] }
   /** These tools of the client's are to wait behind its tool search. */
   | { type: 'defer-tools'; tools: string[] }
+  | { type: 'use-model'; model: string }
   /** The transcript is too large to pack while the client waits. */
   | { type: 'pack-in-background' }
   | { type: 'mode'; mode: Mode }

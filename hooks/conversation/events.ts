@@ -157,6 +157,13 @@ export interface ChooseToolsEvent {
   findRecentlyCalled: () => Promise<string[] | undefined>;
 }
 
+/** With `text`, the client offers to leave that out until this deferred tool is loaded. Without, the tool has been. */
+export interface ToolNoteEvent {
+  type: 'tool-note';
+  tool: string;
+  text?: string;
+}
+
 export interface EndEvent {
   type: 'end';
   /** Waits for a client that writes its transcript late. */
@@ -179,6 +186,9 @@ export type Event =
   | CarryEvent
   | UndoEvent
   | ChooseToolsEvent
+  | ToolNoteEvent
+  /** A subagent that only searches is about to start, and nobody has named a model for it. */
+  | { type: 'choose-search-model' }
   | EndEvent
   | { type: 'status' }
   /** For a plugin that offers tersel's own tools as the client's. */

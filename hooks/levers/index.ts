@@ -4,9 +4,10 @@ import { deferredTools } from './deferred-tools/lever.ts';
 import type { Credit, Lever } from './lever.ts';
 import { output, rereading } from './output/lever.ts';
 import { rules } from './rules/lever.ts';
+import { trim } from './trim/lever.ts';
 
 /** `handle`, `replay`, `stats` and the status line all go through this table, in this order. */
-export const LEVERS: readonly Lever[] = [output, carry, deferredTools, rereading, rules];
+export const LEVERS: readonly Lever[] = [output, carry, deferredTools, trim, rereading, rules];
 
 /** Empty for an event that no lever owns, such as one that a later version wrote. */
 export function creditsOf(entry: LedgerEntry): [Lever, Credit][] {

@@ -71,6 +71,16 @@ export const SCHEMA = {
     "Put the client's large built-in tools behind its tool search, unless you have called them in the last 30 days.",
     only(false),
   ),
+  deferAlso: userOnly(
+    setting(
+      list,
+      [],
+      "More tools for `deferTools`: Claude Code's `Agent` and `AskUserQuestion`. `tersel trim` offers them.",
+    ),
+  ),
+  searchModel: userOnly(
+    setting(text, '', "The model for Claude Code's Explore subagent, such as `haiku`. Empty leaves it to the client."),
+  ),
   'compress.enabled': setting(flag, true, 'Shrink tool output at all.', only(false)),
   'compress.scrub': setting(
     flag,

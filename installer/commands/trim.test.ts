@@ -1,6 +1,8 @@
 import { utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
+import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
+import { handle } from '../../hooks/events/handle.ts';
 import { DAY_MS } from '../../hooks/platform/time.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 import { trimProposals } from '../analysis/context/proposals.ts';
@@ -76,6 +78,85 @@ test('nothing is proposed that was used lately, in any way, or that is set on pu
   expect(all).toContain('skill:dataviz');
 });
 
+const dated = (daysAgo, row) => ({ ...row, timestamp: new Date(Date.now() - daysAgo * DAY_MS).toISOString() });
+
+test('old conversations and uses stay old when their files are touched', () => {
+  const box = homeWith('claude', []);
+  const rows = [typed('/dataviz'), dated(40, call('Skill', { skill: 'loop' })), { type: 'last-prompt' }];
+  for (const id of [1, 2, 3, 4, 5]) log(box, TRANSCRIPTS.claude(`old${id}`), 0, rows);
+  expect(succeed(box, 'trim', '--only', 'claude')).toMatch(/too little history: 0 conversations/);
+  for (const id of [1, 2, 3, 4, 5]) log(box, TRANSCRIPTS.claude(`new${id}`), 0, [dated(1, typed('hello'))]);
+  expect(proposed(box, 'claude')).toEqual(expect.arrayContaining(['skill:dataviz', 'skill:loop']));
+});
+
+const reply = (id, daysAgo, model = 'claude-opus-5-6') =>
+  dated(daysAgo, { type: 'assistant', message: { id, model, usage: { cache_read_input_tokens: 50_000 } } });
+const offers = (box) => JSON.parse(succeed(box, 'trim', '--only', 'claude', '--json')).clients[0].proposals;
+
+function logSearch(box, id, meta, rows) {
+  box.write(`.claude/projects/app/c0/subagents/agent-${id}.meta.json`, JSON.stringify(meta));
+  log(box, `.claude/projects/app/c0/subagents/agent-${id}.jsonl`, 0, rows);
+}
+
+test('a deferral is priced by the recent requests, each once, and is not offered for a tool in use', () => {
+  const box = homeWith('claude');
+  const rows = [reply('old', 40), reply('a', 2), reply('b', 1)];
+  for (const id of ['first', 'fork']) log(box, TRANSCRIPTS.claude(id), 0, rows);
+  const { tokens, dollars } = offers(box).find(({ name }) => name === 'AskUserQuestion');
+  expect(dollars).toBeCloseTo((2 * tokens * 0.2) / 1e6, 6);
+  expect(succeed(box, 'trim', 'Agent')).toMatch(/Agent +defer +about \$0\.\d+ in 30 days\n +Given up/);
+  log(box, TRANSCRIPTS.claude('asked'), 0, [call('AskUserQuestion')]);
+  expect(proposed(box, 'claude').filter((one) => one.startsWith('tool:'))).toEqual(['tool:Agent']);
+});
+
+test('a cheaper model is priced by the searches that inherited theirs, and is offered only if it gains', () => {
+  const box = homeWith('claude');
+  const offer = () => offers(box).find(({ name }) => name === 'search-model');
+  logSearch(box, 'named', { agentType: 'Explore', model: 'opus' }, [reply('a', 1)]);
+  logSearch(box, 'general', { agentType: 'general-purpose' }, [reply('b', 1)]);
+  logSearch(box, 'cheap', { agentType: 'Explore' }, [reply('c', 1, 'claude-haiku-5-5')]);
+  expect(offer()).toBeUndefined();
+  logSearch(box, 'inherited', { agentType: 'Explore' }, [reply('d', 40), reply('e', 1)]);
+  expect(offer().dollars).toBeCloseTo((50_000 * (0.2 - 0.01)) / 1e6, 6);
+  box.write(SETTINGS, '{"env":{"CLAUDE_CODE_SUBAGENT_MODEL":"sonnet"}}');
+  expect(offer()).toBeUndefined();
+});
+
+test.each([undefined, '{\r\n  "persona": "lite"\r\n}'])("tersel's own settings, %j, come back exactly", (original) => {
+  const own = '.config/tersel/config.json';
+  const box = homeWith('claude');
+  logSearch(box, 'a', { agentType: 'Explore' }, [reply('a', 1)]);
+  box.write('.config/other', '');
+  if (original) box.write(own, original);
+  const before = box.snapshot('.config');
+  succeed(box, '--only', 'claude');
+  for (const takeBack of [['trim', '--undo'], ['uninstall']]) {
+    succeed(box, 'trim', '--yes');
+    succeed(box, 'update');
+    expect(JSON.parse(box.read(own))).toMatchObject({ deferAlso: ['Agent', 'AskUserQuestion'], searchModel: 'haiku' });
+    succeed(box, ...takeBack);
+    expect(box.snapshot('.config')).toEqual(before);
+  }
+});
+
+test.each([
+  ['claude', 'dataviz', SETTINGS],
+  ['codex', 'subagents', CONFIG],
+])('%s: stats credits a new conversation with %s while it is trimmed', async (client, name, file) => {
+  const box = homeWith(client);
+  succeed(box, '--only', client);
+  const installed = box.read(file);
+  const [{ tokens }] = JSON.parse(succeed(box, 'trim', '--yes', '--json', name)).clients;
+  const creditAfter = async (id, source) => {
+    await handle({ machine: box.machine, client, id, capabilities: USUAL_CAPABILITIES }, { type: 'start', source });
+    return JSON.parse(succeed(box, 'stats', '--json')).byLever.find(({ lever }) => lever === 'trim').netTokensSaved;
+  };
+  expect([await creditAfter('one', 'new'), await creditAfter('one', 'resumed')]).toEqual([tokens, tokens]);
+  expect(succeed(box, 'stats')).toMatch(/what trim left out +[\d,]+ +\$/);
+  box.write(file, installed);
+  expect(await creditAfter('two', 'new')).toBe(tokens);
+});
+
 test('one run without the tool search does not make tools worth denying, but a habit of it does', () => {
   const tool = (name) => ({ name, description: 'word '.repeat(300) });
   const shape = (...names) => [{ type: 'api-request-shape', shape: { tools: names.map(tool) } }];
@@ -143,7 +224,7 @@ test('it changes nothing without consent', () => {
   expect(succeed(box, 'trim')).toMatch(/dataviz +list by name only[\s\S]*Given up[\s\S]*Nothing was changed/);
   expect(succeed(box, 'trim', '--dry-run', '--yes')).toContain('"dataviz": "name-only"');
   const [{ proposals }] = JSON.parse(succeed(box, 'trim', '--json')).clients;
-  expect(proposals[0]).toMatchObject({ name: 'dataviz', basis: 'pinned', applied: false });
+  expect(proposals.find(({ name }) => name === 'dataviz')).toMatchObject({ basis: 'pinned', applied: false });
   expect(box.tersel(['trim', '--yes', 'datavis']).stderr).toMatch(/"datavis" is not the name/);
   expect(box.snapshot()).toEqual(installed);
 });

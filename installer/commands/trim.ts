@@ -3,11 +3,13 @@ import { CLIENTS } from '../../clients/registry.ts';
 import { total } from '../../clients/shared/inventory/parts.ts';
 import { plural } from '../../hooks/compress/shape.ts';
 import { printable } from '../../statusline/text.ts';
+import { withDollars } from '../analysis/context/dollars.ts';
 import { figureOf, legendOf } from '../analysis/context/figures.ts';
 import { RECENT_DAYS } from '../analysis/context/history.ts';
 import { obstacleOf, type Proposal, proposalsOf } from '../analysis/context/proposals.ts';
 import { measureServers, SERVER_FLAGS } from '../analysis/context/servers.ts';
 import { type Stock, takeStock } from '../analysis/context/stock.ts';
+import { dollars } from '../analysis/figures.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
 import { askYesNo, canAsk } from '../cli/question.ts';
@@ -46,7 +48,9 @@ function groupsOf(proposals: Proposal[]): Proposal[][] {
 }
 
 function describeGroup(group: Proposal[]): string[] {
-  const rows = group.map((one) => [figureOf(one), one.kind, printable(one.name), one.action]);
+  const worthOf = (one: Proposal): string[] =>
+    one.dollars ? [`about ${dollars(one.dollars)} in ${RECENT_DAYS} days`] : [];
+  const rows = group.map((one) => [figureOf(one), one.kind, printable(one.name), one.action, ...worthOf(one)]);
   return [...columns(rows), `${' '.repeat(9)}Given up: ${group[0]?.givesUp}`];
 }
 
@@ -54,7 +58,7 @@ function headingOf({ terminal: { paint } }: Invocation, stock: Stock, proposals:
   const name = paint('bold', stock.client.name);
   const obstacle = obstacleOf(stock);
   if (obstacle) return `${name}: nothing is proposed. ${printable(obstacle)}`;
-  const basis = `${plural(stock.history.conversations, 'conversation')} of the last ${RECENT_DAYS} days`;
+  const basis = `${plural(stock.history.conversations.length, 'conversation')} of the last ${RECENT_DAYS} days`;
   if (proposals.length === 0) return `${name}: nothing to trim, going by ${basis}.`;
   return `${name}: about ${grouped(total(proposals))} tokens could go from each request, going by ${basis}`;
 }
@@ -93,7 +97,9 @@ async function ask(invocation: Invocation, stocks: Stock[], offered: Map<Stock, 
 function jobsFor(invocation: Invocation, stocks: Stock[], agreed: Proposal[], record: InstallRecord): Job[] {
   return stocks.flatMap(({ client, installation: seen }) => {
     const own = agreed.filter((one) => one.client === client.id);
-    const items = own.map(({ kind, name, edits, option }) => ({ kind, name, edits, option }));
+    const items = own.map(({ kind, name, edits, option, tokens, uncredited }) => {
+      return { kind, name, edits, option, tokens: uncredited || kind === 'setting' ? undefined : tokens };
+    });
     const installation = seen && installationAt(record, seen);
     return installation && items.length > 0 ? [trimJob(installation, invocation.machine, items, [])] : [];
   });
@@ -106,7 +112,8 @@ async function propose(invocation: Invocation): Promise<number> {
   const { machine, has, program } = invocation;
   const stocks = chooseStocks(invocation);
   if (has('start-servers')) await measureServers(machine, stocks);
-  const offered = new Map(stocks.map((stock) => [stock, proposalsOf(stock).filter((one) => isNamed(invocation, one))]));
+  const namedIn = (stock: Stock): Proposal[] => proposalsOf(stock).filter((one) => isNamed(invocation, one));
+  const offered = new Map(stocks.map((stock) => [stock, withDollars(machine, stock, namedIn(stock))]));
   const all = [...offered.values()].flat();
   // Where a client's proposals are not known, its heading says why a name was not found.
   if (!stocks.some(({ problem }) => problem))
@@ -137,12 +144,12 @@ async function propose(invocation: Invocation): Promise<number> {
   ];
   const clients = [...offered].map(([stock, proposals]) => ({
     client: stock.client.id,
-    conversations: stock.history.conversations,
+    conversations: stock.history.conversations.length,
     days: stock.history.days,
     reason: obstacleOf(stock),
     tokens: total(proposals),
-    proposals: proposals.map(({ kind, name, tokens = null, basis, action, givesUp }) => {
-      return { kind, name, tokens, basis, action, givesUp, applied: changed.includes(stock.client.id) };
+    proposals: proposals.map(({ kind, name, tokens = null, dollars = null, basis, action, givesUp }) => {
+      return { kind, name, tokens, dollars, basis, action, givesUp, applied: changed.includes(stock.client.id) };
     }),
   }));
   const status = reportJobs(invocation, results, next, { lines, data: { estimated: true, clients } });

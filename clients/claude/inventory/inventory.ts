@@ -17,12 +17,15 @@ import {
   promptPart,
   serverPart,
   setJson,
+  total,
 } from '../../shared/inventory/parts.ts';
 import type { Activity, Inventory, Part, Setup } from '../../shared/inventory/types.ts';
 import { activityInFiles, usesOfCall, usesOfPrompt, usesOfSkillText } from '../../shared/inventory/uses.ts';
 import { contentText, type Found, findFiles } from '../../shared/transcripts/reader.ts';
+import { AGENT } from '../deferrable.ts';
 import { claudeHome, settingValues } from '../home.ts';
 import { type PrefixLog, readPrefixLog } from './log.ts';
+import { searchModelParts } from './search-model.ts';
 import { hasToolSearch, toolParts } from './tools.ts';
 
 const PROMPT = 1580;
@@ -122,8 +125,12 @@ function skillParts({ machine, root, files }: Setup, log: PrefixLog): Part[] {
     if (chosen) return chosen === 'on' ? part : { ...part, tokens: 0 };
     const givesUp = 'The model no longer reads when to use the skill, so name it yourself. It still runs.';
     const edits = [setJson(settingsFile(root), ['skillOverrides', part.name], 'name-only')];
+    const project = projectRoot(machine);
+    const uncredited = project !== machine.home && isDefinedIn(project, part.name);
     // The client ignores this setting for a plugin's skills.
-    return pluginOf(part) ? part : { ...part, cut: { action: 'list by name only', givesUp, leaves, edits } };
+    return pluginOf(part)
+      ? part
+      : { ...part, cut: { action: 'list by name only', givesUp, leaves, edits, uncredited } };
   });
 }
 
@@ -143,11 +150,17 @@ function parts(setup: Setup): Part[] {
   const isElsewhere = ({ name, path }: Part): boolean =>
     !path && there !== setup.machine.home && isDefinedIn(there, name) && !isDefinedIn(here, name);
   const listed = [...skillParts(setup, log), ...agentParts(log)].filter((part) => !isElsewhere(part));
+  const agents = listed.filter(({ kind }) => kind === 'agent');
+  const tools = toolParts(setup, log, total(agents));
+  // The list of agents is sent when their tool is loaded.
+  const isWaiting = tools.some(({ name, deferred }) => name === AGENT && deferred);
+  const sent = listed.map((part) => (isWaiting && agents.includes(part) ? { ...part, tokens: 0 } : part));
   return [
     promptPart(log.prompt, PROMPT),
     promptPart('', ENVIRONMENT, 'environment'),
-    ...toolParts(setup, log),
-    ...joinPlugins([...listed, ...serverParts(setup, log)], pluginOf),
+    ...tools,
+    ...searchModelParts(setup),
+    ...joinPlugins([...sent, ...serverParts(setup, log)], pluginOf),
   ];
 }
 

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';
-import { loadSettings } from '../../../hooks/settings/load.ts';
+import { loadSettings, settingsPath } from '../../../hooks/settings/load.ts';
 import { asFields, asText } from '../../../hooks/values.ts';
 import { addToList, jsonTokens, namedPart, pinnedParts, switchOff, total } from '../../shared/inventory/parts.ts';
 import type { Part, Setup } from '../../shared/inventory/types.ts';
-import { DEFERRABLE_TOOLS, TOOL_SEARCH } from '../deferrable.ts';
+import { AGENT, ALL_DEFERRABLE, DEFERRED_BY_CONSENT, TOOL_SEARCH } from '../deferrable.ts';
 import { settingValues } from '../home.ts';
 import { findRecentCalls } from '../transcript/recent-calls.ts';
 import type { PrefixLog } from './log.ts';
 
-const TOOLS = { Agent: 1167, Bash: 943, Read: 496, Skill: 398, [TOOL_SEARCH]: 328, Edit: 214, Write: 142 };
+const TOOLS = { ...DEFERRED_BY_CONSENT, Bash: 943, Read: 496, Skill: 398, [TOOL_SEARCH]: 328, Edit: 214, Write: 142 };
 
 /** Tools that go together. They are worth switching off only where the client has no tool search to defer them. */
 const OPTIONAL_TOOLS: [names: string[], givesUp: string][] = [
@@ -18,6 +18,12 @@ const OPTIONAL_TOOLS: [names: string[], givesUp: string][] = [
   [['EnterWorktree', 'ExitWorktree'], 'The model cannot move the conversation into a git worktree.'],
   [['NotebookEdit'], 'The model has no tool for the cells of a Jupyter notebook.'],
 ];
+
+const GIVEN_UP: Record<string, string> = {
+  [AGENT]: 'The model no longer reads when to start a subagent, so ask for one. Its first use takes one more request.',
+  AskUserQuestion:
+    'The model may ask in plain text, or guess, where it would have offered choices. Its first use takes one more request.',
+};
 
 /** It is on by default, so it is assumed where nothing was logged. */
 export function hasToolSearch({ tools }: PrefixLog): boolean {
@@ -36,16 +42,27 @@ function rulesOf({ machine }: Setup, ...kinds: string[]): string {
 }
 
 /** As the next conversation will have them, which may differ from the one that was logged. */
-function deferrableParts(setup: Setup, logged: Part[]): Part[] {
+function deferrableParts(setup: Setup, listed: Part[], agentList: number): Part[] {
   const { machine, root, isInstalled } = setup;
-  const { deferTools, defaultMode } = loadSettings(machine);
-  const defers = isInstalled && deferTools && defaultMode !== 'off';
-  const staying = defers ? findRecentCalls(machine, root) : Object.keys(DEFERRABLE_TOOLS);
+  const { deferTools, deferAlso, defaultMode } = loadSettings(machine);
+  const defers = deferTools && defaultMode !== 'off';
+  const staying = defers && isInstalled ? findRecentCalls(machine, root) : Object.keys(ALL_DEFERRABLE);
+  const place = (part: Part): Part => {
+    const { name } = part;
+    const givesUp = GIVEN_UP[name];
+    if (!givesUp || deferAlso.includes(name)) return staying.includes(name) ? part : nameOnly(name);
+    const edits = [addToList(settingsPath(machine), ['deferAlso'], name)];
+    const alsoRemoves = name === AGENT ? agentList : 0;
+    const cut = { action: 'defer', givesUp, leaves: nameOnly(name).tokens, alsoRemoves, edits, uncredited: true };
+    return defers ? { ...part, cut } : part;
+  };
+  // Without a terminal there is no tool for questions.
+  const isSent = (name: string): boolean => !GIVEN_UP[name] || listed.some((part) => part.name === name);
   const denied = rulesOf(setup, 'deny');
-  return pinnedParts('tool', DEFERRABLE_TOOLS)
-    .filter(({ name }) => !denied.includes(`"${name}"`))
-    .map((part) => logged.find(({ name }) => name === part.name) ?? part)
-    .map((part) => (staying.includes(part.name) ? part : nameOnly(part.name)));
+  return pinnedParts('tool', ALL_DEFERRABLE)
+    .filter(({ name }) => isSent(name) && !denied.includes(`"${name}"`))
+    .map((part) => listed.find(({ name, deferred }) => name === part.name && !deferred) ?? part)
+    .map(place);
 }
 
 function withCuts(setup: Setup, tools: Part[]): Part[] {
@@ -68,12 +85,12 @@ function withCuts(setup: Setup, tools: Part[]): Part[] {
   return [...tools.filter(({ name }) => !OPTIONAL_TOOLS.some(([group]) => group.includes(name))), ...groups];
 }
 
-/** Claude Code's own tools. */
-export function toolParts(setup: Setup, log: PrefixLog): Part[] {
+/** Claude Code's own tools. `agentList` is the size of its list of agents. */
+export function toolParts(setup: Setup, log: PrefixLog, agentList: number): Part[] {
   const isBuiltIn = ({ name }: Part): boolean => !name.startsWith('mcp__');
   const logged = log.tools.map((tool) => namedPart('tool', asText(tool.name), jsonTokens(tool), 'transcript'));
   if (!hasToolSearch(log)) return withCuts(setup, logged.filter(isBuiltIn));
   const listed = [...(logged.length > 0 ? logged : pinnedParts('tool', TOOLS)), ...log.deferred.map(nameOnly)];
-  const others = listed.filter((part) => isBuiltIn(part) && !Object.hasOwn(DEFERRABLE_TOOLS, part.name));
-  return [...others, ...deferrableParts(setup, logged)];
+  const others = listed.filter((part) => isBuiltIn(part) && !Object.hasOwn(ALL_DEFERRABLE, part.name));
+  return [...others, ...deferrableParts(setup, listed, agentList)];
 }

@@ -77,6 +77,8 @@ export interface ClassicAnswer {
 interface Events {
   'session.append': { door: string; uuid: string; agentId?: string; message: { content: ResultBlock[] } };
   'tool.describe': { tool: string };
+  'tool.call': { tool: string; agentId?: string };
+  'agent.spawn': { model?: string };
   'command.run': { command: string; args: string };
   'session.start': { isInteractive: boolean };
   'session.compact': { instructions?: string; trigger: string; agentId?: string };
@@ -133,6 +135,9 @@ export interface ModuleAnswers {
   /** Without `messages`, the history must stay. Without a `reply`, the program did not get to its end. */
   'tersel.carry': { reply?: string; messages?: MessageRow[] };
   'tersel.undo': ModuleAnswers['tersel.carry'];
+  /** A text that waits for a deferred tool is handed over, or asked for. */
+  'tersel.note': { isKept?: boolean; text?: string };
+  'tersel.search': { model?: string };
   /** A carry or an undo is in place, or the user has rewound. */
   'tersel.replaced': object;
   'tersel.defer': { tools?: string[] };

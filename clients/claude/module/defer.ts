@@ -1,11 +1,11 @@
-import { DEFERRABLE_TOOLS, TOOL_SEARCH } from '../deferrable.ts';
+import { ALL_DEFERRABLE, TOOL_SEARCH } from '../deferrable.ts';
 import type { Engine, On, ResultBlock } from './api.ts';
 import { ask } from './ask.ts';
 import { agentOf, agents, run, type Session } from './state.ts';
 
 /** Puts the tools that the program chooses behind the client's tool search, and notes what each agent is told of them. */
 
-const NAMES = Object.keys(DEFERRABLE_TOOLS);
+const NAMES = Object.keys(ALL_DEFERRABLE);
 const LOADS_TOOLS = { door: 'tool-result', message: { content: { content: { type: 'tool_reference' } } } };
 
 async function askForChoice($: Engine): Promise<string[]> {
@@ -17,7 +17,7 @@ async function askForChoice($: Engine): Promise<string[]> {
   return answer?.tools ?? [];
 }
 
-async function currentSession($: Engine): Promise<Session> {
+export async function currentSession($: Engine): Promise<Session> {
   const id = await $.session.id();
   if (run.session?.id !== id) {
     run.session = { id, choice: askForChoice($), moved: new Set() };

@@ -7,6 +7,7 @@ import { registerDefer } from './defer.ts';
 import { registerResults } from './results.ts';
 import { registerScreen } from './screen.ts';
 import { run } from './state.ts';
+import { registerSubagents } from './subagents.ts';
 import { registerWatch } from './watch.ts';
 
 /**
@@ -47,6 +48,8 @@ export function register(on: On): void {
     return next(event);
   });
 
+  // This comes before any hook that shortens the list of agents, so that it keeps the shorter one.
+  registerSubagents(on);
   registerResults(on);
   registerCarry(on);
   registerDefer(on);

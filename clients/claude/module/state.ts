@@ -50,6 +50,8 @@ interface Agent {
   withdrawn: string[];
   /** The tools that it has loaded since its last request. */
   loads: string[];
+  /** A subagent that was sent its own list of agents. */
+  hasAgentList?: boolean;
   /** A carry is text, so it must wait until the model has seen an image, a document or a loaded tool. */
   hasUnseenMedia?: boolean;
   /** The row of a message that was typed during the last call. The client's list of messages leaves those out. */

@@ -7,7 +7,7 @@ import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
 import { DAY_MS } from '../../../hooks/platform/time.ts';
 import { asFields, asRows, asText } from '../../../hooks/values.ts';
 import { type Found, findFiles } from '../../shared/transcripts/reader.ts';
-import { DEFERRABLE_TOOLS } from '../deferrable.ts';
+import { ALL_DEFERRABLE } from '../deferrable.ts';
 
 /**
  * Which deferrable tools the user's transcripts have called lately. Those can be gigabytes, so an index says how far
@@ -15,7 +15,7 @@ import { DEFERRABLE_TOOLS } from '../deferrable.ts';
  */
 
 const RECENT_MS = 30 * DAY_MS;
-const TOOLS = Object.keys(DEFERRABLE_TOOLS);
+const TOOLS = Object.keys(ALL_DEFERRABLE);
 
 interface Index {
   /** The tools that were looked for. With other tools, everything is read again. */

@@ -15,6 +15,12 @@ export interface Cut {
   /** For a setting that makes the client compact sooner: the size at which it then does. */
   compactsAt?: number;
   edits: Edit[];
+  /** The tokens of other parts that go with it. */
+  alsoRemoves?: number;
+  /** For a change of model: the transcripts whose requests would have gone to it. */
+  moves?: { transcripts: string[]; model: string };
+  /** `stats` must not credit its tokens to every conversation: another lever counts them, or they are one project's. */
+  uncredited?: boolean;
   /** One of the client's install options, which does the work in place of edits. */
   option?: string;
 }
@@ -61,6 +67,8 @@ export interface Setup {
 export interface Activity {
   time: number;
   uses: string[];
+  /** The transcript whose last activity this is. */
+  path?: string;
 }
 
 /** What `tersel context` and `tersel trim` know of a client. No hook loads it. */

@@ -41,13 +41,20 @@ export function usesOfPrompt(text: string): string[] {
 
 export const usesOfSkillText = (text: string): string[] => named('skill', SKILL_FOLDER, text);
 
-/** A row without a time of its own counts at the time of its file. */
+/** A row without a time counts at the latest time in its file. The file's own time is a last resort, since a copy changes it. */
 export function* activityInFiles(
   files: Pick<Found, 'path' | 'time'>[],
   usesOf: (row: Row) => string[],
 ): Generator<Activity> {
   for (const { path, time } of files) {
-    for (const [row] of readJsonLines(path))
-      yield { time: Date.parse(asText(row.timestamp)) || time, uses: usesOf(row) };
+    const undated: string[] = [];
+    let latest = 0;
+    for (const [row] of readJsonLines(path)) {
+      const own = Date.parse(asText(row.timestamp));
+      if (own) yield { time: own, uses: usesOf(row) };
+      else undated.push(...usesOf(row));
+      if (own > latest) latest = own;
+    }
+    yield { time: latest || time, uses: undated, path };
   }
 }

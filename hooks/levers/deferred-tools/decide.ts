@@ -27,11 +27,13 @@ export function isAvailable({ settings, capabilities, conversation }: Setup): bo
 export function decide(
   deferred: string[] = [],
   event: Event,
-  { capabilities, idleTools = [] }: Setup,
+  { settings, capabilities, idleTools = [] }: Setup,
 ): Decision<string[]> {
   const sizes = capabilities.deferrableTools;
   if (event.type === 'choose-tools') {
-    const tools = Object.keys(sizes).filter((tool) => idleTools.includes(tool));
+    const isAllowed = (tool: string): boolean =>
+      !capabilities.deferredByConsent?.includes(tool) || settings.deferAlso.includes(tool);
+    const tools = Object.keys(sizes).filter((tool) => idleTools.includes(tool) && isAllowed(tool));
     const prefixTokens = NAME_TOKENS * tools.length - definitionTokens(sizes, tools);
     return { state: tools, effects: [{ type: 'defer-tools', tools }], change: { prefixTokens } };
   }

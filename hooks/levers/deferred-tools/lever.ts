@@ -3,6 +3,7 @@ import type { LedgerEntry } from '../../ledger/entry.ts';
 import type { Credit, Lever } from '../lever.ts';
 import { countRequests, onChooseTools } from './apply.ts';
 import { decide, isAvailable, LOAD_CALL_TOKENS } from './decide.ts';
+import { onToolNote } from './notes.ts';
 
 /**
  * `deferred` has, summed over some requests, the definitions that they did not hold and the names that they did. A
@@ -29,5 +30,5 @@ export const deferredTools: Lever<string[]> = {
   pause: { setting: 'deferTools', use: 'tool-load', leastUses: 5 },
   isAvailable,
   decide,
-  on: { 'choose-tools': onChooseTools, idle: countRequests },
+  on: { 'choose-tools': onChooseTools, 'tool-note': onToolNote, idle: countRequests },
 };

@@ -13,8 +13,8 @@ const MIN_DAYS = 7;
 
 /** What one client's transcripts say of its use. */
 export interface History {
-  /** Those of the last `RECENT_DAYS`. */
-  conversations: number;
+  /** Those that were held in the last `RECENT_DAYS`, whenever their files were last touched. */
+  conversations: Found[];
   /** How far back the transcripts go. */
   days: number;
   lastUses: Map<string, number>;
@@ -40,12 +40,14 @@ export function readHistory(
     bytes += one.bytes;
   }
   const lastUses = new Map<string, number>();
+  const ends = new Map<string | undefined, number>();
   let first = all.at(-1)?.time ?? now;
-  for (const { time, uses } of inventory.activity(wanted, machine, since)) {
+  for (const { time, uses, path } of inventory.activity(wanted, machine, since)) {
     first = Math.min(first, time);
+    ends.set(path, time);
     for (const use of uses.map(plainName)) lastUses.set(use, Math.max(time, lastUses.get(use) ?? 0));
   }
-  const conversations = all.filter(({ time }) => isRecent(time)).length;
+  const conversations = all.filter(({ path, time }) => isRecent(ends.get(path) ?? time));
   return { conversations, days: Math.max(0, Math.floor((now - first) / DAY_MS)), lastUses };
 }
 
@@ -57,9 +59,9 @@ export function lastUseOf({ usedAs = [] }: Part, { lastUses }: History): number 
 
 /** Why the history cannot tell what is unused, if so. */
 export function shortfallOf({ conversations, days }: History): string | undefined {
-  if (conversations >= MIN_CONVERSATIONS && days >= MIN_DAYS) return undefined;
+  if (conversations.length >= MIN_CONVERSATIONS && days >= MIN_DAYS) return undefined;
   return (
-    `There is too little history: ${plural(conversations, 'conversation')} in the last ${RECENT_DAYS} days, going back ` +
+    `There is too little history: ${plural(conversations.length, 'conversation')} in the last ${RECENT_DAYS} days, going back ` +
     `${plural(days, 'day')}. It takes ${MIN_CONVERSATIONS} conversations, going back ${MIN_DAYS} days.`
   );
 }

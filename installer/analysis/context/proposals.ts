@@ -12,6 +12,8 @@ export interface Proposal extends Pick<Part, 'kind' | 'name' | 'basis'>, Omit<Cu
   client: string;
   /** What it saves on each request. Absent for an MCP server whose tools the client does not log. */
   tokens?: number;
+  /** What it would have saved in the last `RECENT_DAYS`. */
+  dollars?: number;
 }
 
 /** Why nothing can be proposed for this client, if so. */
@@ -36,7 +38,7 @@ export function proposalsOf(stock: Stock): Proposal[] {
       return [];
     const { leaves = 0, compactsAt, ...change } = cut;
     if (part.tokens !== undefined && part.tokens <= leaves) return [];
-    let tokens = part.tokens && part.tokens - leaves;
+    let tokens = part.tokens && part.tokens - leaves + (cut.alsoRemoves ?? 0);
     if (kind === 'setting') tokens ??= compactsAt ? savedByCompacting(stock.recent, compactsAt) : 0;
     return [{ client: stock.client.id, kind, name, tokens, basis, ...change }];
   });

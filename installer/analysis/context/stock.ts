@@ -10,7 +10,7 @@ import { installationAt } from '../../install/plan/plan.ts';
 import { isInEffect } from '../../install/plan/trimmed.ts';
 import { readDeclined } from '../../install/record/declined.ts';
 import type { Installation, InstallRecord } from '../../install/record/record.ts';
-import { type History, isRecent, RECENT_DAYS, readHistory } from './history.ts';
+import { type History, RECENT_DAYS, readHistory } from './history.ts';
 
 /** What one client sends with every request, and what the user has used of it. */
 export interface Stock {
@@ -51,7 +51,7 @@ export function takeStock(
     const all = (client.transcripts?.find(machine) ?? []).map((one) => ({ ...one, client: client.id }));
     all.sort((a, b) => b.time - a.time);
     const history = readHistory(machine, inventory, all, days, maxBytes);
-    const newest = all.filter(({ time }) => isRecent(time));
+    const newest = history.conversations;
     const here = newest.slice(0, SEARCHED).find((one) => isInProject(machine, one));
     const recent = here ? [here, ...newest.filter((one) => one !== here)] : newest;
     const files = contextFiles(client, machine, root);
@@ -59,7 +59,7 @@ export function takeStock(
     const decided = [...(installation?.options ?? []), ...readDeclined(machine, 'options')];
     return { client, installation, history, recent, decided, parts: parts.map(afterCut) };
   } catch (error) {
-    const history = { conversations: 0, days: 0, lastUses: new Map() };
+    const history = { conversations: [], days: 0, lastUses: new Map() };
     return { client, installation, history, recent: [], decided: [], parts: [], problem: errorText(error) };
   }
 }

@@ -80,6 +80,8 @@ export interface Trimmed {
   edits: (JsonEntry | TomlEntry)[];
   /** The install option that it turned on. */
   option?: string;
+  /** What each request lacks because of it. The hooks credit that in the ledger. */
+  tokens?: number;
 }
 
 /** One client in one place: a project-scoped client has one for each repository. */
