@@ -8,6 +8,7 @@ import { forgetRecent } from '../levers/output/recent.ts';
 import { deliver, rulesCanReach, situationIn } from '../levers/rules/apply.ts';
 import { brief } from '../levers/rules/decide.ts';
 import { standingText } from '../levers/rules/style.ts';
+import { countTrimmed } from '../levers/trim/lever.ts';
 import { attempt, logError } from '../platform/error-log.ts';
 import { errorText } from '../platform/files.ts';
 import { loadSettings } from '../settings/load.ts';
@@ -42,6 +43,7 @@ export function beginContext(conversation: LiveConversation, event: Omit<StartEv
   attempt(conversation, () => updateState(conversation, change));
 
   const effects = ifText('context', deliver(conversation, briefing, situation));
+  if (source !== 'resumed') attempt(conversation, () => countTrimmed(conversation));
   if (capabilities.rules !== 'system-prompt') return effects;
   // That text is fixed for the conversation, so it has the rules even while tersel is off.
   const inRepository = (conversation.ruleFiles?.() ?? []).length > 0;

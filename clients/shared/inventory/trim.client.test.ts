@@ -123,6 +123,8 @@ test.each(Object.keys(CLIENTS))('%s: what is unused leaves the request, and what
   const saved = requestTokens(before) - requestTokens(after);
   expectNear(trimmed.tokens, saved, 0.3);
   expectNear(total, requestTokens(before), 0.1);
+  const { byLever } = JSON.parse(runInstalled(box, ['stats', '--json']).stdout);
+  expectNear(byLever.find(({ lever }) => lever === 'trim').netTokensSaved, saved, 0.3);
 
   tersel(box, 'trim', '--undo');
   if (held) box.write(waiter, held);

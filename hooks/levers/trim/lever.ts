@@ -1,6 +1,5 @@
 import type { LiveConversation } from '../../conversation/conversation.ts';
 import type { Effects } from '../../conversation/effects.ts';
-import type { StartEvent } from '../../conversation/events.ts';
 import { currentMode } from '../../conversation/state.ts';
 import { recordInLedger } from '../../ledger/ledger.ts';
 import { readText } from '../../platform/encoding.ts';
@@ -30,20 +29,19 @@ function isInPlace({ kind, path, keys, table, key, value }: Row): boolean {
   }
 }
 
-/** A compaction starts a new context, and the credit for the old one ends there. */
-function countTrimmed(conversation: LiveConversation, { source }: StartEvent): Effects {
-  if (source === 'resumed' || conversation.agent) return [];
+/** Credits a context that begins. The credit lasts until a compaction, which begins another. */
+export function countTrimmed(conversation: LiveConversation): void {
+  if (conversation.agent) return;
   const { installations } = readStored(ownPath(conversation.machine, 'data', 'install.json'));
   const [own, another] = asRows(installations).filter(
     ({ client, project }) => client === conversation.client && !project,
   );
   // A hook cannot tell which of a client's two homes it runs in.
-  if (another) return [];
+  if (another) return;
   const items = asRows(own?.trimmed).filter(({ tokens, edits }) => tokens && asRows(edits).every(isInPlace));
   const tokensBefore = items.reduce((sum, { tokens }) => sum + asCount(tokens), 0);
   if (tokensBefore > 0)
     recordInLedger(conversation, { event: 'trimmed', charsBefore: 0, charsAfter: 0, tokensBefore, tokensAfter: 0 });
-  return [];
 }
 
 function chooseSearchModel(conversation: LiveConversation): Effects {
@@ -59,5 +57,5 @@ export const trim: Lever = {
     saved: tokensBefore - tokensAfter,
     historyTokens: tokensBefore - tokensAfter,
   }),
-  on: { start: countTrimmed, 'choose-search-model': chooseSearchModel },
+  on: { 'choose-search-model': chooseSearchModel },
 };

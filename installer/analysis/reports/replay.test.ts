@@ -14,7 +14,7 @@ import { asRecorded } from '../simulation/simulate.ts';
 const answerIn = (box, ...args) => JSON.parse(box.tersel(['replay', '--json', ...args]).stdout);
 
 /** One long turn, in which every request runs a command that prints a long log, or views a long file. */
-function longTurn(name, requests) {
+function longTurn(name, requests, daysAgo = 0) {
   const rows = Array.from({ length: requests }, (_, at) => {
     const reply = claudeReply(`${name}${at}`, { write5m: 9000, read: 20_000 + 9000 * at, output: 60 });
     const call = {
@@ -33,7 +33,8 @@ function longTurn(name, requests) {
       { type: 'user', message: { content: [result] } },
     ];
   });
-  return claudeTalk(...rows.flat());
+  const timestamp = new Date(Date.now() - daysAgo * DAY_MS).toISOString();
+  return claudeTalk(...rows.flat().map((row) => ({ ...row, timestamp })));
 }
 
 function homeWithSteps() {
@@ -45,7 +46,7 @@ function homeWithSteps() {
   box.write('.claude/projects/shop/long.jsonl', longTurn('long', 60));
   for (const days of [1, 2, 3, 10]) {
     const time = new Date(Date.now() - days * DAY_MS);
-    utimesSync(box.write(`.claude/projects/shop/${days}.jsonl`, longTurn(`short${days}-`, 2)), time, time);
+    utimesSync(box.write(`.claude/projects/shop/${days}.jsonl`, longTurn(`short${days}-`, 2, days)), time, time);
   }
   return box;
 }
@@ -85,7 +86,7 @@ test('the estimate for trim can be held to the newest transcripts, while trim it
   const used = jsonl([{ type: 'user', message: { content: '/dataviz' } }]);
   for (const days of [1, 2, 3, 4, 10]) {
     const time = new Date(Date.now() - days * DAY_MS);
-    const text = longTurn(`${days}-`, 1) + (days === 10 ? used : '');
+    const text = longTurn(`${days}-`, 1, days) + (days === 10 ? used : '');
     utimesSync(box.write(`.claude/projects/shop/${days}.jsonl`, text), time, time);
   }
   const proposed = (maxBytes) => trimProposals(box.machine, ['claude'], maxBytes).map(({ name }) => name);
