@@ -46,7 +46,7 @@ function expectStable(requests) {
   }
 }
 
-test('the first request is at most 78% of a bare one, and names and is credited with what it leaves out', async () => {
+test('the first request is at most 65% of a bare one, and names and is credited with what it leaves out', async () => {
   const box = makeClientSandbox();
   const bare = firstRequest(await converse(claude, box));
   for (const tool of toolsOf(bare).filter(({ name }) => ALL.includes(name)))
@@ -57,7 +57,7 @@ test('the first request is at most 78% of a bare one, and names and is credited 
   expect([listedIn(first), namedIn(first)]).toEqual([[], ALL]);
   expect(first.text).toContain(RULES.trim());
   expect(first.text).toContain('mcp__plugin_tersel_tersel__');
-  expect(requestTokens(first) / requestTokens(bare)).toBeLessThanOrEqual(0.78);
+  expect(requestTokens(first) / requestTokens(bare)).toBeLessThanOrEqual(0.65);
   // The first block is a header that differs from one request to the next.
   expect(first.body.system.slice(1)).toEqual(bare.body.system.slice(1));
   expect(toolsOf(first)).toEqual(toolsOf(bare).filter(({ name }) => !ALL.includes(name)));
@@ -164,7 +164,7 @@ test('with the setting, tersel, the tool search or the module off, every tool st
   expect(creditIn(box).requests).toBe(0);
 });
 
-test('at a terminal it is at most 78% too, and holds through a carry, /clear and a resume', async () => {
+test('at a terminal it is at most 65% too, and holds through a carry, /clear and a resume', async () => {
   const box = makeClientSandbox();
   box.write('.config/tersel/config.json', '{"memory":false}');
   const without = await openTerminal(claude, box);
@@ -176,7 +176,7 @@ test('at a terminal it is at most 78% too, and holds through a carry, /clear and
   box.write('app/long', 'plain words\n'.repeat(2000));
   const [first] = await terminal.ask('hello', [claude.shell('cat long'), ECHO, 'answer two']);
   expect([listedIn(first), namedIn(first)]).toEqual([[], ALL]);
-  expect(requestTokens(first) / requestTokens(bare)).toBeLessThanOrEqual(0.78);
+  expect(requestTokens(first) / requestTokens(bare)).toBeLessThanOrEqual(0.65);
   await terminal.type('/carry deep');
   await terminal.until(/carried/i);
   const [carried] = await terminal.ask('go on', ['answer three']);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { USUAL_CAPABILITIES } from '../../hooks/conversation/capabilities.ts';
 import { type Effects, effectText, findEffect } from '../../hooks/conversation/effects.ts';
-import type { ChooseToolsEvent, PromptEvent, StartEvent } from '../../hooks/conversation/events.ts';
+import type { ChooseToolsEvent, ClientTextEvent, PromptEvent, StartEvent } from '../../hooks/conversation/events.ts';
 import type { Told } from '../../hooks/conversation/state.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { readBytes, statOf } from '../../hooks/platform/files.ts';
@@ -17,10 +17,11 @@ import {
 import { type Payload, stringOf, toolCallEvent } from '../shared/dialect.ts';
 import { repositoryRuleFiles } from '../shared/install/project-rules.ts';
 import { HANDLED_BY_PLUGIN } from '../shared/runtime/resident-protocol.ts';
+import { noteAgents, subagentStart } from './agents.ts';
 import { decodeCarry, decodeIdle, decodeReplaced, decodeUndo, encodeCarry, encodeUndo } from './carry.ts';
 import { DEFERRABLE_TOOLS } from './deferrable.ts';
 import { claudeHome, memoryFiles, PROJECT_RULES, settingsFolders, settingValues } from './home.ts';
-import { findTold, NOT_NOW, OWN_COMPACTIONS } from './marks.ts';
+import { findTold, NOT_NOW, OWN_COMPACTIONS, TEXT_KINDS } from './marks.ts';
 import type { ModuleAnswers } from './module/api.ts';
 import { GUARDED, noteGuard } from './policies.ts';
 import {
@@ -32,6 +33,7 @@ import {
   responseWith,
   spillFolder,
 } from './results.ts';
+import { SHORT_TEXTS } from './short-texts.ts';
 import { TOOLS } from './tools.ts';
 import { watchOutputs } from './whole-failure.ts';
 
@@ -115,14 +117,20 @@ function decodeTurn({ payload, conversation }: Hook): undefined {
 /** The first request waits for this. Only a history that the installer has not read takes so long. */
 const MAX_READING_MS = 1000;
 
+async function findRecent(machine: Machine): Promise<string[] | undefined> {
+  const { updateRecentCalls } = await import('./transcript/recent-calls.ts');
+  return updateRecentCalls(machine, claudeHome(machine), MAX_READING_MS);
+}
+
 function decodeChoice({ conversation: { machine } }: Hook): ChooseToolsEvent {
-  return {
-    type: 'choose-tools',
-    findRecentlyCalled: async () => {
-      const { updateRecentCalls } = await import('./transcript/recent-calls.ts');
-      return updateRecentCalls(machine, claudeHome(machine), MAX_READING_MS);
-    },
-  };
+  return { type: 'choose-tools', findRecentlyCalled: () => findRecent(machine) };
+}
+
+function decodeText({ payload, conversation }: Hook): ClientTextEvent | undefined {
+  const kind = TEXT_KINDS[String(payload.type)];
+  const text = stringOf(payload.text) ?? '';
+  if (payload.type === 'agent_listing_delta') noteAgents(conversation, text);
+  return kind && { type: 'client-text', kind, text, findRecentlyUsed: () => findRecent(conversation.machine) };
 }
 
 /** This script runs only before a summary. If the compaction is the module's, a policy has kept it from answering. */
@@ -167,6 +175,7 @@ const MODULE_EVENTS: {
   'tersel.carry': { decode: decodeCarry, encode: encodeCarry },
   'tersel.undo': { decode: decodeUndo, encode: encodeUndo },
   'tersel.replaced': { decode: decodeReplaced, encode: () => ({}) },
+  'tersel.text': { decode: decodeText, encode: (effects) => ({ text: effectText(effects, 'replace-text') }) },
   'tersel.defer': { decode: decodeChoice, encode: (effects) => ({ tools: findEffect(effects, 'defer-tools')?.tools }) },
 };
 
@@ -181,6 +190,7 @@ export const dialect = claudeStyleDialect({
     badge: 'status-line',
     maxContextChars: 10_000,
     deferrableTools: DEFERRABLE_TOOLS,
+    shortTexts: SHORT_TEXTS,
   },
   tools: TOOLS,
   ruleFiles: (machine) => repositoryRuleFiles(machine, (root) => [PROJECT_RULES, ...memoryFiles(root)]),
@@ -210,7 +220,8 @@ export const dialect = claudeStyleDialect({
     SessionStart: { decode: decodeSessionStart },
     // A fork starts with its parent's history, rules included.
     SubagentStart: {
-      decode: ({ payload }) => (payload.agent_type === 'fork' ? undefined : { type: 'subagent-start' }),
+      decode: ({ payload: { agent_type: type }, conversation }) =>
+        type === 'fork' ? undefined : subagentStart(conversation, type),
     },
     UserPromptSubmit: { decode: decodePrompt, encode: answering('reply', encodeReply) },
     PreCompact: {

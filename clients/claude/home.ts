@@ -7,6 +7,11 @@ import { AGENTS } from '../shared/install/project-rules.ts';
 
 export const claudeHome = homeFolder('CLAUDE_CONFIG_DIR', '.claude');
 
+/** The file with the user's MCP servers, and the client's own count of skill uses. */
+export function stateFile(machine: Machine): string {
+  return join(machine.env.CLAUDE_CONFIG_DIR ? claudeHome(machine) : machine.home, '.claude.json');
+}
+
 /** Where settings, commands and skills are: the project's folder, then the user's. */
 export function settingsFolders(machine: Machine): [string, string] {
   return [join(machine.env.CLAUDE_PROJECT_DIR ?? machine.cwd, '.claude'), claudeHome(machine)];

@@ -1,4 +1,5 @@
 import type { Told } from '../../hooks/conversation/state.ts';
+import type { ClientText } from '../../hooks/history/model.ts';
 import { OFF_NOTICE, ON_NOTICE, RULES_TITLE } from '../../rules/text.ts';
 
 /** The texts by which the module, the scripts and the transcript's reader know tersel's own work. */
@@ -33,6 +34,15 @@ export function findTold(find: (text: string) => number, start = -1): Told {
   const found = SIGNS.map(([sign, told]) => ({ at: find(sign), told }));
   return found.filter(({ at }) => at > start).sort((a, b) => b.at - a.at)[0]?.told ?? 'nothing';
 }
+
+/** The types of attachment whose wording may be shortened. */
+export const TEXT_KINDS: Record<string, ClientText['kind']> = {
+  skill_listing: 'listing',
+  agent_listing_delta: 'listing',
+  task_reminder: 'notice',
+  todo_reminder: 'notice',
+  edited_text_file: 'notice',
+};
 
 /** The entry points at which a person drives the client through a stream, and not at a terminal. */
 export const ATTENDED_HOST = /^claude-(?:desktop|vscode)$/;

@@ -1,6 +1,18 @@
 /** The tokens of each tool's definition, by the tool's name. */
 export type ToolSizes = Readonly<Record<string, number>>;
 
+/** A wording of the client's own, known by its exact text, and what can stand in its place. */
+export interface ShortText {
+  kind: 'listing' | 'notice';
+  /** What an entry of a listing is about, such as `skill:loop`. */
+  use?: string;
+  /** How the wording begins. From there on it has this length, and this `hashText`. */
+  opening: string;
+  length: number;
+  hash: string;
+  short: string;
+}
+
 /** What a client lets its hooks do. `handle`, `replay` and the table of clients all read this. */
 export interface Capabilities {
   /**
@@ -43,6 +55,7 @@ export interface Capabilities {
   listsTools: boolean;
   /** The client's own tools that can wait behind its tool search. */
   deferrableTools: ToolSizes;
+  shortTexts: readonly ShortText[];
   /** What shows the user whether tersel is on. */
   badge: 'status-line' | 'plugin' | 'none';
   /** What the user types before the name of a command. */
@@ -67,6 +80,7 @@ export const USUAL_CAPABILITIES: Capabilities = {
   subagentsHaveOwnIds: false,
   listsTools: false,
   deferrableTools: {},
+  shortTexts: [],
   badge: 'none',
   commandPrefix: '/',
 };

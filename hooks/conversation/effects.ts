@@ -30,6 +30,8 @@ export type Effect =
   | { type: 'working-state'; text: string }
   /** What the model reads in place of a tool's result, with the client's own lines around it. */
   | { type: 'replace-result'; text: string }
+  /** What the model reads in place of a listing or a notice of the client's. */
+  | { type: 'replace-text'; text: string }
   /** The arguments to change before a tool runs. `limit` is there when the change is a default limit. */
   | { type: 'change-input'; changes: Record<string, unknown>; limit?: DefaultLimit }
   /** Whether a budget is set, without which a `tool-call` event is not worth sending. */

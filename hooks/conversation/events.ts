@@ -1,5 +1,6 @@
 import type { CacheLifetime, ModelRequest } from '../billing/request.ts';
 import type { ToolKind, ToolResult } from '../compress/types.ts';
+import type { ClientText } from '../history/model.ts';
 import type { Mode } from '../settings/schema.ts';
 import type { Told } from './state.ts';
 
@@ -157,6 +158,20 @@ export interface ChooseToolsEvent {
   findRecentlyCalled: () => Promise<string[] | undefined>;
 }
 
+export interface ClientTextEvent extends ClientText {
+  type: 'client-text';
+  /** The skills and agents that the user has used lately, or `undefined` if that cannot be told in time. */
+  findRecentlyUsed: () => Promise<string[] | undefined>;
+}
+
+export interface SubagentStartEvent {
+  type: 'subagent-start';
+  /** It has no tool that edits files. */
+  isReadOnly?: boolean;
+  /** It has a few tools for one job, and a request so small that the rules would only add to it. */
+  isNarrow?: boolean;
+}
+
 export interface EndEvent {
   type: 'end';
   /** Waits for a client that writes its transcript late. */
@@ -165,7 +180,7 @@ export interface EndEvent {
 
 export type Event =
   | StartEvent
-  | { type: 'subagent-start' }
+  | SubagentStartEvent
   | PromptEvent
   | CommandEvent
   | ToolCallEvent
@@ -179,6 +194,7 @@ export type Event =
   | CarryEvent
   | UndoEvent
   | ChooseToolsEvent
+  | ClientTextEvent
   | EndEvent
   | { type: 'status' }
   /** For a plugin that offers tersel's own tools as the client's. */

@@ -23,7 +23,7 @@ async function dispatch(conversation: LiveConversation, event: Event): Promise<E
     case 'start':
       return onStart(conversation, event);
     case 'subagent-start':
-      return onSubagentStart(conversation);
+      return onSubagentStart(conversation, event);
     case 'prompt':
       return onPrompt(conversation, event);
     case 'command':

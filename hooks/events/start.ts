@@ -1,12 +1,12 @@
 import { claimFirstSubagentStart, type LiveConversation } from '../conversation/conversation.ts';
 import { type Effects, ifText, joinParagraphs } from '../conversation/effects.ts';
-import type { StartEvent } from '../conversation/events.ts';
+import type { StartEvent, SubagentStartEvent } from '../conversation/events.ts';
 import { type ConversationState, readState, updateState } from '../conversation/state.ts';
 import { readAccount } from '../levers/carry/account.ts';
 import { applyCarry } from '../levers/carry/apply.ts';
 import { forgetRecent } from '../levers/output/recent.ts';
 import { deliver, rulesCanReach, situationIn } from '../levers/rules/apply.ts';
-import { brief } from '../levers/rules/decide.ts';
+import { brief, rulesFor, styleIn } from '../levers/rules/decide.ts';
 import { standingText } from '../levers/rules/style.ts';
 import { attempt, logError } from '../platform/error-log.ts';
 import { errorText } from '../platform/files.ts';
@@ -83,12 +83,13 @@ export async function startIfUnannounced(conversation: LiveConversation): Promis
 }
 
 /** Gives a subagent the rules, or tells it how its standing rules differ from those that apply. */
-export function onSubagentStart(conversation: LiveConversation): Effects {
+export function onSubagentStart(conversation: LiveConversation, event: SubagentStartEvent): Effects {
   const { machine, capabilities, id, agent } = conversation;
   if (agent && capabilities.subagentsHaveOwnIds) updateState({ ...conversation, id: agent }, { parent: id });
   const state = readState(conversation);
-  const situation = situationIn(conversation, state, loadSettings(machine));
-  const briefing = brief(state, { type: 'subagent' }, situation);
+  const settings = loadSettings(machine);
+  const situation = situationIn(conversation, state, settings);
+  const briefing = brief(state, { type: 'subagent', fitted: rulesFor(event, styleIn(state, settings)) }, situation);
   const hasNews = briefing.rules !== undefined || briefing.notice !== undefined;
   const isDue = hasNews && (situation.forgetful || claimFirstSubagentStart(conversation));
   const effects = isDue ? ifText('context', deliver(conversation, briefing, situation)) : [];

@@ -81,10 +81,18 @@ export interface Transcript {
   window?: number;
   /** The tools that each request defined in full beside a tool search, where the client logs that. */
   listedTools?: string[];
+  /** The listings and notices that the client added, each with the request that first held it. No pack holds them. */
+  clientTexts?: (ClientText & { req: number })[];
   /** The numbers, from 1, of lines that were not JSON objects. */
   skipped: number[];
   /** Can be read once. */
   records: Iterable<Entry>;
+}
+
+/** A text that the client adds by itself: a listing of skills or agents, or a notice. */
+export interface ClientText {
+  kind: 'listing' | 'notice';
+  text: string;
 }
 
 export type Numbered = [index: number, entry: Entry];

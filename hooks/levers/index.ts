@@ -1,12 +1,13 @@
 import type { LedgerEntry } from '../ledger/entry.ts';
 import { carry } from './carry/lever.ts';
+import { listings, notices } from './client-text/lever.ts';
 import { deferredTools } from './deferred-tools/lever.ts';
 import type { Credit, Lever } from './lever.ts';
 import { output, rereading } from './output/lever.ts';
 import { rules } from './rules/lever.ts';
 
 /** `handle`, `replay`, `stats` and the status line all go through this table, in this order. */
-export const LEVERS: readonly Lever[] = [output, carry, deferredTools, rereading, rules];
+export const LEVERS: readonly Lever[] = [output, carry, deferredTools, listings, notices, rereading, rules];
 
 /** Empty for an event that no lever owns, such as one that a later version wrote. */
 export function creditsOf(entry: LedgerEntry): [Lever, Credit][] {

@@ -25,6 +25,8 @@ export interface Setup {
   draft?: Draft;
   /** For `choose-tools`: the client's tools that the user has not called lately. */
   idleTools?: string[];
+  /** For `client-text`: the skills and agents that the user has used lately. */
+  recentlyUsed?: string[];
 }
 
 export interface Draft extends Carry {

@@ -71,6 +71,18 @@ export const SCHEMA = {
     "Put the client's large built-in tools behind its tool search, unless you have called them in the last 30 days.",
     only(false),
   ),
+  shortListings: setting(
+    flag,
+    true,
+    "List the client's bundled skills and agents by one sentence each, unless you have used them in the last 30 days.",
+    only(false),
+  ),
+  shortNotices: setting(
+    flag,
+    true,
+    "Shorten the client's task reminders and its notices of changed files.",
+    only(false),
+  ),
   'compress.enabled': setting(flag, true, 'Shrink tool output at all.', only(false)),
   'compress.scrub': setting(
     flag,

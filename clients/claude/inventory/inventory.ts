@@ -21,7 +21,7 @@ import {
 import type { Activity, Inventory, Part, Setup } from '../../shared/inventory/types.ts';
 import { activityInFiles, usesOfCall, usesOfPrompt, usesOfSkillText } from '../../shared/inventory/uses.ts';
 import { contentText, type Found, findFiles } from '../../shared/transcripts/reader.ts';
-import { claudeHome, settingValues } from '../home.ts';
+import { settingValues, stateFile } from '../home.ts';
 import { type PrefixLog, readPrefixLog } from './log.ts';
 import { hasToolSearch, toolParts } from './tools.ts';
 
@@ -46,10 +46,7 @@ const BUNDLED_SKILLS = {
 
 const settingsFile = (root: string): string => join(root, 'settings.json');
 
-/** The file with the user's MCP servers, and the client's own count of skill uses. */
-function readState(machine: Machine): Row {
-  return readJson(join(machine.env.CLAUDE_CONFIG_DIR ? claudeHome(machine) : machine.home, '.claude.json'));
-}
+const readState = (machine: Machine): Row => readJson(stateFile(machine));
 
 function projectServers(state: Row, folder: string): Row {
   const local = asFields(valueAt(state, ['projects', folder, 'mcpServers']));

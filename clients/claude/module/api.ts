@@ -85,7 +85,7 @@ interface Events {
   'prompt.submit': { turnId?: string; attachments?: unknown[] };
   'turn.start': { agentId?: string };
   'turn.complete': { agentId?: string; reason: string };
-  'prompt.attachment': { agentId?: string; text: string };
+  'prompt.attachment': { type: string; agentId?: string; text: string };
   'ui.render': { props: { text: string; args?: string } };
   'classic.SessionStart': {
     source: string;
@@ -135,5 +135,6 @@ export interface ModuleAnswers {
   'tersel.undo': ModuleAnswers['tersel.carry'];
   /** A carry or an undo is in place, or the user has rewound. */
   'tersel.replaced': object;
+  'tersel.text': { text?: string };
   'tersel.defer': { tools?: string[] };
 }

@@ -7,6 +7,7 @@ import { registerDefer } from './defer.ts';
 import { registerResults } from './results.ts';
 import { registerScreen } from './screen.ts';
 import { run } from './state.ts';
+import { registerTexts } from './texts.ts';
 import { registerWatch } from './watch.ts';
 
 /**
@@ -48,6 +49,8 @@ export function register(on: On): void {
   });
 
   registerResults(on);
+  // A carry holds the short listings, so its hook must be given those to compare.
+  registerTexts(on);
   registerCarry(on);
   registerDefer(on);
   registerScreen(on);

@@ -1,21 +1,23 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { hashText } from '../../../hooks/compress/hash.ts';
-import { ifPresent, parseRecord, readStored, writePrivate } from '../../../hooks/platform/files.ts';
+import { ifPresent, parseRecord, readBytes, readStored, writePrivate } from '../../../hooks/platform/files.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
 import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
 import { DAY_MS } from '../../../hooks/platform/time.ts';
 import { asFields, asRows, asText } from '../../../hooks/values.ts';
 import { type Found, findFiles } from '../../shared/transcripts/reader.ts';
 import { DEFERRABLE_TOOLS } from '../deferrable.ts';
+import { stateFile } from '../home.ts';
+import { SHORT_TEXTS } from '../short-texts.ts';
 
 /**
- * Which deferrable tools the user's transcripts have called lately. Those can be gigabytes, so an index says how far
- * each has been read, and only what was appended since is read.
+ * Which deferrable tools, bundled skills and bundled agents the user's transcripts have called lately. Those can be
+ * gigabytes, so an index says how far each has been read, and only what was appended since is read.
  */
 
 const RECENT_MS = 30 * DAY_MS;
-const TOOLS = Object.keys(DEFERRABLE_TOOLS);
+const TOOLS = [...Object.keys(DEFERRABLE_TOOLS), ...SHORT_TEXTS.flatMap(({ use }) => use ?? [])];
 
 interface Index {
   /** The tools that were looked for. With other tools, everything is read again. */
@@ -34,18 +36,24 @@ const NEWLINE = 10;
 const CALL = Buffer.from('tool_use"');
 /** A call's name stands this near to its type. */
 const NAME_WITHIN_BYTES = 160;
-const NAMED = new RegExp(`"(?:${TOOLS.join('|')})"`);
+const NAMED = new RegExp(`"(?:${TOOLS.join('|')}|Skill|Agent)"`);
+
+function usesOf({ name, input }: Row): string[] {
+  const { skill, subagent_type: agent = 'general-purpose' } = asFields(input);
+  return [asText(name), name === 'Agent' ? `agent:${agent}` : `skill:${asText(skill).replace(/^\//, '')}`];
+}
+
+function noteUse({ lastCalls }: Index, name: string, time: number): void {
+  if (TOOLS.includes(name)) lastCalls[name] = Math.max(time, Number(lastCalls[name]) || 0);
+}
 
 /** Only a row of the model's counts. A tool's definition, or a file that quotes a call, does not. */
-function noteCalls({ lastCalls }: Index, file: File, line: string): void {
+function noteCalls(index: Index, file: File, line: string): void {
   const row = parseRecord<Row>(line.trim());
   if (row?.type !== 'assistant') return;
   const time = Date.parse(asText(row.timestamp)) || file.time;
-  for (const block of asRows(asFields(row.message).content)) {
-    const name = asText(block.name);
-    if (block.type !== 'tool_use' || !TOOLS.includes(name)) continue;
-    lastCalls[name] = Math.max(time, Number(lastCalls[name]) || 0);
-  }
+  const calls = asRows(asFields(row.message).content).filter(({ type }) => type === 'tool_use');
+  for (const name of calls.flatMap(usesOf)) noteUse(index, name, time);
 }
 
 function searchLines(index: Index, file: File, lines: Buffer): void {
@@ -114,7 +122,11 @@ function loadIndex(path: string): Index {
 }
 
 /** Brings the index up to date with the transcripts under `root`. `undefined` if the time ran out first. */
-function readNewRows(index: Index, root: string, maxMs: number): string[] | undefined {
+function readNewRows(index: Index, machine: Machine, root: string, maxMs: number): string[] | undefined {
+  // A skill that the user types leaves no call, but the client counts it.
+  const { skillUsage } = asFields(parseRecord(readBytes(stateFile(machine))?.toString()));
+  for (const [name, usage] of Object.entries(asFields(skillUsage)))
+    noteUse(index, `skill:${name}`, Number(asFields(usage).lastUsedAt) || 0);
   const now = Date.now();
   const reading = { index, deadline: now + maxMs, buffer: Buffer.allocUnsafe(CHUNK_BYTES) };
   const files = findFiles(join(root, 'projects'), 1, /\/([^/]+)\.jsonl$/).filter(({ time }) => now - time < RECENT_MS);
@@ -134,12 +146,12 @@ function readNewRows(index: Index, root: string, maxMs: number): string[] | unde
 export function updateRecentCalls(machine: Machine, root: string, maxMs: number): string[] | undefined {
   const path = indexPath(machine, root);
   const index = loadIndex(path);
-  const called = readNewRows(index, root, maxMs);
+  const called = readNewRows(index, machine, root, maxMs);
   if (Object.keys(index.read).length > 0) writePrivate(path, JSON.stringify({ version: 1, ...index }));
   return called;
 }
 
 /** The same, however long it takes, and without writing anything. */
 export function findRecentCalls(machine: Machine, root: string): string[] {
-  return readNewRows(loadIndex(indexPath(machine, root)), root, Number.POSITIVE_INFINITY) ?? [];
+  return readNewRows(loadIndex(indexPath(machine, root)), machine, root, Number.POSITIVE_INFINITY) ?? [];
 }

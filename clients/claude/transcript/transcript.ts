@@ -23,7 +23,7 @@ import {
 } from '../../shared/transcripts/reader.ts';
 import { TOOL_SEARCH } from '../deferrable.ts';
 import { claudeHome } from '../home.ts';
-import { RESTORED_START, UNDRAWN } from '../marks.ts';
+import { RESTORED_START, TEXT_KINDS, UNDRAWN } from '../marks.ts';
 import { TOOLS } from '../tools.ts';
 import { findRecentCalls } from './recent-calls.ts';
 import { conversationRows, findUnwanted } from './tree.ts';
@@ -126,6 +126,14 @@ function readListedTools({ type, tools }: Row): string[] | undefined {
   return names.includes(TOOL_SEARCH) ? names : undefined;
 }
 
+function logClientText({ facts, requests }: Reading, { attachment, rendered }: Row): void {
+  const kind = TEXT_KINDS[asText(asFields(attachment).type)];
+  const text = asText(asRows(rendered)[0]?.content).replace(/^<system-reminder>\n|\n<\/system-reminder>$/g, '');
+  if (!kind || !text) return;
+  facts.clientTexts ??= [];
+  facts.clientTexts.push({ kind, text, req: requests.size });
+}
+
 function* readAssistant({ facts, pending, requests, queue }: Reading, row: Row): Generator<Entry> {
   const message = asFields(row.message);
   const calls = asRows(message.content).filter(({ type }) => type === 'tool_use');
@@ -176,6 +184,7 @@ function* readRows(source: Source, marks: Map<unknown, number>, count: () => num
     const summary = summaryIn(row, afterBoundary);
     if (isUnwanted && !(afterBoundary && summary)) continue;
     marks.set(row.uuid, count());
+    logClientText(reading, row);
     if (row.subtype === 'compact_boundary')
       firstKept = marks.get(asFields(asFields(row.compactMetadata).preservedSegment).headUuid);
     const isMessage = row.type === 'user' || row.type === 'assistant' || row.subtype === 'compact_boundary';

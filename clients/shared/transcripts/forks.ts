@@ -31,6 +31,9 @@ export function withoutCopiedRequests(transcript: Transcript, seen: SeenRequests
   return {
     ...transcript,
     requests: transcript.requests.slice(copied),
+    clientTexts: transcript.clientTexts
+      ?.map((one) => ({ ...one, req: one.req - copied }))
+      .filter(({ req }) => req >= 0),
     records: entries
       .slice(start)
       .map((entry) => (entry.req === undefined ? entry : { ...entry, req: entry.req - copied })),

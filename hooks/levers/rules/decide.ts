@@ -2,7 +2,7 @@ import { renderChange } from '../../../rules/change.ts';
 import type { Style } from '../../../rules/style.ts';
 import { OFF_NOTICE, ON_NOTICE, renderReminder, renderRules } from '../../../rules/text.ts';
 import type { Capabilities } from '../../conversation/capabilities.ts';
-import type { Event } from '../../conversation/events.ts';
+import type { Event, SubagentStartEvent } from '../../conversation/events.ts';
 import { type ConversationState, type Knowledge, modeOf, type Told } from '../../conversation/state.ts';
 import { MEMORY_TOKENS, STATE_TOKENS } from '../../history/digest/allowance.ts';
 import type { LedgerRecord } from '../../ledger/entry.ts';
@@ -28,7 +28,8 @@ export type Occasion =
   | { type: 'new' | 'compacted'; loaded: string }
   /** `found` is what the history shows, for a conversation that tersel has no state for. */
   | { type: 'resumed'; loaded: string; found?: Told }
-  | { type: 'subagent' }
+  /** `fitted` is the part of the rules that applies to it. */
+  | { type: 'subagent'; fitted?: string }
   /** A chance to add context. The reminder is empty where none is wanted. */
   | { type: 'turn'; reminder: string };
 
@@ -47,8 +48,8 @@ function atStart(known: Knowledge, told: Told, rules: string, { isOn, standing }
   return { change: { told, rules: known.rules ?? rules } };
 }
 
-function forSubagent(known: Knowledge, { isOn, wanted, standing, forgetful }: Situation): Briefing {
-  if (!standing) return isOn ? { rules: wanted } : {};
+function forSubagent(known: Knowledge, fitted: string, { isOn, wanted, standing, forgetful }: Situation): Briefing {
+  if (!standing) return isOn && fitted ? { rules: fitted } : {};
   // Such a subagent is briefed at every turn, and its rules must not be counted each time.
   if (forgetful) return isOn ? {} : { notice: OFF_NOTICE };
   const rules = known.firstRules ?? known.rules ?? wanted;
@@ -86,7 +87,7 @@ export function brief(known: Knowledge, occasion: Occasion, situation: Situation
       // In doubt, assume that the history has the rules: a second copy is paid for on every request.
       return atStart(known, known.told ?? occasion.found ?? 'rules', occasion.loaded, situation);
     case 'subagent':
-      return forSubagent(known, situation);
+      return forSubagent(known, occasion.fitted ?? situation.wanted, situation);
     case 'turn':
       return atTurn(known, occasion.reminder, situation);
   }
@@ -118,6 +119,12 @@ export const TOOL_DEFINITION_TOKENS = 230;
 /** Budgets are stated even where they are enforced, so that a rule file and a hook give the same text. */
 export function styleIn({ outputStyle }: ConversationState, settings: Settings): Style {
   return styleOf(settings, { outputStyle, stateBudgets: true });
+}
+
+/** The user's own rules and budgets reach every subagent. */
+export function rulesFor({ isReadOnly, isNarrow }: SubagentStartEvent, style: Style): string {
+  if (isNarrow) return renderRules({ ...style, persona: 'off', focus: 'off', code: false, reading: false });
+  return renderRules({ ...style, code: style.code && !isReadOnly });
 }
 
 /** The rules come from a file or the system prompt, whatever the repository has. */

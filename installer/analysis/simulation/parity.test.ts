@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { dialect } from '../../../clients/claude/dialect.ts';
 import { priceRequest, pricesOf } from '../../../hooks/billing/prices.ts';
 import { requestOfSize } from '../../../hooks/billing/request.ts';
+import { hashText } from '../../../hooks/compress/hash.ts';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';
 import { effectText, findEffect } from '../../../hooks/conversation/effects.ts';
 import { handle } from '../../../hooks/events/handle.ts';
@@ -142,10 +143,14 @@ test.each(LEVERS.filter(({ decide }) => decide))(
   async (lever) => {
     const { records, counts } = await hold();
     const circumstances = { ...loggedRequests(counts.slice(0, 126)), client: 'claude', idleTools: ['Workflow'] };
-    const recording = recordingOf('t', records.slice(0, 140), circumstances);
-    const { bill } = simulate(recording, trialOf());
+    const text = 'A wording that says little in many words.';
+    const clientTexts = ['listing', 'notice'].map((kind) => ({ kind, text, req: 1 }));
+    const known = { opening: text, length: text.length, hash: hashText(text), short: 'Little.' };
+    const trial = { ...trialOf(), capabilities: { shortTexts: clientTexts.map(({ kind }) => ({ kind, ...known })) } };
+    const recording = recordingOf('t', records.slice(0, 140), { ...circumstances, clientTexts });
+    const { bill } = simulate(recording, trial);
     const disabled = vi.spyOn(lever, 'decide').mockReturnValue({});
     onTestFinished(() => disabled.mockRestore());
-    expect(simulate(recording, trialOf()).bill).not.toBe(bill);
+    expect(simulate(recording, trial).bill).not.toBe(bill);
   },
 );

@@ -25,7 +25,7 @@ export interface Step extends SizedRecord {
   needs: Need[];
 }
 
-export interface Recording extends Pick<Transcript, 'cwd' | 'isHeadless' | 'window'> {
+export interface Recording extends Pick<Transcript, 'cwd' | 'isHeadless' | 'window' | 'clientTexts'> {
   name: string;
   client: RecordedClient;
   steps: Step[];
@@ -33,6 +33,7 @@ export interface Recording extends Pick<Transcript, 'cwd' | 'isHeadless' | 'wind
   base: number;
   /** The tools that its transcript shows in every request, beside a tool search, and that the user has not called lately. */
   idleTools: string[];
+  recentlyUsed?: string[];
   /** The vendor's tokens for each estimated one. */
   scale: number;
   /** Whether the sizes of the requests are the vendor's, and not estimates. */
@@ -111,12 +112,15 @@ function traceFacts(steps: Step[]): void {
 }
 
 /** What is known of a conversation besides its records. */
-export interface Circumstances extends Partial<RequestLog>, Pick<Transcript, 'cwd' | 'isHeadless' | 'window'> {
+export interface Circumstances
+  extends Partial<RequestLog>,
+    Pick<Transcript, 'cwd' | 'isHeadless' | 'window' | 'clientTexts'> {
   /** The client's id or name. */
   client?: string;
   /** Its policies apply. */
   machine?: Machine;
   idleTools?: string[];
+  recentlyUsed?: string[];
 }
 
 /** A record's own `used` list wins over the one that is worked out. */
@@ -156,6 +160,8 @@ export function recordingOf(name: string, entries: readonly Entry[], circumstanc
     steps,
     base,
     idleTools,
+    recentlyUsed: circumstances.recentlyUsed,
+    clientTexts: circumstances.clientTexts,
     scale: logged ? measureScale(steps) : 1,
     logged,
     isFlat: pricing.isFlat,

@@ -335,6 +335,7 @@ function startRun(recording: Recording, trial: Trial, result: Simulated, agent?:
     conversation: { mode: 'on' },
     agent,
     idleTools: recording.idleTools,
+    recentlyUsed: recording.recentlyUsed,
   };
   const levers = isSupported && !isBarred ? trial.levers.filter((lever) => lever.isAvailable?.(setup)) : [];
   return {
@@ -357,7 +358,10 @@ function startRun(recording: Recording, trial: Trial, result: Simulated, agent?:
 function play(run: Run): void {
   tell(run, run.setup.agent ? { type: 'subagent-start' } : { type: 'start', source: 'new' });
   tell(run, { type: 'choose-tools', findRecentlyCalled: async () => undefined });
+  const texts = [...(run.recording.clientTexts ?? [])];
   for (const step of run.recording.steps) {
+    const due = texts.splice(0, texts.findLastIndex(({ req }) => req <= (step.entry.req ?? -1)) + 1);
+    for (const text of due) tell(run, { type: 'client-text', ...text, findRecentlyUsed: async () => undefined });
     for (const request of step.requests) send(run, request);
     if (step.prompt) tell(run, { type: 'prompt', text: step.given });
     const missing = run.carried?.takeMissing(step) ?? [];

@@ -9,7 +9,7 @@ import { conversationsOf, type PastConversation } from '../spend/conversations.t
 import { findLogs, type Log, namedLogs, orPassOver, type Warn } from '../spend/logs.ts';
 import { damageIn } from '../spend/paid.ts';
 import type { Pricing } from '../spend/steps.ts';
-import type { Recording } from './recording.ts';
+import type { Circumstances, Recording } from './recording.ts';
 import { recordingOf } from './recording.ts';
 
 export interface Wanted {
@@ -31,12 +31,13 @@ export interface Material {
 
 const ROLES = ['user', 'assistant', 'tool', 'note', 'compact'];
 
-/** A client's recent calls are looked up once, and only if a transcript says which tools it listed. */
-function idleToolsOf(machine: Machine, { client, listedTools }: Transcript, known: Map<string, string[]>): string[] {
-  if (!listedTools) return [];
+/** A client's recent calls are looked up once, and only if a transcript says what it listed. */
+function habitsOf(machine: Machine, transcript: Transcript, known: Map<string, string[]>): Circumstances {
+  const { client, listedTools, clientTexts } = transcript;
+  if (!listedTools && !clientTexts) return {};
   const called = known.get(client) ?? readerOf(client)?.findRecentCalls?.(machine) ?? [];
   known.set(client, called);
-  return listedTools.filter((tool) => !called.includes(tool));
+  return { idleTools: listedTools?.filter((tool) => !called.includes(tool)), recentlyUsed: called };
 }
 
 /** Returns a function that reads a conversation, unless it has no request that an earlier one did not have. */
@@ -59,7 +60,7 @@ export function recordingReader(
       ...beside,
       client: beside?.agent ?? transcript.client,
       machine,
-      idleTools: idleToolsOf(machine, transcript, recentCalls),
+      ...habitsOf(machine, transcript, recentCalls),
       pricing,
     });
   };

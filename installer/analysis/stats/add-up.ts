@@ -19,7 +19,13 @@ const OF_CARRIES = ['carry', 'carried', 'look-up', 'refetch'];
 
 /** What an entry that names no command is listed under. */
 function labelOf(entry: LedgerEntry): string {
-  const names: Record<string, string> = { ...COST_NAMES, deferred: 'deferred tools', 'tool-load': 'deferred tools' };
+  const names: Record<string, string> = {
+    ...COST_NAMES,
+    listing: 'listings',
+    notice: 'notices',
+    deferred: 'deferred tools',
+    'tool-load': 'deferred tools',
+  };
   return `(${OF_CARRIES.includes(eventOf(entry)) ? 'carries' : (names[entry.event] ?? 'unnamed')})`;
 }
 
