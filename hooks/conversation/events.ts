@@ -1,5 +1,6 @@
 import type { CacheLifetime, ModelRequest } from '../billing/request.ts';
 import type { ToolKind, ToolResult } from '../compress/types.ts';
+import type { ClientText } from '../history/model.ts';
 import type { Mode } from '../settings/schema.ts';
 import type { Told } from './state.ts';
 
@@ -164,6 +165,20 @@ export interface ToolNoteEvent {
   text?: string;
 }
 
+export interface ClientTextEvent extends ClientText {
+  type: 'client-text';
+  /** The skills and agents that the user has used lately, or `undefined` if that cannot be told in time. */
+  findRecentlyUsed: () => Promise<string[] | undefined>;
+}
+
+export interface SubagentStartEvent {
+  type: 'subagent-start';
+  /** It has no tool that edits files. */
+  isReadOnly?: boolean;
+  /** It has a few tools for one job, and a request so small that the rules would only add to it. */
+  isNarrow?: boolean;
+}
+
 export interface EndEvent {
   type: 'end';
   /** Waits for a client that writes its transcript late. */
@@ -172,7 +187,7 @@ export interface EndEvent {
 
 export type Event =
   | StartEvent
-  | { type: 'subagent-start' }
+  | SubagentStartEvent
   | PromptEvent
   | CommandEvent
   | ToolCallEvent
@@ -189,6 +204,7 @@ export type Event =
   | ToolNoteEvent
   /** A subagent that only searches is about to start, and nobody has named a model for it. */
   | { type: 'choose-search-model' }
+  | ClientTextEvent
   | EndEvent
   | { type: 'status' }
   /** For a plugin that offers tersel's own tools as the client's. */

@@ -81,6 +81,18 @@ export const SCHEMA = {
   searchModel: userOnly(
     setting(text, '', "The model for Claude Code's Explore subagent, such as `haiku`. Empty leaves it to the client."),
   ),
+  shortListings: setting(
+    flag,
+    true,
+    "List the client's bundled skills and agents by one sentence each, unless you have used them in the last 30 days.",
+    only(false),
+  ),
+  shortNotices: setting(
+    flag,
+    true,
+    "Shorten the client's task reminders and its notices of changed files.",
+    only(false),
+  ),
   'compress.enabled': setting(flag, true, 'Shrink tool output at all.', only(false)),
   'compress.scrub': setting(
     flag,

@@ -8,6 +8,7 @@ import { registerResults } from './results.ts';
 import { registerScreen } from './screen.ts';
 import { run } from './state.ts';
 import { registerSubagents } from './subagents.ts';
+import { registerTexts } from './texts.ts';
 import { registerWatch } from './watch.ts';
 
 /**
@@ -51,6 +52,8 @@ export function register(on: On): void {
   // This comes before any hook that shortens the list of agents, so that it keeps the shorter one.
   registerSubagents(on);
   registerResults(on);
+  // A carry holds the short listings, so its hook must be given those to compare.
+  registerTexts(on);
   registerCarry(on);
   registerDefer(on);
   registerScreen(on);

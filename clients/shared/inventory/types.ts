@@ -15,7 +15,7 @@ export interface Cut {
   /** For a setting that makes the client compact sooner: the size at which it then does. */
   compactsAt?: number;
   edits: Edit[];
-  /** The tokens of other parts that go with it. */
+  /** The tokens of other parts that go with it. If negative, those that an install would take out anyway. */
   alsoRemoves?: number;
   /** For a change of model: the transcripts whose requests would have gone to it. */
   moves?: { transcripts: string[]; model: string };

@@ -92,8 +92,8 @@ const RULE_FILE_ONLY: Capabilities = {
   carry: 'none',
 };
 
-/** About what the user's messages and the attached files add to a carry. */
-const USUAL_ESSENTIALS = 5000;
+/** About what the user's messages, the attached files and the look-ups add to a carry. */
+const USUAL_ESSENTIALS = 8000;
 /** What the model writes to ask for a record again. */
 const LOOK_UP_OUTPUT = 100;
 /** A client counts as full above this share of the size at which it compacts, and as having room below it. */
@@ -335,6 +335,7 @@ function startRun(recording: Recording, trial: Trial, result: Simulated, agent?:
     conversation: { mode: 'on' },
     agent,
     idleTools: recording.idleTools,
+    recentlyUsed: recording.recentlyUsed,
   };
   const levers = isSupported && !isBarred ? trial.levers.filter((lever) => lever.isAvailable?.(setup)) : [];
   return {
@@ -357,7 +358,10 @@ function startRun(recording: Recording, trial: Trial, result: Simulated, agent?:
 function play(run: Run): void {
   tell(run, run.setup.agent ? { type: 'subagent-start' } : { type: 'start', source: 'new' });
   tell(run, { type: 'choose-tools', findRecentlyCalled: async () => undefined });
+  const texts = [...(run.recording.clientTexts ?? [])];
   for (const step of run.recording.steps) {
+    const due = texts.splice(0, texts.findLastIndex(({ req }) => req <= (step.entry.req ?? -1)) + 1);
+    for (const text of due) tell(run, { type: 'client-text', ...text, findRecentlyUsed: async () => undefined });
     for (const request of step.requests) send(run, request);
     if (step.prompt) tell(run, { type: 'prompt', text: step.given });
     const missing = run.carried?.takeMissing(step) ?? [];

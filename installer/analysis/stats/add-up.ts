@@ -21,6 +21,8 @@ const OF_CARRIES = ['carry', 'carried', 'look-up', 'refetch'];
 function labelOf(entry: LedgerEntry): string {
   const names: Record<string, string> = {
     ...COST_NAMES,
+    listing: 'listings',
+    notice: 'notices',
     deferred: 'deferred tools',
     'tool-load': 'deferred tools',
     trimmed: 'trim',
