@@ -97,6 +97,18 @@ test('the list of agents comes with Agent: at once, after a resume, a compaction
   expect([toolsOf(next).some(({ name }) => name === 'Agent'), listsIn(next)]).toEqual([true, 1]);
 });
 
+test('the list of agents still waits after a carry, and then comes once', async () => {
+  const box = makeClientSandbox();
+  await converse(claude, box);
+  installWithHistory(box);
+  tersel(box, 'trim', '--yes', 'Agent');
+  box.write('app/long', 'plain words\n'.repeat(2000));
+  await converse(claude, box, { steps: [claude.shell('cat long'), claude.shell('echo hi')] });
+  await converse(claude, box, { resume: true, prompt: '/carry deep' });
+  const after = mainOf(await converse(claude, box, { resume: true, steps: [LOAD] }));
+  expect([after[0].results, after.map(listsIn)]).toEqual([[], [0, 1]]);
+});
+
 test('only a search for which nobody named a model runs on the cheaper one', async () => {
   const box = makeClientSandbox();
   const modelOf = async (step, env = {}) =>
