@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { conversationFolder, type LiveConversation } from '../../conversation/conversation.ts';
 import type { Effects } from '../../conversation/effects.ts';
-import type { ClientTextEvent } from '../../conversation/events.ts';
+import type { ClientTextEvent, StartEvent } from '../../conversation/events.ts';
 import { modeOf } from '../../conversation/state.ts';
+import { attempt } from '../../platform/error-log.ts';
 import { readStored, writePrivate } from '../../platform/files.ts';
 import { enact, setupOf } from '../apply.ts';
 import type { Lever, Setup } from '../lever.ts';
@@ -27,6 +28,13 @@ function leverFor(kind: ClientTextEvent['kind'], setting: 'shortListings' | 'sho
 
   function store(conversation: LiveConversation, choice: Choice): void {
     writePrivate(pathOf(conversation), JSON.stringify({ version: 1, ...choice }));
+  }
+
+  function begin(conversation: LiveConversation, source: StartEvent['source']): void {
+    const { version, recentlyUsed } = readStored(pathOf(conversation));
+    if (source !== 'resumed') store(conversation, { recentlyUsed });
+    // Nothing is known of the texts in a history that began elsewhere.
+    else if (!version) store(conversation, { staysWhole: true });
   }
 
   async function onText(conversation: LiveConversation, event: ClientTextEvent): Promise<Effects> {
@@ -59,11 +67,8 @@ function leverFor(kind: ClientTextEvent['kind'], setting: 'shortListings' | 'sho
     on: {
       'client-text': onText,
       start: (conversation, { source }) => {
-        if (!applies(conversation) || conversation.agent) return [];
-        const choice = readStored(pathOf(conversation));
-        // Nothing is known of the texts in a history that began elsewhere.
-        if (source === 'resumed' && !choice.version) store(conversation, { staysWhole: true });
-        if (source !== 'resumed') store(conversation, { recentlyUsed: choice.recentlyUsed });
+        // A failure here must not keep the rules from the model.
+        if (applies(conversation) && !conversation.agent) attempt(conversation, () => begin(conversation, source));
         return [];
       },
     },
