@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';
-import { replaceWording } from '../../../hooks/levers/client-text/decide.ts';
+import { replaceWording } from '../../../hooks/conversation/wording.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
 import { type Machine, projectRoot } from '../../../hooks/platform/machine.ts';

@@ -147,6 +147,7 @@ test("the saving is out of the spend of the ledger's conversations, at their pri
     0,
     0,
     0,
+    0,
     rules,
   ]);
   expect(box.tersel(['stats']).stdout).toMatch(
