@@ -7,6 +7,18 @@ export interface LongWait {
   seconds: number;
 }
 
+/** A wording of the client's own, known by its exact text, and what can stand in its place. */
+export interface ShortText {
+  kind: 'listing' | 'notice';
+  /** What an entry of a listing is about, such as `skill:loop`. */
+  use?: string;
+  /** How the wording begins. From there on it has this length, and this `hashText`. */
+  opening: string;
+  length: number;
+  hash: string;
+  short: string;
+}
+
 /** What a client lets its hooks do. `handle`, `replay` and the table of clients all read this. */
 export interface Capabilities {
   /**
@@ -50,6 +62,9 @@ export interface Capabilities {
   /** The client's own tools that can wait behind its tool search. */
   deferrableTools: ToolSizes;
   longWait?: LongWait;
+  /** Those of them that wait only if the setting `deferAlso` names them. */
+  deferredByConsent?: string[];
+  shortTexts: readonly ShortText[];
   /** What shows the user whether tersel is on. */
   badge: 'status-line' | 'plugin' | 'none';
   /** What the user types before the name of a command. */
@@ -74,6 +89,7 @@ export const USUAL_CAPABILITIES: Capabilities = {
   subagentsHaveOwnIds: false,
   listsTools: false,
   deferrableTools: {},
+  shortTexts: [],
   badge: 'none',
   commandPrefix: '/',
 };

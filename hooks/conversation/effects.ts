@@ -30,6 +30,8 @@ export type Effect =
   | { type: 'working-state'; text: string }
   /** What the model reads in place of a tool's result, with the client's own lines around it. */
   | { type: 'replace-result'; text: string }
+  /** What the model reads in place of a listing or a notice of the client's. */
+  | { type: 'replace-text'; text: string }
   /** The arguments to change before a tool runs. `limit` is there when the change is a default limit. */
   | { type: 'change-input'; changes: Record<string, unknown>; limit?: DefaultLimit }
   /** Whether a budget is set, without which a `tool-call` event is not worth sending. */
@@ -46,6 +48,7 @@ export type Effect =
   | { type: 'restore-history'; records: Entry[] }
   /** These tools of the client's are to wait behind its tool search. */
   | { type: 'defer-tools'; tools: string[] }
+  | { type: 'use-model'; model: string }
   /** The transcript is too large to pack while the client waits. */
   | { type: 'pack-in-background' }
   | { type: 'mode'; mode: Mode }

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';
+import { replaceWording } from '../../../hooks/conversation/wording.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
 import { type Machine, projectRoot } from '../../../hooks/platform/machine.ts';
+import { loadSettings } from '../../../hooks/settings/load.ts';
 import { asFields, asRows, asText, valueAt } from '../../../hooks/values.ts';
 import { visible } from '../../shared/context/places.ts';
 import { readJson } from '../../shared/install/inspect.ts';
@@ -17,12 +19,17 @@ import {
   promptPart,
   serverPart,
   setJson,
+  total,
 } from '../../shared/inventory/parts.ts';
 import type { Activity, Inventory, Part, Setup } from '../../shared/inventory/types.ts';
 import { activityInFiles, usesOfCall, usesOfPrompt, usesOfSkillText } from '../../shared/inventory/uses.ts';
 import { contentText, type Found, findFiles } from '../../shared/transcripts/reader.ts';
-import { claudeHome, settingValues } from '../home.ts';
+import { AGENT } from '../deferrable.ts';
+import { settingValues, stateFile } from '../home.ts';
+import { SHORT_TEXTS } from '../short-texts.ts';
+import { findRecentCalls } from '../transcript/recent-calls.ts';
 import { type PrefixLog, readPrefixLog } from './log.ts';
+import { searchModelParts } from './search-model.ts';
 import { hasToolSearch, toolParts } from './tools.ts';
 
 const PROMPT = 1580;
@@ -46,10 +53,7 @@ const BUNDLED_SKILLS = {
 
 const settingsFile = (root: string): string => join(root, 'settings.json');
 
-/** The file with the user's MCP servers, and the client's own count of skill uses. */
-function readState(machine: Machine): Row {
-  return readJson(join(machine.env.CLAUDE_CONFIG_DIR ? claudeHome(machine) : machine.home, '.claude.json'));
-}
+const readState = (machine: Machine): Row => readJson(stateFile(machine));
 
 function projectServers(state: Row, folder: string): Row {
   const local = asFields(valueAt(state, ['projects', folder, 'mcpServers']));
@@ -122,14 +126,33 @@ function skillParts({ machine, root, files }: Setup, log: PrefixLog): Part[] {
     if (chosen) return chosen === 'on' ? part : { ...part, tokens: 0 };
     const givesUp = 'The model no longer reads when to use the skill, so name it yourself. It still runs.';
     const edits = [setJson(settingsFile(root), ['skillOverrides', part.name], 'name-only')];
+    const project = projectRoot(machine);
+    const uncredited = project !== machine.home && isDefinedIn(project, part.name);
     // The client ignores this setting for a plugin's skills.
-    return pluginOf(part) ? part : { ...part, cut: { action: 'list by name only', givesUp, leaves, edits } };
+    return pluginOf(part)
+      ? part
+      : { ...part, cut: { action: 'list by name only', givesUp, leaves, edits, uncredited } };
   });
 }
 
 function agentParts({ agents }: PrefixLog): Part[] {
   if (agents.size === 0) return pinnedParts('agent', AGENTS);
   return [...agents].map(([name, line]) => namedPart('agent', name, estimateTokens(line), 'transcript'));
+}
+
+/** The log has the client's own wording, of which the hooks send a shorter one. A cut saves only what is left of it. */
+function shortened({ machine, root, isInstalled }: Setup, log: PrefixLog, listed: Part[]): Part[] {
+  const { shortListings, defaultMode } = loadSettings(machine);
+  if (!shortListings || defaultMode === 'off') return listed;
+  const used = isInstalled ? findRecentCalls(machine, root) : [];
+  return listed.map((part) => {
+    const { kind, name, path, cut, tokens = 0 } = part;
+    const wording = SHORT_TEXTS.find(({ use }) => use === `${kind}:${name}` && !used.includes(use));
+    if (!wording || path) return part;
+    const entry = part.basis === 'transcript' && (kind === 'skill' ? log.skills : log.agents).get(name);
+    const left = Math.min(tokens, estimateTokens(entry ? replaceWording(`\n${entry}`, wording) : wording.short));
+    return isInstalled ? { ...part, tokens: left } : { ...part, cut: cut && { ...cut, alsoRemoves: left - tokens } };
+  });
 }
 
 function pluginOf({ kind, name }: Part): string | undefined {
@@ -142,12 +165,20 @@ function parts(setup: Setup): Part[] {
   const there = log.cwd ? projectRoot({ ...setup.machine, cwd: log.cwd }) : here;
   const isElsewhere = ({ name, path }: Part): boolean =>
     !path && there !== setup.machine.home && isDefinedIn(there, name) && !isDefinedIn(here, name);
-  const listed = [...skillParts(setup, log), ...agentParts(log)].filter((part) => !isElsewhere(part));
+  const listed = shortened(setup, log, [...skillParts(setup, log), ...agentParts(log)]).filter(
+    (part) => !isElsewhere(part),
+  );
+  const agents = listed.filter(({ kind }) => kind === 'agent');
+  const tools = toolParts(setup, log, total(agents));
+  // The list of agents is sent when their tool is loaded.
+  const isWaiting = tools.some(({ name, deferred }) => name === AGENT && deferred);
+  const sent = listed.map((part) => (isWaiting && agents.includes(part) ? { ...part, tokens: 0 } : part));
   return [
     promptPart(log.prompt, PROMPT),
     promptPart('', ENVIRONMENT, 'environment'),
-    ...toolParts(setup, log),
-    ...joinPlugins([...listed, ...serverParts(setup, log)], pluginOf),
+    ...tools,
+    ...searchModelParts(setup),
+    ...joinPlugins([...sent, ...serverParts(setup, log)], pluginOf),
   ];
 }
 

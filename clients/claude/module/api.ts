@@ -77,6 +77,8 @@ export interface ClassicAnswer {
 interface Events {
   'session.append': { door: string; uuid: string; agentId?: string; message: { content: ResultBlock[] } };
   'tool.describe': { tool: string };
+  'tool.call': { tool: string; agentId?: string };
+  'agent.spawn': { model?: string };
   'command.run': { command: string; args: string };
   'session.start': { isInteractive: boolean };
   'session.compact': { instructions?: string; trigger: string; agentId?: string };
@@ -85,7 +87,7 @@ interface Events {
   'prompt.submit': { turnId?: string; attachments?: unknown[] };
   'turn.start': { agentId?: string };
   'turn.complete': { agentId?: string; reason: string };
-  'prompt.attachment': { agentId?: string; text: string };
+  'prompt.attachment': { type: string; agentId?: string; text: string };
   'ui.render': { props: { text: string; args?: string } };
   'classic.SessionStart': {
     source: string;
@@ -133,7 +135,11 @@ export interface ModuleAnswers {
   /** Without `messages`, the history must stay. Without a `reply`, the program did not get to its end. */
   'tersel.carry': { reply?: string; messages?: MessageRow[] };
   'tersel.undo': ModuleAnswers['tersel.carry'];
+  /** A text that waits for a deferred tool is handed over, or asked for. */
+  'tersel.note': { isKept?: boolean; text?: string };
+  'tersel.search': { model?: string };
   /** A carry or an undo is in place, or the user has rewound. */
   'tersel.replaced': object;
+  'tersel.text': { text?: string };
   'tersel.defer': { tools?: string[] };
 }

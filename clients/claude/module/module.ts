@@ -7,6 +7,8 @@ import { registerDefer } from './defer.ts';
 import { registerResults } from './results.ts';
 import { registerScreen } from './screen.ts';
 import { run } from './state.ts';
+import { registerSubagents } from './subagents.ts';
+import { registerTexts } from './texts.ts';
 import { registerWatch } from './watch.ts';
 
 /**
@@ -47,7 +49,11 @@ export function register(on: On): void {
     return next(event);
   });
 
+  // This comes before any hook that shortens the list of agents, so that it keeps the shorter one.
+  registerSubagents(on);
   registerResults(on);
+  // A carry holds the short listings, so its hook must be given those to compare.
+  registerTexts(on);
   registerCarry(on);
   registerDefer(on);
   registerScreen(on);

@@ -145,6 +145,9 @@ test("the saving is out of the spend of the ledger's conversations, at their pri
     0,
     0,
     0,
+    0,
+    0,
+    0,
     rules,
     0,
   ]);
