@@ -143,7 +143,7 @@ test('it changes nothing without consent', () => {
   expect(succeed(box, 'trim')).toMatch(/dataviz +list by name only[\s\S]*Given up[\s\S]*Nothing was changed/);
   expect(succeed(box, 'trim', '--dry-run', '--yes')).toContain('"dataviz": "name-only"');
   const [{ proposals }] = JSON.parse(succeed(box, 'trim', '--json')).clients;
-  expect(proposals[0]).toMatchObject({ name: 'dataviz', basis: 'pinned', applied: false });
+  expect(proposals[0]).toMatchObject({ name: 'workflow-authoring', basis: 'pinned', applied: false });
   expect(box.tersel(['trim', '--yes', 'datavis']).stderr).toMatch(/"datavis" is not the name/);
   expect(box.snapshot()).toEqual(installed);
 });

@@ -4,6 +4,7 @@ import { estimateTokens } from '../../../hooks/compress/tokens.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
 import { type Machine, projectRoot } from '../../../hooks/platform/machine.ts';
+import { loadSettings } from '../../../hooks/settings/load.ts';
 import { asFields, asRows, asText, valueAt } from '../../../hooks/values.ts';
 import { visible } from '../../shared/context/places.ts';
 import { readJson } from '../../shared/install/inspect.ts';
@@ -22,6 +23,8 @@ import type { Activity, Inventory, Part, Setup } from '../../shared/inventory/ty
 import { activityInFiles, usesOfCall, usesOfPrompt, usesOfSkillText } from '../../shared/inventory/uses.ts';
 import { contentText, type Found, findFiles } from '../../shared/transcripts/reader.ts';
 import { settingValues, stateFile } from '../home.ts';
+import { SHORT_TEXTS } from '../short-texts.ts';
+import { findRecentCalls } from '../transcript/recent-calls.ts';
 import { type PrefixLog, readPrefixLog } from './log.ts';
 import { hasToolSearch, toolParts } from './tools.ts';
 
@@ -129,6 +132,19 @@ function agentParts({ agents }: PrefixLog): Part[] {
   return [...agents].map(([name, line]) => namedPart('agent', name, estimateTokens(line), 'transcript'));
 }
 
+/** A size that was pinned or logged before the install is that of the whole entry. */
+function asShortened({ machine, root, isInstalled }: Setup, listed: Part[]): Part[] {
+  const { shortListings, defaultMode } = loadSettings(machine);
+  if (!isInstalled || !shortListings || defaultMode === 'off') return listed;
+  const used = findRecentCalls(machine, root);
+  return listed.map((part) => {
+    const use = `${part.kind}:${part.name}`;
+    const known = SHORT_TEXTS.find((one) => one.use === use);
+    if (!known || part.path || used.includes(use)) return part;
+    return { ...part, tokens: Math.min(part.tokens ?? 0, estimateTokens(known.short.trim())) };
+  });
+}
+
 function pluginOf({ kind, name }: Part): string | undefined {
   return (kind === 'mcp' ? /^plugin_([^_]+)_/ : /^([^:]+):/).exec(name)?.[1];
 }
@@ -144,7 +160,7 @@ function parts(setup: Setup): Part[] {
     promptPart(log.prompt, PROMPT),
     promptPart('', ENVIRONMENT, 'environment'),
     ...toolParts(setup, log),
-    ...joinPlugins([...listed, ...serverParts(setup, log)], pluginOf),
+    ...joinPlugins([...asShortened(setup, listed), ...serverParts(setup, log)], pluginOf),
   ];
 }
 
