@@ -61,10 +61,10 @@ export interface Capabilities {
   listsTools: boolean;
   /** The client's own tools that can wait behind its tool search. */
   deferrableTools: ToolSizes;
-  longWait?: LongWait;
   /** Those of them that wait only if the setting `deferAlso` names them. */
   deferredByConsent?: string[];
   shortTexts: readonly ShortText[];
+  longWait?: LongWait;
   /** What shows the user whether tersel is on. */
   badge: 'status-line' | 'plugin' | 'none';
   /** What the user types before the name of a command. */
