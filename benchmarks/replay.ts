@@ -2,8 +2,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Answer } from '../installer/analysis/advice/answer.ts';
 import type { ClientSaving } from '../installer/analysis/advice/estimate.ts';
-import { percent } from '../installer/analysis/figures.ts';
+import { medianOf, percent, shareOf, sumOf } from '../installer/analysis/figures.ts';
 import { table } from '../installer/analysis/reports/table.ts';
+import type { Replayed } from '../installer/analysis/simulation/replay.ts';
 import { screenPicture } from './screen-picture.ts';
 import { runMain, runNode, TERSEL } from './spend/run.ts';
 
@@ -14,12 +15,22 @@ const PICTURE = 'docs/replay.svg';
 /** With a limit, no sample is taken. */
 const EVERY_ONE = ['--limit', '1000000'];
 
+const LONG_REQUESTS = 100;
+
+interface Shares {
+  conversations: number;
+  saved: number;
+  median: number;
+}
+
 interface ClientResult extends ClientSaving {
   worst?: number;
   costMore?: number;
   lookUpsPer100Requests?: number;
-  /** What is left where no output can shrink and nothing is carried. */
-  rulesAlone: { saved?: number; median?: number };
+  /** In the conversations of at least `LONG_REQUESTS`. */
+  long: Shares;
+  /** What is left where no output can shrink, as the sum of the other levers. */
+  withoutShrinking: Shares & { long: Shares };
 }
 
 function save(path: string, text: string): void {
@@ -31,17 +42,31 @@ function replay(args: readonly string[], home?: string): Answer {
   return JSON.parse(runNode([TERSEL, 'replay', ...args, ...EVERY_ONE, '--json'], home));
 }
 
-function byClient({ defaultInstall, byClient: simulated }: Answer): ClientResult[] {
+function sharesOf(each: readonly Replayed[], share: (saved: Replayed['saved']) => number): Shares {
+  const dollarsSaved = sumOf(each, ({ dollars, saved }) => dollars * share(saved));
+  const saved = shareOf(
+    dollarsSaved,
+    sumOf(each, ({ dollars }) => dollars),
+  );
+  return { conversations: each.length, saved, median: medianOf(each.map((one) => share(one.saved))) };
+}
+
+function butOutput({ all: _all, defaults: _defaults, output: _output, ...others }: Replayed['saved']): number {
+  return sumOf(Object.values(others), Number);
+}
+
+function byClient({ defaultInstall, each, byClient: simulated }: Answer): ClientResult[] {
   return defaultInstall.byClient.map((saving) => {
-    const levers = simulated.find(({ client }) => client === saving.client)?.levers;
-    const own = levers?.defaults;
-    const rules = levers?.rules;
+    const own = simulated.find(({ client }) => client === saving.client)?.levers.defaults;
+    const all = each.filter(({ client }) => client === saving.client);
+    const long = all.filter(({ requests }) => requests >= LONG_REQUESTS);
     return {
       ...saving,
       worst: own?.worst.saved,
       costMore: own?.dearer,
       lookUpsPer100Requests: own?.lookUpsPer100Requests,
-      rulesAlone: { saved: rules?.saved, median: rules?.median },
+      long: sharesOf(long, ({ defaults }) => defaults),
+      withoutShrinking: { ...sharesOf(all, butOutput), long: sharesOf(long, butOutput) },
     };
   });
 }

@@ -52,7 +52,8 @@ test.each(['README.md', 'docs/benchmarks.md'])('the savings in %s are those that
     `| ${name} | ${conversations} | ${percent(saved)} | ${percent(median)} |`;
   for (const one of [...native, ...others]) {
     // The Codex transcripts are of a model that is no longer a default one.
-    const [name, figures] = one.client === 'codex' ? [`${one.name}, default models`, one.rulesAlone] : [one.name, one];
+    const [name, figures] =
+      one.client === 'codex' ? [`${one.name}, default models`, one.withoutShrinking] : [one.name, one];
     expect(text).toContain(row(name, one.conversations, figures));
   }
 });
