@@ -5,8 +5,9 @@ import { defaultSettings } from '../../../hooks/settings/load.ts';
 import { roundDollars, sumOf } from '../figures.ts';
 import type { RecordedClient } from '../spend/client.ts';
 import type { Recording } from './recording.ts';
+import type { Trial } from './run.ts';
 import { type Pair, pairsOf, type Saving, savingOf, shareSaved } from './saving.ts';
-import { type Trial, trialOf } from './simulate.ts';
+import { trialOf } from './simulate.ts';
 import type { Material } from './sources.ts';
 import { type PricesUsed, trackPrices } from './sources.ts';
 

@@ -1,6 +1,7 @@
 import { medianOf, roundDollars, shareOf, sumOf } from '../figures.ts';
 import type { Recording } from './recording.ts';
-import { asRecorded, type Simulated, simulate, type Trial } from './simulate.ts';
+import type { Simulated, Trial } from './run.ts';
+import { asRecorded, simulate } from './simulate.ts';
 
 /** What one set of levers came to over some conversations. */
 export interface Saving extends Omit<Simulated, 'bill' | 'dollars' | 'rereadingDollars'> {

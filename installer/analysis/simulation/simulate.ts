@@ -1,89 +1,25 @@
-import { priceRequest, weighTokens } from '../../../hooks/billing/prices.ts';
 import { NO_TOKENS, requestOfSize, type Tokens, writeKind } from '../../../hooks/billing/request.ts';
 import { BUILT_IN_FILTERS } from '../../../hooks/compress/filters/built-in.ts';
 import type { Filter } from '../../../hooks/compress/filters/schema.ts';
-import type { Outcome, ToolResult } from '../../../hooks/compress/types.ts';
 import { type Capabilities, USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
-import { type Effects, effectText, findEffect } from '../../../hooks/conversation/effects.ts';
-import type { ContextUse, Event } from '../../../hooks/conversation/events.ts';
-import { roleOf } from '../../../hooks/history/carry/records.ts';
+import { effectText, findEffect } from '../../../hooks/conversation/effects.ts';
+import type { ContextUse } from '../../../hooks/conversation/events.ts';
 import { roomFor } from '../../../hooks/history/carry/sizes.ts';
 import { type Carry, renderCarry } from '../../../hooks/history/carry/text.ts';
 import type { Entry } from '../../../hooks/history/model.ts';
-import { compactionLimit, PREFIX_KEPT } from '../../../hooks/levers/carry/policy.ts';
+import { PREFIX_KEPT } from '../../../hooks/levers/carry/policy.ts';
 import { LEVERS } from '../../../hooks/levers/index.ts';
-import type { ExtraRequest, Lever, Setup } from '../../../hooks/levers/lever.ts';
+import type { Setup } from '../../../hooks/levers/lever.ts';
 import { defaultSettings } from '../../../hooks/settings/load.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
 import { sumOf } from '../figures.ts';
 import type { PricedRequest } from '../spend/steps.ts';
-import {
-  compressRecorded,
-  countDropped,
-  rereadAt,
-  resultOf,
-  SAVED_AT,
-  type TakeMissing,
-  trackMissing,
-} from './output.ts';
+import { compact, followClient } from './client-history.ts';
+import { compressRecorded, countDropped, resultOf, SAVED_AT, trackMissing } from './output.ts';
 import type { Recording, Step } from './recording.ts';
+import { charge, lookUp, type Run, readAgain, type Simulated, sizeOf, type Trial, tell } from './run.ts';
 
 /** Plays a recorded conversation as its client would: it tells the levers of each event, and does what they decide. */
-
-/** With no levers, a simulation gives the bill as recorded. */
-export interface Trial {
-  levers: readonly Lever[];
-  settings: Settings;
-  filters: readonly Filter[];
-  /** In place of some of the client's own, for an option that the user could take. */
-  capabilities?: Partial<Capabilities>;
-  /** Is told what the compressor made of each output. */
-  observe?: (step: Step, result: ToolResult, outcome: Outcome) => void;
-}
-
-export interface Simulated {
-  /** In tokens at the input price of each request's model. */
-  bill: number;
-  dollars: number;
-  /** The part of those that the agent's re-reading after carries cost. */
-  rereadingDollars: number;
-  outputsShrunk: number;
-  carries: number;
-  factsDropped: number;
-  /** The extra requests that fetched those facts again. */
-  lookUps: number;
-}
-
-/** One agent's conversation as it would have gone. Its sizes are in the vendor's tokens. */
-interface Run {
-  recording: Recording;
-  trial: Trial;
-  setup: Setup;
-  /** The levers that are available, each with its state. */
-  states: Map<Lever, unknown>;
-  result: Simulated;
-  /** The last request as it was recorded, and its context as simulated. */
-  last?: PricedRequest;
-  context: number;
-  /** How much smaller than the recorded ones the simulated history and prefix are. */
-  removed: number;
-  removedFromPrefix: number;
-  /** The records as the transcript would have them, with their outputs shrunk. */
-  history: Entry[];
-  /** The records since the last request. */
-  pending: Step[];
-  /** The contexts of the requests that the levers have yet to hear of. */
-  unreported: number[];
-  /** A lever wants to hear of each request, and not only of each turn. */
-  isWatched: boolean;
-  carried?: { tokens: number; requestsSince: number; reread: number; takeMissing: TakeMissing };
-  /** A compaction that has been put off: the size at which the client will make it, and the size that it leaves. */
-  postponed?: { from: number; to: number };
-  /** All the facts that one request lacked are fetched together. */
-  hasLookedUp: boolean;
-  /** A lever has made the next request needless. */
-  dropsRequest?: boolean;
-}
 
 /** A client without hooks gets the rules from a file, and nothing else. */
 const RULE_FILE_ONLY: Capabilities = {
@@ -96,66 +32,6 @@ const RULE_FILE_ONLY: Capabilities = {
 
 /** About what the user's messages, the attached files and the look-ups add to a carry. */
 const USUAL_ESSENTIALS = 8000;
-/** What the model writes to ask for a record again. */
-const LOOK_UP_OUTPUT = 100;
-/** A client counts as full above this share of the size at which it compacts, and as having room below it. */
-const FULL_SHARE = 0.9;
-
-function charge({ result }: Run, { prices }: PricedRequest, tokens: Partial<Tokens>): void {
-  result.bill += weighTokens(tokens, prices);
-  result.dollars += priceRequest(tokens, prices);
-}
-
-function sizeOf({ recording }: Run, steps: readonly Step[]): number {
-  return recording.scale * sumOf(steps, (step) => step.writtenTokens + step.givenTokens);
-}
-
-function addRequest(run: Run, { written = 0, output, missed = 0 }: ExtraRequest, times = 1): void {
-  const { last, context, recording } = run;
-  if (!last) return;
-  const uncached = recording.scale * written + missed * context;
-  const tokens = { cacheRead: times * (1 - missed) * context, output: times * output };
-  charge(run, last, { ...tokens, [writeKind(last.cacheLifetime)]: times * uncached });
-}
-
-function tell(run: Run, event: Event, lookedUp?: Partial<Setup>): Effects {
-  const { scale } = run.recording;
-  const setup = { ...run.setup, ...lookedUp };
-  return [...run.states].flatMap(([lever, before]) => {
-    const { state = before, effects = [], change = {} } = lever.decide?.(before, event, setup) ?? {};
-    const { historyTokens = 0, prefixTokens = 0, extraRequest } = change;
-    run.states.set(lever, state);
-    run.removed -= scale * historyTokens;
-    run.removedFromPrefix -= scale * prefixTokens;
-    run.dropsRequest ||= change.dropsRequest;
-    if (extraRequest) addRequest(run, extraRequest);
-    return effects;
-  });
-}
-
-/** One more request, after which the whole records are in context. */
-function lookUp(run: Run, facts: number, tokens: number): void {
-  run.removed -= tokens;
-  run.result.factsDropped += facts;
-  if (run.hasLookedUp || !run.last) return;
-  addRequest(run, { output: LOOK_UP_OUTPUT });
-  run.removed -= LOOK_UP_OUTPUT;
-  run.hasLookedUp = true;
-  run.result.lookUps++;
-}
-
-/** A recording shows an agent that lost nothing. A live one reads files again and repeats commands after a carry. */
-function readAgain(run: Run, { prices, cacheLifetime }: PricedRequest): void {
-  const { carried, result } = run;
-  if (!carried) return;
-  const { tokens, requests } = rereadAt(++carried.requestsSince);
-  const before = result.dollars;
-  addRequest(run, { output: LOOK_UP_OUTPUT }, requests);
-  const held = priceRequest({ cacheRead: carried.reread, [writeKind(cacheLifetime)]: tokens }, prices);
-  result.rereadingDollars += result.dollars - before + held;
-  carried.reread += tokens;
-  run.removed -= tokens;
-}
 
 /** The place among the pending records at which a turn starts, or -1. */
 function findNewTurn({ pending }: Run): number {
@@ -218,51 +94,6 @@ function idleBefore(run: Run, request: PricedRequest): boolean {
   run.isWatched = findEffect(effects, 'watch-requests')?.wanted === true;
   if (!findEffect(effects, 'request-carry')) return false;
   return replaceHistory(run, request, context, midTurn ? [] : pending.slice(newTurn));
-}
-
-function compact(run: Run, removed = 0): void {
-  run.removed = removed;
-  run.unreported = [];
-  run.carried = undefined;
-  run.postponed = undefined;
-  tell(run, { type: 'history-replaced', by: 'summary' });
-}
-
-/** The history stays as it is, without the client's summary. */
-function postponeCompaction(run: Run, last: PricedRequest, request: PricedRequest): void {
-  const isOfCompaction = (entry: Entry): boolean => entry.role === 'compact' || roleOf(entry) === 'summary';
-  const dropped = new Set(run.pending.map(({ entry }) => entry).filter(isOfCompaction));
-  run.history = run.history.filter((entry) => !dropped.has(entry));
-  run.pending = run.pending.filter(({ entry }) => !dropped.has(entry));
-  run.removed = request.context - run.context - sizeOf(run, run.pending);
-  run.postponed = { from: last.context, to: request.context };
-}
-
-/** Where the vendor's cache missed, the simulated one misses by the same share of the history. */
-function cachedPart({ recording: { base }, context }: Run, last: PricedRequest, cached: number): number {
-  if (cached <= base) return cached;
-  if (cached >= last.context) return context + cached - last.context;
-  return base + ((cached - base) / (last.context - base)) * (context - base);
-}
-
-/** Follows what the client did to its history before the request. Returns the tokens that are still cached. */
-function followClient(run: Run, request: PricedRequest): number {
-  const { last, pending, context } = run;
-  const cached = request.tokens.cacheRead;
-  if (!last) return cached;
-  const compaction = pending.find(({ entry }) => entry.role === 'compact');
-  if (!compaction) {
-    // What a client drops by itself may be what is gone already.
-    if (request.context < last.context && run.removed > 0) run.removed *= request.context / last.context;
-    return cachedPart(run, last, cached);
-  }
-  const wasFull = !compaction.entry.carried && last.context > FULL_SHARE * compactionLimit(run.recording.window);
-  if (!wasFull || context >= FULL_SHARE * last.context) {
-    compact(run);
-    return cached;
-  }
-  postponeCompaction(run, last, request);
-  return request.isCold ? cached : context;
 }
 
 /** As many uncached tokens as were recorded are of the recorded kinds, and any more are written to the cache. */
