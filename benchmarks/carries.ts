@@ -8,7 +8,7 @@ import { renderCarry } from '../hooks/history/carry/text.ts';
 import { digestOf } from '../hooks/history/digest/digest.ts';
 import { renderMapWithLastExchange } from '../hooks/history/digest/map.ts';
 import { type Entry, numbered } from '../hooks/history/model.ts';
-import { handoverLimit } from '../hooks/levers/carry/carry.ts';
+import { handoverLimit } from '../hooks/levers/carry/other.ts';
 import { findObjection } from '../hooks/levers/carry/policy.ts';
 import { parseRecord } from '../hooks/platform/files.ts';
 import type { Row } from '../hooks/platform/json-lines.ts';

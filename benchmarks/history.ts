@@ -7,7 +7,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { openTranscript } from '../clients/shared/transcripts/open.ts';
 import { renderMemory, renderWorkingState } from '../hooks/history/digest/map.ts';
-import { loadPack, mapOf, searchPack } from '../hooks/packs/load.ts';
+import { parseQuery } from '../hooks/history/search/match.ts';
+import { loadPack, mapOf } from '../hooks/packs/load.ts';
 import { savePack } from '../hooks/packs/save.ts';
 import type { Machine } from '../hooks/platform/machine.ts';
 
@@ -53,7 +54,7 @@ try {
     );
     for (const fact of written.flatMap(({ used }) => used ?? [])) {
       totals.facts++;
-      const hits = searchPack(pack, fact, 5).map(({ index }) => ({ ...written[index], used: undefined }));
+      const hits = pack.search(parseQuery(fact), 5).map(({ index }) => ({ ...written[index], used: undefined }));
       totals.found += Number(holds(hits, fact));
     }
     const texts = {

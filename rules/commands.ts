@@ -17,13 +17,13 @@ export const COMMANDS = [
   {
     name: 'tersel',
     description: "Show or change tersel's settings",
-    hint: '[status|stats|last|persona <name>|raw-next|config ...]',
+    hint: '[status|stats|search <words>|map <id>|last|persona <name>|raw-next|config ...]',
     ifTaken: 'tersel stays your own command. Use "tersel config" and "tersel stats" in a terminal.',
   },
   {
     name: 'carry',
     description: 'Fold old tool output, and keep the conversation',
-    hint: '[undo|deep|pack id]',
+    hint: '[undo|deep|last|<conversation>]',
     ifTaken: 'carry stays your own command. Use "tersel pack" and "tersel map" in a terminal.',
   },
 ] as const satisfies readonly SlashCommand[];

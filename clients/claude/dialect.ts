@@ -212,11 +212,14 @@ export const dialect = claudeStyleDialect({
     // Cursor starts Claude Code's hooks too, and has a rule file and hooks of its own.
     if ('cursor_version' in payload) return undefined;
     const { machine } = conversation;
+    const isFreeModule = payload.hook_event_name === 'tersel.command' && payload.guarded !== true;
     const capabilities = {
       ...conversation.capabilities,
       listsTools: machine.env.ENABLE_TOOL_SEARCH === 'false',
       announcesRewinds: hasModule(machine),
       ...(payload.guarded === true && { carry: GUARDED.carry }),
+      // The module brings a long text to the model whole.
+      ...(isFreeModule && { maxContextChars: Number.POSITIVE_INFINITY }),
     };
     return {
       ...conversation,

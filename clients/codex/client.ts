@@ -14,6 +14,9 @@ import { transcripts } from './transcript.ts';
 /** The user's approval is tied to a hook entry's text and position, so this must not follow the table of tools. */
 const TOOL_MATCHER = '^(Bash|apply_patch|mcp__.*)$';
 
+/** Without this, Codex cuts the middle out of a carry of over 10,000 characters. */
+const WHOLE_CONTEXT = { additionalContextLimit: 0 };
+
 /** tersel's own skill is known by its text, or by the name and description that it starts with. */
 function isUsers({ path, content }: OwnFile): boolean {
   const text = readText(path);
@@ -36,7 +39,7 @@ export const codex: Client = {
   artifacts: (target) => [
     // An override file with any text in it replaces the AGENTS.md beside it.
     ruleBlock(target, readText(join(target.root, OVERRIDE))?.trim() ? OVERRIDE : AGENTS),
-    ...hookEntries(target, join(target.root, 'hooks.json'), TOOL_MATCHER),
+    ...hookEntries(target, join(target.root, 'hooks.json'), TOOL_MATCHER, WHOLE_CONTEXT),
     ...skills(target),
     ...mcpEntries(target),
     ...scriptWait(target),

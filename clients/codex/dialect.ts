@@ -55,6 +55,7 @@ export const dialect = claudeStyleDialect({
     ...USUAL_CAPABILITIES,
     rules: 'user-file',
     replacingIsOptIn: true,
+    maxContextChars: Number.POSITIVE_INFINITY,
     longWait: LONG_WAIT,
     commandPrefix: '$',
   },

@@ -3,7 +3,7 @@ import { noteOf, splitUserText } from '../../hooks/history/user-text.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { readChoice, readPictureUrl } from '../shared/transcripts/given.ts';
-import { attached, carryLineIn, readPrompt, readTypedPrompt, typed } from '../shared/transcripts/messages.ts';
+import { attached, readAddedContext, readPrompt, readTypedPrompt, typed } from '../shared/transcripts/messages.ts';
 import { contentText, parsedIfJson } from '../shared/transcripts/reader.ts';
 
 /** Reads what the user typed, chose, approved or pasted. */
@@ -42,7 +42,7 @@ export function readUser(message: Row, known: ReadonlySet<string>): Entry[] {
     else if (kind === 'user.goal') others.push(...readGoal(text));
     else if (/^(?:unknown|$)/.test(kind) ? known.has(text) || looksTyped(text) : kind.startsWith('user.'))
       words.push(text);
-    else if (text.startsWith('[tersel: ') || kind.startsWith('hooks.')) others.push(...carryLineIn(text));
+    else if (text.startsWith('[tersel: ') || kind.startsWith('hooks.')) others.push(...readAddedContext(text));
     else others.push(...readPrompt(text).filter(({ role, source }) => role === 'note' && source !== 'message'));
   }
   const prompt = words.join('\n');

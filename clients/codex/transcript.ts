@@ -4,7 +4,7 @@ import type { Entry } from '../../hooks/history/model.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { asCount, asFields, asText } from '../../hooks/values.ts';
 import { abandonCalls, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
-import { attached, carryLineIn, readCompaction, said } from '../shared/transcripts/messages.ts';
+import { attached, readAddedContext, readCompaction, said } from '../shared/transcripts/messages.ts';
 import {
   contentText,
   findFiles,
@@ -65,7 +65,7 @@ function readMessage(payload: Row, req: number, typed: ReadonlySet<string>, hasP
   if (payload.role === 'user') return readUser(payload, typed);
   const text = contentText(payload.content);
   if (payload.role === 'assistant') return said('assistant', hasPlan ? text.replace(PROPOSED_PLAN, '') : text, req);
-  if (payload.role === 'developer') return carryLineIn(text);
+  if (payload.role === 'developer') return readAddedContext(text);
   return payload.type === 'agent_message' ? attached('agent', text) : [];
 }
 

@@ -11,7 +11,7 @@ import type { Row } from '../../hooks/platform/json-lines.ts';
 import { readJsonLines } from '../../hooks/platform/json-lines.ts';
 import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
-import { attached, carryLineIn, readCompaction, said } from '../shared/transcripts/messages.ts';
+import { attached, readAddedContext, readCompaction, said } from '../shared/transcripts/messages.ts';
 import { findFiles, parsedIfJson, type Source, type TranscriptReader } from '../shared/transcripts/reader.ts';
 import { copilotHome } from './home.ts';
 import { TOOLS } from './tools.ts';
@@ -114,7 +114,7 @@ function* read({ facts, rows }: Source): Generator<Entry> {
     else if (row.type === 'permission.completed') given.push(...readRefusal(data));
     else if (row.type === 'skill.invoked') yield* attached('skill', asText(data.content));
     else if (row.type === 'system.notification') yield* readNotice(data);
-    else if (row.type === 'hook.end') yield* carryLineIn(asText(asFields(data.output).additionalContext));
+    else if (row.type === 'hook.end') yield* readAddedContext(asText(asFields(data.output).additionalContext));
     else if (row.type === USAGE_RECORD) tokens = requestIn(row).tokens;
     else if (row.type === 'assistant.message') {
       // Older versions log only the output of each request, so its context stays unknown.

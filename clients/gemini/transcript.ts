@@ -3,7 +3,7 @@ import type { ModelRequest } from '../../hooks/billing/request.ts';
 import type { Entry } from '../../hooks/history/model.ts';
 import { noteOf, wordsOf } from '../../hooks/history/user-text.ts';
 import { readText } from '../../hooks/platform/encoding.ts';
-import { parseRecord } from '../../hooks/platform/files.ts';
+import { parseRecord, readStart } from '../../hooks/platform/files.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { finishCall, startCall } from '../shared/transcripts/calls.ts';
@@ -11,8 +11,8 @@ import { readChoice } from '../shared/transcripts/given.ts';
 import {
   answered,
   attached,
-  carryLineIn,
   pasted,
+  readAddedContext,
   readCompaction,
   readPrompt,
   readTypedPrompt,
@@ -100,7 +100,7 @@ function readUser({ content, displayContent }: Row, sent: string): Entry[] {
 function carryIn(text: string): string | undefined {
   const blocks = (text.match(HOOK_CONTEXT) ?? []).map((block) => block.replace(/<\/?hook_context>/g, ''));
   return blocks
-    .find((block) => carryLineIn(block).length > 0)
+    .find((block) => readAddedContext(block).length > 0)
     ?.replaceAll('&lt;', '<')
     .replaceAll('&gt;', '>');
 }
@@ -149,10 +149,14 @@ function* read({ path, facts, rows }: Source): Generator<Entry> {
   for (const [id, held] of messages) {
     const { entries, carry = '', request } = unpack(held);
     messages.delete(id);
-    yield* carryLineIn(carry);
+    yield* readAddedContext(carry);
     yield* request ? entries.map((entry) => ({ ...entry, req })) : entries;
     if (request) facts.requests[req++] = request;
   }
+}
+
+function idOf(path: string): string | undefined {
+  return /"sessionId": ?"([\w-]+)"/.exec(String(readStart(path, 256)))?.[1];
 }
 
 export const transcripts: TranscriptReader = {
@@ -165,6 +169,7 @@ export const transcripts: TranscriptReader = {
   find: (machine) => {
     const folder = join(geminiHome(machine), 'tmp');
     const files = findFiles(folder, 2, /\/chats\/session-[^/]*-(\w+)\.jsonl?$/);
-    return files.map((file) => ({ ...file, cwd: projectOf(file.path) }));
+    // The name of a file has only the start of its id.
+    return files.map((file) => ({ ...file, id: idOf(file.path) || file.id, cwd: projectOf(file.path) }));
   },
 };

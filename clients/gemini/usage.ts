@@ -23,7 +23,6 @@ export function readBilled(path: string, skipped: number[]): ModelRequest[] {
   return [...requests.values()];
 }
 
-/** The name of a conversation's file has only the start of its id. */
 export function readOpening(path: string, [first]: Iterable<Row>): Opening {
   const parent = first?.kind === 'subagent' ? (SUBAGENT_FILE.exec(path)?.[1] ?? '') : undefined;
   return { id: asText(first?.sessionId), parent };

@@ -33,7 +33,7 @@ const CAPABILITIES: Capabilities = {
 /** Elsewhere, as in a chat service, a project's next conversation may be another person's. */
 const SINGLE_USER_PLATFORMS = ['cli', 'tui', 'desktop'];
 
-function capabilitiesOf(payload: Payload): Capabilities {
+function capabilitiesOf(payload: Payload, { env }: Machine): Capabilities {
   // An older Hermes has no place for rules in its system prompt, and may drop what a hook adds when the turn ends.
   if (payload.has_sections === false)
     return {
@@ -43,7 +43,9 @@ function capabilitiesOf(payload: Payload): Capabilities {
       carry: 'none',
     };
   const platform = stringOf(payload.platform);
-  return platform && !SINGLE_USER_PLATFORMS.includes(platform) ? { ...CAPABILITIES, carry: 'none' } : CAPABILITIES;
+  // A command before the first turn has no platform, but the process that serves chat services marks itself.
+  const isShared = platform ? !SINGLE_USER_PLATFORMS.includes(platform) : env._HERMES_GATEWAY === '1';
+  return isShared ? { ...CAPABILITIES, carry: 'none' } : CAPABILITIES;
 }
 
 /** `hermes -z` and `hermes chat -q` have the terminal's platform too, and mark themselves in the environment. */
@@ -109,7 +111,7 @@ function decode({ payload, base }: HookInput): Decoded | undefined {
     ...base,
     id,
     agent: stringOf(payload.agent),
-    capabilities: capabilitiesOf(payload),
+    capabilities: capabilitiesOf(payload, base.machine),
     isAttended: () => isAttended(payload, base.machine),
     ruleFiles: () => repositoryRuleFiles(base.machine, (root) => [firstPresent(root, PROJECT_FILES)]),
   };

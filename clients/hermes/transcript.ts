@@ -8,7 +8,14 @@ import { queryDatabase } from '../../hooks/platform/sqlite.ts';
 import { asFields, asRows, asText } from '../../hooks/values.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../shared/transcripts/calls.ts';
 import { readPictureUrl } from '../shared/transcripts/given.ts';
-import { answered, attached, carryLineIn, readCompaction, readPrompt, said } from '../shared/transcripts/messages.ts';
+import {
+  answered,
+  attached,
+  readAddedContext,
+  readCompaction,
+  readPrompt,
+  said,
+} from '../shared/transcripts/messages.ts';
 import { type Found, parsedIfJson, type Source, sum, type TranscriptReader } from '../shared/transcripts/reader.ts';
 import { hermesHome } from './home.ts';
 import { conversationRows } from './rows.ts';
@@ -58,7 +65,7 @@ function readUserRow({ display_kind: kind, api_content: sent, parts }: Row, text
   if (isNotice) return readNotice(text);
   const pictures = asRows(parts).flatMap(({ image_url }) => readPictureUrl(asText(asFields(image_url).url)));
   // What was sent is the user's text, followed by the context that hooks added.
-  return [...carryLineIn(asText(sent).slice(text.length)), ...readPrompt(text), ...pictures];
+  return [...readAddedContext(asText(sent).slice(text.length)), ...readPrompt(text), ...pictures];
 }
 
 function* read({ facts, rows }: Source): Generator<Entry> {

@@ -8,8 +8,8 @@ import { finishCall, startCall } from '../shared/transcripts/calls.ts';
 import {
   answered,
   attached,
-  carryLineIn,
   pasted,
+  readAddedContext,
   readCompaction,
   readFeedback,
   readSummary,
@@ -102,7 +102,7 @@ function readSynthetic(reading: Reading, text: string): Entry[] {
   const plan = (APPROVED_PLAN.exec(text) ?? WRITTEN_PLAN.exec(text))?.[1];
   if (plan) return [planNote(reading, text, plan)];
   const isAnswer = reading.hasAsked && text !== USERS_COMMAND && !text.startsWith('<system-reminder>');
-  return isAnswer ? answered('Ready to implement?', text) : [...readSelection(text), ...carryLineIn(text)];
+  return isAnswer ? answered('Ready to implement?', text) : [...readSelection(text), ...readAddedContext(text)];
 }
 
 function readUser(reading: Reading, info: Row, part: Row): Entry[] {

@@ -8,8 +8,8 @@ import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../
 import {
   answered,
   attached,
-  carryLineIn,
   pasted,
+  readAddedContext,
   readCompaction,
   readSummary,
   readTypedPrompt,
@@ -80,7 +80,7 @@ interface Reading {
 /** A message that an extension added under a type of its own. */
 function readCustom({ customType, content, details }: Row): Entry[] {
   const text = contentText(content);
-  if (customType === 'tersel') return carryLineIn(text);
+  if (customType === 'tersel') return readAddedContext(text);
   if (customType !== CARRIED) return attached('agent', text);
   const mark = asFields(details);
   return mark.undone ? [UNDONE_CARRY] : readCompaction(asText(mark.text) || text, true);

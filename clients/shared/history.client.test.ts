@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { CARRY_OPENING } from '../../hooks/history/carry/opening.ts';
 import { RULES_TITLE } from '../../rules/text.ts';
-import { converse, runInstalled } from '../../scripts/testing/rig/driver.ts';
+import { runInstalled } from '../../scripts/testing/rig/driver.ts';
 import { historyFileIn } from '../../scripts/testing/rig/long-conversation.ts';
 import { startModel } from '../../scripts/testing/rig/model.ts';
 import { occurrences } from '../../scripts/testing/rig/samples.ts';
-import { AS_THEY_COME, install, print, talkTo } from '../../scripts/testing/rig/subjects.ts';
+import { AS_THEY_COME, print, talkTo } from '../../scripts/testing/rig/subjects.ts';
 
 const FACT = 'the staging port is 40417';
 const MAP = '[tersel: map of pack';
@@ -90,8 +90,7 @@ test.each(['codex', 'gemini', 'copilot-cli'])('%s starts its next conversation w
   expect([CARRY_OPENING, RULES_TITLE, MEMORY].map((one) => occurrences(first.text, one))).toEqual([1, 1, 0]);
   expect(first.text).toMatch(/Choose the index[\s\S]*The index is chosen.\n§ end of the carried history/);
   expect(first.text).not.toMatch(/tokens truncated|part0x150 =/);
-  // Codex takes too little for the recent part.
-  expect(first.text.includes(part(7))).toBe(id !== 'codex');
+  expect(first.text).toContain(part(7));
   expect(second.results.at(-1).text).toContain('part0x150 =');
   noErrors(box);
 });
@@ -104,18 +103,4 @@ test.each(IN_PLACE)('%s keeps its history when the pack cannot be written', asyn
   const { context } = await goOn();
   expect([context.includes(FACT), context.includes(CARRY_OPENING)]).toEqual([true, false]);
   expect(runInstalled(box, ['doctor']).stdout).toContain('packs');
-});
-
-test('a Codex conversation is carried into Claude Code', async () => {
-  const codex = named('codex');
-  const { driver } = named('claude');
-  const { box, begin } = talkTo(codex, { memory: false });
-  await begin(learn(codex, box));
-  const { id } = JSON.parse(runInstalled(box, ['pack', 'last', '--json']).stdout);
-  driver.configure(box);
-  install(named('claude'), box);
-  expect((await converse(driver, box, { prompt: `/carry ${id}` })).requests).toEqual([]);
-  const steps = [driver.own('history', { action: 'search', pack: id, query: 'port' })];
-  const { context, results } = await converse(driver, box, { resume: true, steps });
-  expect([occurrences(context, `${MAP} ${id}`), results[0].text]).toEqual([1, expect.stringContaining(FACT)]);
 });

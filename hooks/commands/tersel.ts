@@ -1,5 +1,5 @@
 import { PERSONAS } from '../../rules/style.ts';
-import type { Conversation } from '../conversation/conversation.ts';
+import type { LiveConversation } from '../conversation/conversation.ts';
 import { modeOf, readState } from '../conversation/state.ts';
 import { readLast } from '../levers/output/last.ts';
 import { askRawNext } from '../levers/output/raw-next.ts';
@@ -14,9 +14,9 @@ import { runConfig, splitConfig } from './config.ts';
 
 /** What follows `/tersel`. */
 
-type Action = (conversation: Conversation, args: string) => string;
+type Action = (conversation: LiveConversation, args: string) => string;
 
-const USAGE = `Use /tersel with status, stats, last, persona <${PERSONAS.join('|')}>, raw-next or config <get|set|list|reset|path>.`;
+const USAGE = `Use /tersel with status, stats, search <words>, map <id>, range <id> <a-b>, last, persona <${PERSONAS.join('|')}>, raw-next or config <get|set|list|reset|path>.`;
 
 /** A hook has only some seconds, which is too little to read every transcript. */
 const STATS_CONVERSATIONS = 100;
@@ -85,16 +85,32 @@ const last: Action = (conversation) => {
   return parts.map((part) => part.replace(CONTROL_CODES, '').trimEnd()).join('\n\n');
 };
 
+/** In a chat service, whoever types a command need not be the person whose conversations these are. */
+function aboutPast(toArguments: (args: string) => string[]): Action {
+  return ({ machine, capabilities }, args) =>
+    capabilities.carry === 'none'
+      ? 'tersel shows no other conversations here. Use "tersel search" in a terminal.'
+      : runProgram(machine, toArguments(args));
+}
+
+function searchArguments(args: string): string[] {
+  const [, all, words = ''] = /^(--all\s+)?(.*)$/.exec(args) ?? [];
+  return ['search', ...(all ? ['--all'] : []), '--', words];
+}
+
 const ACTIONS = new Map<string, Action>([
   ['status', status],
   ['stats', ({ machine }) => runProgram(machine, ['stats', '--limit', String(STATS_CONVERSATIONS)])],
+  ['search', aboutPast(searchArguments)],
+  ['map', aboutPast((args) => ['map', '--', args || 'last'])],
+  ['range', aboutPast((args) => ['range', '--', ...args.split(/\s+/)])],
   ['last', last],
   ['persona', persona],
   ['raw-next', rawNext],
   ['config', config],
 ]);
 
-export function runTersel(conversation: Conversation, text: string): string {
+export function runTersel(conversation: LiveConversation, text: string): string {
   const [, name = 'status', args = ''] = /^(\S+)\s*(.*)$/.exec(text) ?? [];
   return ACTIONS.get(name.toLowerCase())?.(conversation, args) || USAGE;
 }

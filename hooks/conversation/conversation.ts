@@ -30,6 +30,8 @@ export interface LiveConversation extends Conversation {
   readableFolder?: () => string | undefined;
   /** Reads the conversation so far, unless the client has kept no record of it. */
   openTranscript?: () => Promise<Transcript | undefined>;
+  /** Another conversation, by a name that the user gave: its pack's file, or else its transcript. */
+  findOther?: (name: string) => Promise<string | Transcript>;
   /** Whether a person started this conversation, and not a script. Without this, nobody is taken to be there. */
   isAttended?: () => boolean;
   /** Whether the last `bytes` of the transcript record a compaction, where nothing else tells of one. */

@@ -1,23 +1,13 @@
 import { basename } from 'node:path';
 import { PROTOCOL } from '../../rules/protocol.ts';
-import { digestOf } from '../history/digest/digest.ts';
-import { renderMap } from '../history/digest/map.ts';
 import { QUESTIONS } from '../history/digest/questions.ts';
-import { type Numbered, numbered } from '../history/model.ts';
 import { parseRange } from '../history/pack/range.ts';
-import { search } from '../history/search/search.ts';
+import { parseQuery } from '../history/search/match.ts';
 import { dayOf, inFull } from '../history/text.ts';
 import { readLedger } from '../ledger/ledger.ts';
 import { findPackById, noSuchPack, projectPacks } from '../packs/folder.ts';
-import {
-  damageReport,
-  describeHits,
-  loadPack,
-  mapOf,
-  type StoredPack,
-  searchPack,
-  searchPacks,
-} from '../packs/load.ts';
+import { damageReport, type History, historyOf, loadPack, mapOf } from '../packs/load.ts';
+import { describeHit, NO_HIT, type Result, searchHistory, searchSources, sourceOfPack } from '../packs/search.ts';
 import { type Machine, projectRoot } from '../platform/machine.ts';
 import { type Host, type Input, page, STRING, type Tool, textIn } from './tool.ts';
 
@@ -49,7 +39,7 @@ export const askTool: Tool = {
     const question = TOPICS.includes(about) ? QUESTIONS[about] : undefined;
     if (!question) throw new Error(`"about" must be one of: ${TOPICS.join(', ')}.`);
     const name = textIn(input, 'pack') || CURRENT;
-    return fromRecords(host, name, (records) => question(records, textIn(input, 'path')).join('\n') || 'None.');
+    return answerFrom(host, name, ({ records }) => question(records(), textIn(input, 'path')).join('\n') || 'None.');
   },
 };
 
@@ -58,35 +48,29 @@ const CURRENT = 'current';
 const HITS = 8;
 
 /** By id only: a model cannot have the server open a path. */
-function packNamed({ machine }: Host, name: string): StoredPack {
+async function historyNamed({ machine, current }: Host, name: string): Promise<History> {
+  if (name === CURRENT) {
+    const transcript = await current();
+    if (!transcript) throw new Error('No transcript of this project was found. Name a pack; action "list" shows them.');
+    return historyOf(machine, transcript, { id: CURRENT, file: '' });
+  }
   const file = findPackById(machine, name);
   if (!file) throw noSuchPack(name);
   return loadPack(file);
 }
 
-/** Answers from a pack's records or the current conversation's, and adds what is damaged. */
-async function fromRecords(
-  host: Host,
-  name: string,
-  answer: (records: Iterable<Numbered>, pack?: StoredPack) => string,
-): Promise<string> {
-  if (name !== CURRENT) {
-    const pack = packNamed(host, name);
-    return [answer(pack.records(), pack), damageReport(pack) ?? []].flat().join('\n');
-  }
-  const transcript = await host.current();
-  if (!transcript) throw new Error('No transcript of this project was found. Name a pack; action "list" shows them.');
-  return answer(numbered(transcript.records));
+/** Adds what is damaged to the answer. */
+async function answerFrom(host: Host, name: string, answer: (history: History) => string): Promise<string> {
+  const history = await historyNamed(host, name);
+  return [answer(history), damageReport(history) ?? []].flat().join('\n');
 }
 
-function readRange(records: Iterable<Numbered>, range: string, pack?: StoredPack): string {
-  const [first, last] = parseRange(range, pack?.count ?? Number.POSITIVE_INFINITY);
-  const texts: string[] = [];
-  for (const record of pack?.records(first, last) ?? records) {
-    if (record[0] > last) break;
-    if (record[0] >= first) texts.push(inFull(record));
-  }
-  return texts.join('\n\n') || 'There is no such record.';
+function readRange({ records, count }: History, range: string): string {
+  return Array.from(records(...parseRange(range, count)), inFull).join('\n\n');
+}
+
+function describe({ hits, problems }: Result): string {
+  return [...(hits.length > 0 ? hits.map(describeHit) : [NO_HIT]), ...problems].join('\n');
 }
 
 async function answer(host: Host, input: Input): Promise<string> {
@@ -98,26 +82,13 @@ async function answer(host: Host, input: Input): Promise<string> {
     const lines = projectPacks(machine).map(({ id, header }) => `${id} ${dayOf(header?.time ?? 0)} ${header?.title}`);
     return lines.join('\n') || 'This project has no packs.';
   }
-  if (action === 'map') {
-    const unpacked = { id: CURRENT, project: projectRoot(machine), trimmed: 0 };
-    return fromRecords(host, name || 'last', (records, pack) =>
-      pack ? mapOf(pack) : renderMap(unpacked, digestOf(records)),
-    );
-  }
+  if (action === 'map') return answerFrom(host, name || 'last', mapOf);
   if (action !== 'search' && action !== 'range') throw new Error('"action" must be list, map, search or range.');
   if (!query.trim()) throw new Error(`${action} needs "query": ${action === 'range' ? 'a-b' : 'what to look for'}.`);
-  if (action === 'range') return fromRecords(host, name || 'last', (records, pack) => readRange(records, query, pack));
-  if (name) {
-    return fromRecords(host, name, (records, pack) => {
-      const hits = pack
-        ? searchPack(pack, query, HITS)
-        : search(records, query, HITS).map((hit) => ({ ...hit, pack: name }));
-      return describeHits(hits).join('\n');
-    });
-  }
-  const files = projectPacks(machine).map(({ file }) => file);
-  const { hits, damage } = searchPacks(files, query, HITS);
-  return [...describeHits(hits), ...damage].join('\n');
+  if (action === 'range') return answerFrom(host, name || 'last', (history) => readRange(history, query));
+  if (name) return describe(searchHistory(await historyNamed(host, name), parseQuery(query), HITS));
+  // The model is not given the transcripts of other clients unasked.
+  return describe(searchSources(machine, projectPacks(machine).map(sourceOfPack), query, HITS));
 }
 
 export const historyTool: Tool = {

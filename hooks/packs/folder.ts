@@ -1,9 +1,9 @@
-import { closeSync, existsSync, openSync, readSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { hashText } from '../compress/hash.ts';
 import { readHeader } from '../history/pack/read-pack.ts';
 import type { PackHeader } from '../history/pack/write-pack.ts';
-import { ifPresent, makePrivateFolder, pathsIn, statOf } from '../platform/files.ts';
+import { ifPresent, makePrivateFolder, pathsIn, readStart, statOf } from '../platform/files.ts';
 import { removeDrafts } from '../platform/leftovers.ts';
 import { type Machine, ownPath, projectRoot } from '../platform/machine.ts';
 import { DAY_MS } from '../platform/time.ts';
@@ -49,15 +49,8 @@ export const isForgotten = (conversation: Parameters<typeof forgottenMark>[0]): 
   existsSync(forgottenMark(conversation));
 
 export function describePack(file: string): Listed | undefined {
-  const handle = ifPresent(() => openSync(file, 'r'));
-  if (handle === undefined) return undefined;
-  try {
-    const start = Buffer.allocUnsafe(HEADER_BYTES);
-    const header = readHeader(start.subarray(0, readSync(handle, start)));
-    return { id: basename(file, '.pack'), file, bytes: statSync(file).size, header };
-  } finally {
-    closeSync(handle);
-  }
+  const start = readStart(file, HEADER_BYTES);
+  return start && { id: basename(file, '.pack'), file, bytes: statOf(file)?.size ?? 0, header: readHeader(start) };
 }
 
 /** Newest conversation first. */
@@ -90,13 +83,18 @@ export function findPackById(machine: Machine, name: string): string | undefined
 }
 
 export function noSuchPack(name: string): Error {
-  return new Error(`there is no pack "${name}". Automatic packs expire; to see those that are left, run: tersel list`);
+  return new Error(`there is no pack "${name}". Automatic packs expire; to see those that are left, run: tersel packs`);
 }
 
-/** As `findPackById`, and by path too. */
-export function findPack(machine: Machine, name: string): string {
+/** As `findPackById`, and by path too. A pack is known by its name, or under another name by how it starts. */
+export function findPackIfAny(machine: Machine, name: string): string | undefined {
   const path = resolve(machine.cwd, name);
-  const file = findPackById(machine, name) ?? (statOf(path)?.isFile() ? path : undefined);
+  const isPack = (): boolean => name.endsWith('.pack') || /^tersel pack /.test(String(readStart(path, 16)));
+  return findPackById(machine, name) ?? (statOf(path)?.isFile() && isPack() ? path : undefined);
+}
+
+export function findPack(machine: Machine, name: string): string {
+  const file = findPackIfAny(machine, name);
   if (!file) throw noSuchPack(name);
   return file;
 }

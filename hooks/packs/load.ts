@@ -3,53 +3,69 @@ import { basename } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 import { digestOf } from '../history/digest/digest.ts';
 import { renderMap } from '../history/digest/map.ts';
+import { type Entry, numbered, type Transcript } from '../history/model.ts';
 import { openPack, type Pack } from '../history/pack/read-pack.ts';
+import type { PackHeader } from '../history/pack/write-pack.ts';
+import type { Query } from '../history/search/match.ts';
 import { type Hit, searchLines } from '../history/search/search.ts';
+import { type Machine, projectRoot } from '../platform/machine.ts';
 
-export interface StoredPack extends Pack {
+/** A conversation's records, whether they come from a pack or from a client's transcript. */
+export interface History extends Pick<Pack, 'count' | 'damage' | 'records' | 'entryAt'> {
+  /** What `map`, `range` and `/carry` know it by. */
   id: string;
   file: string;
+  header?: Pick<PackHeader, 'client' | 'conversation' | 'project' | 'time' | 'trimmed'>;
+  search: (query: Query, limit: number) => Hit[];
 }
+
+export type StoredPack = Pack & History;
 
 export function loadPack(file: string): StoredPack {
   const pack = openPack(file, readFileSync(file), (block) => brotliDecompressSync(block, { chunkSize: 2 ** 22 }));
-  return { ...pack, file, id: pack.header?.id ?? basename(file, '.pack') };
+  const search = (query: Query, limit: number): Hit[] => {
+    // An ASCII query is found as well in undecoded bytes, and Latin-1 makes a string of those by a plain copy.
+    const encoding = /^[\x00-\x7f]*$/.test(query.phrases.join('')) ? 'latin1' : 'utf8';
+    function* lines(): Generator<[number, string]> {
+      for (const [index, line] of pack.lines()) yield [index, (line as Buffer).toString(encoding)];
+    }
+    return searchLines(lines(), pack.entryAt, query, limit);
+  };
+  return { ...pack, file, id: pack.header?.id ?? basename(file, '.pack'), search };
+}
+
+/** Reads a transcript to its end, and stores nothing. */
+export function historyOf(
+  machine: Machine,
+  transcript: Transcript,
+  { id, file }: Pick<History, 'id' | 'file'>,
+): History {
+  const entries = [...transcript.records];
+  const { client, id: conversation, time, cwd = machine.cwd } = transcript;
+  const entryAt = (index: number): Entry => entries[index] as Entry;
+  function* lines(): Generator<[number, string]> {
+    for (const [index, entry] of entries.entries()) yield [index, JSON.stringify({ ...entry, media: undefined })];
+  }
+  return {
+    id,
+    file,
+    header: { client, conversation, project: projectRoot({ ...machine, cwd }), time, trimmed: 0 },
+    count: entries.length,
+    damage: [],
+    entryAt,
+    *records(first = 0, last = entries.length) {
+      yield* [...numbered(entries)].slice(first, last + 1);
+    },
+    search: (query, limit) => searchLines(lines(), entryAt, query, limit),
+  };
 }
 
 /** Call this after reading the records, since reading can find more damage. */
-export function damageReport({ file, damage }: StoredPack): string | undefined {
+export function damageReport({ file, damage }: History): string | undefined {
   if (damage.length === 0) return undefined;
   return `${file} is damaged in ${damage.join(', ')}. The rest is intact. Pack the transcript again to get it all back.`;
 }
 
-export function mapOf(pack: StoredPack): string {
-  return renderMap({ project: '', trimmed: 0, ...pack.header, id: pack.id }, digestOf(pack.records()));
-}
-
-type PackHit = Hit & { pack: string };
-
-export function searchPack(pack: StoredPack, query: string, limit: number): PackHit[] {
-  // An ASCII query is found as well in undecoded bytes, and Latin-1 makes a string of those by a plain copy.
-  const encoding = /^[\x00-\x7f]*$/.test(query) ? 'latin1' : 'utf8';
-  function* lines(): Generator<[number, string]> {
-    for (const [index, line] of pack.lines()) yield [index, (line as Buffer).toString(encoding)];
-  }
-  return searchLines(lines(), pack.entryAt, query, limit).map((hit) => ({ ...hit, pack: pack.id }));
-}
-
-/** One pack is in memory at a time. */
-export function searchPacks(files: string[], query: string, limit: number): { hits: PackHit[]; damage: string[] } {
-  const damage: string[] = [];
-  const hits = files.flatMap((file) => {
-    const pack = loadPack(file);
-    const found = searchPack(pack, query, limit);
-    damage.push(...[damageReport(pack) ?? []].flat());
-    return found;
-  });
-  return { hits: hits.sort((a, b) => b.score - a.score).slice(0, limit), damage };
-}
-
-export function describeHits(hits: PackHit[]): string[] {
-  if (hits.length === 0) return ['No record matches.'];
-  return hits.map(({ pack, index, label, snippet }) => `${pack} #${index} ${label}: ${snippet}`);
+export function mapOf(history: History): string {
+  return renderMap({ project: '', trimmed: 0, ...history.header, id: history.id }, digestOf(history.records()));
 }

@@ -63,18 +63,21 @@ export function pathsIn(folder: string, ending = ''): string[] {
   return listFolder(folder).flatMap((name) => (name.endsWith(ending) ? join(folder, name) : []));
 }
 
-/** The last `bytes` of a file. */
-export function readTail(path: string, bytes: number): Buffer | undefined {
+function readPart(path: string, bytes: number, offsetIn: (spare: number) => number): Buffer | undefined {
   const file = isAbsent(path) ? undefined : ifPresent(() => openSync(path, 'r'));
   if (file === undefined) return undefined;
   try {
     const { size } = fstatSync(file);
     const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
-    return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, size - buffer.length));
+    return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, offsetIn(size - buffer.length)));
   } finally {
     closeSync(file);
   }
 }
+
+/** The first and the last `bytes` of a file. */
+export const readStart = (path: string, bytes: number): Buffer | undefined => readPart(path, bytes, () => 0);
+export const readTail = (path: string, bytes: number): Buffer | undefined => readPart(path, bytes, (spare) => spare);
 
 /** The records in the last `bytes` of a JSON Lines file. Torn and damaged lines are passed over. */
 export function readLastRecords<T>(path: string, bytes: number): T[] {

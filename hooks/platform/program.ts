@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { readText } from './encoding.ts';
+import { errorCode } from './files.ts';
 import type { Machine } from './machine.ts';
 
 /** Every bundle is in one folder, however it was installed. */
@@ -20,6 +21,8 @@ export function runProgram({ env, cwd }: Machine, args: string[]): string {
   // Inside the shortest limit that a client gives a hook.
   const options = { cwd, env: { ...env, NO_COLOR: '1' }, timeout: 7000, windowsHide: true };
   const { error, stdout, stderr } = spawnSync(process.execPath, [entry(), ...args], options);
+  if (errorCode(error) === 'ETIMEDOUT')
+    throw new Error(`it takes too long here. In a terminal, run: tersel ${args[0]}`);
   if (error) throw error;
   return `${stdout}${stderr}`.trim();
 }

@@ -29,24 +29,34 @@ function removeFromStates(machine: Machine, id: string): void {
 }
 
 /**
- * Removes a pack, those that it was merged from or that hold an abandoned branch of it, and all that was made from
- * them. Returns the conversations whose models were told to look things up there.
+ * Removes a pack, those that it was merged from, and all that was made from them. Returns the conversations whose
+ * models were told to look things up there.
  */
-export function forgetPack(machine: Machine, file: string): string[] {
-  const header = describePack(file)?.header;
+function removePack(machine: Machine, file: string): string[] {
   const id = basename(file, '.pack');
-  const isCurrent = header !== undefined && file !== packPath(machine, id, 'undone');
-  // The mark comes first, so that a conversation which ends meanwhile is not packed again.
-  if (isCurrent) writePrivate(forgottenMark({ machine, client: header.client, id: header.conversation }), '');
-  const merged = (header?.sources ?? []).map((source) => packPath(machine, source, 'archive'));
-  const undone = listPacks(machine, 'undone').filter(
-    (one) => isCurrent && one.header && isOfSameConversation(one.header, header),
-  );
-  const others = [...merged, ...undone.map((one) => one.file)].flatMap((one) => forgetPack(machine, one));
+  const merged = (describePack(file)?.header?.sources ?? []).map((source) => packPath(machine, source, 'archive'));
+  const others = merged.flatMap((one) => forgetPack(machine, one));
   const needing = conversationFolders(machine).filter((folder) => packsNeededBy(folder).includes(id));
   for (const path of listSpilled(machine)) if (packOfHistoryFile(path) === id) rmSync(path, { force: true });
   removeNotesOn(machine, id);
   removeFromStates(machine, id);
   rmSync(file, { force: true });
-  return [...new Set([...others, ...needing.map((folder) => basename(folder))])];
+  return [...others, ...needing.map((folder) => basename(folder))];
+}
+
+/** Removes every pack of a conversation, and keeps it from being packed or searched again. */
+export function forgetConversation(machine: Machine, client: string, id: string): string[] {
+  // The mark comes first, so that a conversation which ends meanwhile is not packed again.
+  writePrivate(forgottenMark({ machine, client, id }), '');
+  const packs = [...listPacks(machine), ...listPacks(machine, 'undone')];
+  const own = packs.filter(({ header }) => header && isOfSameConversation(header, { client, conversation: id }));
+  return own.flatMap(({ file }) => removePack(machine, file));
+}
+
+/** The pack of an abandoned branch goes alone. Any other takes its conversation with it. */
+export function forgetPack(machine: Machine, file: string): string[] {
+  const header = describePack(file)?.header;
+  const isCurrent = header !== undefined && file !== packPath(machine, header.id, 'undone');
+  const others = isCurrent ? forgetConversation(machine, header.client, header.conversation) : [];
+  return [...others, ...removePack(machine, file)];
 }

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { Conversation } from '../conversation/conversation.ts';
 import { heardFolder, SIGN_DAYS, signsOfLife } from '../conversation/heard.ts';
 import { expirePacks, findPackById } from '../packs/folder.ts';
+import { expireIndex } from '../packs/search-index.ts';
 import { attempt, errorLogPath } from '../platform/error-log.ts';
 import { listFolder, pathsIn, statOf } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
@@ -69,6 +70,7 @@ export function sweep(conversation: Conversation, settings: Settings): void {
   const jobs = [
     () => expireOriginals(machine, settings),
     () => expirePacks(machine, settings['history.maxDays'], packsInUse(machine, settings)),
+    () => expireIndex(machine),
     () => sweepClientFolders(machine, settings),
     () => removeStaleNotes(machine, settings),
     () => sweepConversations(machine),

@@ -1,7 +1,11 @@
-import { findTranscripts } from '../../clients/shared/transcripts/find.ts';
+import { findTranscripts, locateTranscript } from '../../clients/shared/transcripts/find.ts';
+import { MIN_NAME_CHARS } from '../../clients/shared/transcripts/past.ts';
+import type { Found } from '../../clients/shared/transcripts/reader.ts';
 import { clip, dayOf } from '../../hooks/history/text.ts';
 import { findPackById, type Listed, listPacks, noSuchPack } from '../../hooks/packs/folder.ts';
-import { forgetPack } from '../../hooks/storage/forget.ts';
+import { expireIndex } from '../../hooks/packs/search-index.ts';
+import type { Machine } from '../../hooks/platform/machine.ts';
+import { forgetConversation, forgetPack } from '../../hooks/storage/forget.ts';
 import { type Invocation, operand, type Subcommand } from '../cli/command.ts';
 import { THREE_LISTS } from '../cli/help.ts';
 import { columns, grouped, warn, withTilde } from '../cli/terminal.ts';
@@ -46,22 +50,42 @@ export const list: Subcommand = {
   },
 };
 
+/** A merged pack holds its sources' records, which forgetting one of them would leave to be found. */
+function assertNotMerged(machine: Machine, { client, id }: Found): void {
+  const isOwn = ({ header }: Listed): boolean => header?.client === client && header.conversation === id;
+  const source = listPacks(machine, 'archive').find(isOwn);
+  if (source)
+    throw new Error(
+      `conversation ${id} was merged as pack ${source.id}. Forget the merged pack, or first run: tersel undo`,
+    );
+}
+
+function forgetNamed(machine: Machine, name: string): { removed: string | null; neededBy: string[] } {
+  const file = findPackById(machine, name);
+  if (file) return { removed: file, neededBy: forgetPack(machine, file) };
+  // What cannot be taken back is not done on a guess.
+  const found = name.length < MIN_NAME_CHARS ? name : locateTranscript(machine, name, warn);
+  if (typeof found === 'string') throw noSuchPack(name);
+  assertNotMerged(machine, found);
+  return { removed: null, neededBy: forgetConversation(machine, found.client, found.id) };
+}
+
 export const forget: Subcommand = {
   name: 'forget',
-  about: 'Delete a pack, any that were merged into it, and what was made from them',
-  operands: '<pack>',
+  about: 'Delete all that tersel has stored of a conversation, and leave it out of searches',
+  operands: '<conversation>',
   maxOperands: 1,
   flags: {},
   example: 'tersel forget k3x9qa',
   run: (invocation) => {
     const { machine, terminal } = invocation;
-    const name = operand(invocation, 0, 'an id from "tersel list"');
-    const file = findPackById(machine, name);
-    if (!file) throw noSuchPack(name);
-    const neededBy = forgetPack(machine, file);
-    terminal.report({ removed: file, neededBy }, () => [
-      `Deleted ${withTilde(file, machine.home)}`,
-      'Its conversation will not be packed or carried again, unless you pack it by hand.',
+    const name = operand(invocation, 0, 'an id from "tersel search" or "tersel packs"');
+    const { removed, neededBy: all } = forgetNamed(machine, name);
+    const neededBy = [...new Set(all)];
+    expireIndex(machine);
+    terminal.report({ removed, neededBy }, () => [
+      removed ? `Deleted ${withTilde(removed, machine.home)}` : `Forgot conversation ${name}.`,
+      "It will not be searched, packed or carried again, unless you pack it by hand. The client's own transcript stays.",
       ...neededBy.map(
         (one) => `Conversation ${one} was carried with this pack. It can go on, but cannot look up what was folded.`,
       ),

@@ -2,14 +2,14 @@ import { digestOf } from '../../hooks/history/digest/digest.ts';
 import { LINE, type Numbered } from '../../hooks/history/model.ts';
 import { parseRange } from '../../hooks/history/pack/range.ts';
 import { clip, dayOf, inFull, outline } from '../../hooks/history/text.ts';
-import { mapOf, type StoredPack } from '../../hooks/packs/load.ts';
+import { type History, mapOf } from '../../hooks/packs/load.ts';
 import { asText } from '../../hooks/values.ts';
 import { countFlag, type Invocation, operand, type Subcommand } from '../cli/command.ts';
-import { withPack } from './shared/packs.ts';
+import { withHistory } from './shared/packs.ts';
 
-const ONE_PACK = { operands: '<pack>', maxOperands: 1, flags: {} };
+const ONE_CONVERSATION = { operands: '<conversation>', maxOperands: 1, flags: {} };
 
-function showOverview(invocation: Invocation, pack: StoredPack): void {
+function showOverview(invocation: Invocation, pack: History): void {
   const limit = countFlag(invocation, 'limit', 6);
   const recent: Numbered[] = [];
   function* noting(): Generator<Numbered> {
@@ -35,35 +35,35 @@ function showOverview(invocation: Invocation, pack: StoredPack): void {
 }
 
 export const read: Subcommand = {
-  ...ONE_PACK,
+  ...ONE_CONVERSATION,
   name: 'read',
-  about: "Show a pack's requests and recent messages, and whether a reply is awaited",
+  about: "Show a conversation's requests and recent messages, and whether a reply is awaited",
   flags: { limit: { about: 'How many recent messages (6)', value: '<n>' } },
   example: 'tersel read last',
-  run: (invocation) => withPack(invocation, (pack) => showOverview(invocation, pack)),
+  run: (invocation) => withHistory(invocation, (pack) => showOverview(invocation, pack)),
 };
 
 export const map: Subcommand = {
-  ...ONE_PACK,
+  ...ONE_CONVERSATION,
   name: 'map',
-  about: "Print a pack's map: the conversation in at most 1,500 tokens",
+  about: 'Sum up a conversation in at most 1,500 tokens',
   example: 'tersel map last',
   run: (invocation) =>
-    withPack(invocation, (pack) => {
+    withHistory(invocation, (pack) => {
       const text = mapOf(pack);
       invocation.terminal.report({ id: pack.id, map: text }, () => [text]);
     }),
 };
 
 export const range: Subcommand = {
-  ...ONE_PACK,
+  ...ONE_CONVERSATION,
   name: 'range',
-  about: 'Print records of a pack in full, counting from 0',
-  operands: '<pack> <a-b>',
+  about: 'Print records of a conversation in full, counting from 0',
+  operands: '<conversation> <a-b>',
   maxOperands: 2,
   example: 'tersel range last 12-20',
   run: (invocation) =>
-    withPack(invocation, (pack) => {
+    withHistory(invocation, (pack) => {
       const records = [...pack.records(...parseRange(operand(invocation, 1, 'a range, such as 12-20'), pack.count))];
       const data = records.map(([index, entry]) => ({ ...entry, index }));
       invocation.terminal.report(data, () => [records.map(inFull).join('\n\n')]);
@@ -71,12 +71,12 @@ export const range: Subcommand = {
 };
 
 export const unpack: Subcommand = {
-  ...ONE_PACK,
+  ...ONE_CONVERSATION,
   name: 'unpack',
-  about: 'Print a pack in the neutral format: a record a line, or an array with --json',
+  about: 'Print a conversation in the neutral format: a record a line, or an array with --json',
   example: 'tersel unpack last > conversation.jsonl',
   run: (invocation) =>
-    withPack(invocation, (pack) => {
+    withHistory(invocation, (pack) => {
       const { terminal, has } = invocation;
       const asArray = has('json');
       let written = 0;

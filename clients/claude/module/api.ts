@@ -19,6 +19,7 @@ export interface Engine {
     log(text: string): void;
     resolve(event: object): { Box(props: object): unknown };
   };
+  fs: { read(path: string): Promise<string> };
   plugin: { root: string };
   tool: { list(): Promise<{ name: string }[]> };
   session: {

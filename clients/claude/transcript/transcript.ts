@@ -7,8 +7,8 @@ import { asFields, asRows, asText } from '../../../hooks/values.ts';
 import { abandonCalls, finishCall, type Pending, startCall, takeCall } from '../../shared/transcripts/calls.ts';
 import {
   attached,
-  carryLineIn,
   pasted,
+  readAddedContext,
   readCompaction,
   readSummary,
   said,
@@ -114,7 +114,7 @@ function readAttachment(attachment: Row): Entry[] {
     case 'invoked_skills':
       return asRows(attachment.skills).flatMap((skill) => attached('skill', asText(skill.content)));
     case 'hook_additional_context':
-      return carryLineIn([attachment.content].flat().map(asText).join('\n'));
+      return readAddedContext([attachment.content].flat().map(asText).join('\n'));
     default:
       return [];
   }

@@ -5,8 +5,8 @@ import { asFields, asRows, asText } from '../../../hooks/values.ts';
 import { finishCall, startCall } from '../../shared/transcripts/calls.ts';
 import {
   attached,
-  carryLineIn,
   pasted,
+  readAddedContext,
   readCompaction,
   readSummary,
   said,
@@ -29,7 +29,7 @@ function readUser({ text, files, skills, metadata }: Row, midTurn: boolean): Ent
     ...asRows(skills).flatMap((skill) => attached('skill', asText(skill.text))),
     ...typed(asText(text), midTurn ? { midTurn } : {}),
     ...asRows(files).flatMap(readFile),
-    ...carryLineIn(asText(asFields(metadata).terselContext)),
+    ...readAddedContext(asText(asFields(metadata).terselContext)),
   ];
 }
 

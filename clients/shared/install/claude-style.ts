@@ -5,15 +5,24 @@ import { hookLine } from './quote.ts';
 
 /**
  * Registers the hook for the standard events in a JSON file of the user's, after any hooks that it has. A client may
- * tie the user's approval to the text of an entry, so the text must stay the same from release to release.
+ * tie the user's approval to the text of an entry, so any change to it is an upgrade step. `forContext` has more fields
+ * for the events that can add a history.
  */
-export function hookEntries({ machine, hook }: Target, path: string, toolMatcher: string): JsonEntry[] {
-  const hooks = [{ type: 'command', command: hookLine(machine.platform, hook), timeout: 20 }];
+export function hookEntries(
+  { machine, hook }: Target,
+  path: string,
+  toolMatcher: string,
+  forContext = {},
+): JsonEntry[] {
+  const handler = { type: 'command', command: hookLine(machine.platform, hook), timeout: 20 };
   return Object.keys(STANDARD_EVENTS).map((event) => ({
     kind: 'item',
     path,
     keys: ['hooks', event],
-    value: event === 'PostToolUse' ? { matcher: toolMatcher, hooks } : { hooks },
+    value: {
+      ...(event === 'PostToolUse' && { matcher: toolMatcher }),
+      hooks: [['SessionStart', 'UserPromptSubmit'].includes(event) ? { ...handler, ...forContext } : handler],
+    },
     strict: true,
   }));
 }

@@ -14,6 +14,7 @@ function withReaders(conversation: LiveConversation): LiveConversation {
   return {
     ...conversation,
     openTranscript: async () => (await import('../transcripts/open.ts')).openConversation(conversation),
+    findOther: async (name) => (await import('../transcripts/past.ts')).findOther(conversation, name),
     memoryFiles: async () => (await import('../context/files.ts')).projectMemoryFiles(conversation.machine),
   };
 }

@@ -52,12 +52,12 @@ export function locateTranscript(machine: Machine, name: string, warn?: (message
   if (!ranked && (existsSync(path) || /[\\/]|\.(?:jsonl?|db)$/.test(name))) return path;
   const all = findTranscripts(machine, warn);
   if (name === 'longest') all.sort((a, b) => b.bytes - a.bytes);
-  const exact = all.filter(({ id }) => id === name || name.startsWith(`${id}-`));
-  const named = exact.length > 0 ? exact.slice(0, 1) : all.filter(({ id }) => id.startsWith(name));
-  if (!ranked && named.length > 1)
-    throw new Error(`"${name}" starts the ids of ${named.length} conversations. Give more of the id.`);
+  const exact = all.filter(({ id }) => id === name);
+  const named = exact.length > 0 ? exact : all.filter(({ id }) => id.startsWith(name));
+  const { size } = new Set(named.map(({ id }) => id));
+  if (!ranked && size > 1) throw new Error(`"${name}" starts the ids of ${size} conversations. Give more of the id.`);
   const found = ranked ? (all.find((one) => isInProject(machine, one)) ?? all[0]) : named[0];
-  if (!found) throw new Error(`no conversation or file matches "${name}". See: tersel list --conversations`);
+  if (!found) throw new Error(`no conversation or file matches "${name}". See: tersel packs --conversations`);
   return found;
 }
 

@@ -1,4 +1,5 @@
 import { CARRY_LINE } from '../../../hooks/history/carry/opening.ts';
+import { OTHER_CONVERSATION } from '../../../hooks/history/carry/other.ts';
 import { CARRY_TEXT, type Entry } from '../../../hooks/history/model.ts';
 import { noteOf, quotesMarker, splitTypedText, splitUserText } from '../../../hooks/history/user-text.ts';
 import { asText } from '../../../hooks/values.ts';
@@ -34,12 +35,17 @@ export function pasted(type: unknown, data: unknown): Entry[] {
   return asText(data) ? [{ ...noteOf('picture', ''), media: { type: asText(type), data: asText(data) } }] : [];
 }
 
-/** Of the context that a hook added, only a carry's first line is stored, since it names the pack that came before. */
-export function carryLineIn(context: string): Entry[] {
+/**
+ * Of the context that a hook added, a carry's first line is stored, since it names the pack that came before, and all
+ * of another conversation that the user brought in.
+ */
+export function readAddedContext(context: string): Entry[] {
+  const others = [...context.matchAll(OTHER_CONVERSATION)];
+  const notes = others.map(([, about, text]) => noteOf('another conversation', `${about}\n${text}`));
   const found = new RegExp(`${CARRY_LINE.source}.*`, 'm').exec(context);
-  if (!found) return [];
+  if (!found || found.index > (others[0]?.index ?? context.length)) return notes;
   const entry: Entry = { role: 'user', text: found[0] };
-  return [Object.defineProperty(entry, CARRY_TEXT, { value: context.slice(found.index) })];
+  return [Object.defineProperty(entry, CARRY_TEXT, { value: context.slice(found.index) }), ...notes];
 }
 
 const allAttached = (notes: Entry[]): Entry[] => notes.flatMap((note) => attached(note.source ?? '', note.text ?? ''));
@@ -47,7 +53,7 @@ const allAttached = (notes: Entry[]): Entry[] => notes.flatMap((note) => attache
 /** For a message of which the transcript does not say who wrote it. */
 export function readPrompt(text: string): Entry[] {
   if (quotesMarker(text)) return typed(text);
-  if (isOwnText(text)) return carryLineIn(text);
+  if (isOwnText(text)) return readAddedContext(text);
   const { rest, notes } = splitUserText(text);
   return [...said('user', rest), ...allAttached(notes)];
 }
@@ -60,7 +66,7 @@ export function readTypedPrompt(text: string): Entry[] {
 
 /** `summary` is what took the history's place: the client's own, or a carry. */
 export function readCompaction(summary: string, carried = isOwnText(summary)): Entry[] {
-  if (carried) return [{ role: 'compact', carried }, ...carryLineIn(summary)];
+  if (carried) return [{ role: 'compact', carried }, ...readAddedContext(summary)];
   return [{ role: 'compact', ...(summary.trim() && { text: summary }) }];
 }
 

@@ -1,9 +1,9 @@
-import { closeSync, existsSync, openSync, readSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { ModelRequest } from '../../../hooks/billing/request.ts';
 import type { LiveConversation } from '../../../hooks/conversation/conversation.ts';
 import { type Entry, LINE, type Transcript } from '../../../hooks/history/model.ts';
-import { statOf } from '../../../hooks/platform/files.ts';
+import { readStart, statOf } from '../../../hooks/platform/files.ts';
 import { type Row, readJsonLines } from '../../../hooks/platform/json-lines.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { queryDatabase } from '../../../hooks/platform/sqlite.ts';
@@ -37,26 +37,18 @@ function* readNeutral(path: string, skipped: number[]): Generator<Entry> {
   }
 }
 
-function startOf(path: string): string {
-  const file = openSync(path, 'r');
-  try {
-    const start = Buffer.alloc(16);
-    return start.toString('latin1', 0, readSync(file, start));
-  } finally {
-    closeSync(file);
-  }
-}
+const startOf = (path: string): string => readStart(path, 16)?.toString('latin1') ?? '';
 
 function openDatabase(machine: Machine, path: string, id: string | undefined): Transcript {
   const tables = [...queryDatabase(machine, path, 'SELECT name FROM sqlite_master')].map(({ name }) => name);
   const able = READERS.filter(({ database }) => [database?.table].flat().some((table) => tables.includes(table)));
   const reader = able.find(({ database }) => database?.owns?.(machine, path)) ?? able[0];
   if (!reader?.database)
-    throw new Error(`${path} is not a database of conversations. See: tersel list --conversations`);
+    throw new Error(`${path} is not a database of conversations. See: tersel packs --conversations`);
   const { client, database } = reader;
   const all = database.list(machine, path).sort((a, b) => b.time - a.time);
   const found = all.find((one) => id === undefined || one.id === id);
-  if (!found) throw new Error(`${path} has no conversation${id ? ` ${id}` : 's'}. See: tersel list --conversations`);
+  if (!found) throw new Error(`${path} has no conversation${id ? ` ${id}` : 's'}. See: tersel packs --conversations`);
   return openFound(machine, { ...found, client });
 }
 
@@ -70,11 +62,13 @@ export function openFound(machine: Machine, { client, id, path, cwd, time }: Fou
   return Object.assign(facts, { records: reader.read({ path, facts, rows }) });
 }
 
+export class NoMessages extends Error {}
+
 /** Opens any client's transcript, told by its content. In a database, `id` picks one; the default is the newest. */
 export function openTranscript(machine: Machine, path: string, id?: string): Transcript {
   const stat = statOf(path);
   if (!stat?.isFile())
-    throw new Error(`${path} is ${stat ? 'not a file' : 'missing'}. See: tersel list --conversations`);
+    throw new Error(`${path} is ${stat ? 'not a file' : 'missing'}. See: tersel packs --conversations`);
   const start = startOf(path);
   if (start.startsWith(SQLITE_HEADER)) return openDatabase(machine, path, id);
   if (start.startsWith('tersel pack '))
@@ -93,7 +87,7 @@ export function openTranscript(machine: Machine, path: string, id?: string): Tra
   }
   const cause = invalid.length > 0 ? ` (what starts on line ${invalid[0]} is not a valid JSON object)` : '';
   const known = READERS.map(({ client }) => client).join(', ');
-  throw new Error(
+  throw new NoMessages(
     `${path} ${stat.size ? 'has no line that is a message' : 'is empty'}${cause}. Give a transcript of ${known}, or one JSON record a line such as {"role":"user","text":"hello"}.`,
   );
 }

@@ -10,6 +10,8 @@ export interface Query {
   quoted: boolean;
   /** The texts to be matched are records as they are stored, in JSON. */
   stored?: boolean;
+  /** The weight of each term, where hits from several conversations have to be compared. */
+  rarity?: number[];
 }
 
 export interface Place {

@@ -1,6 +1,6 @@
-import type { Entry, Numbered } from '../model.ts';
+import type { Entry } from '../model.ts';
 import { clip, entryText, labelOf } from '../text.ts';
-import { findPhrase, findTerm, forStored, type Place, parseQuery, type Query } from './match.ts';
+import { findPhrase, findTerm, forStored, type Place, type Query } from './match.ts';
 
 export interface Hit {
   index: number;
@@ -44,6 +44,11 @@ function weigh({ length, phrase, terms }: Match, { meanLength, rarity }: Corpus)
 
 const bestFirst = (a: Pick<Hit, 'score' | 'index'>, b: typeof a): number => b.score - a.score || b.index - a.index;
 
+/** BM25's weight of a term that `holders` of `total` texts have. */
+export function rarityOf(holders: number, total: number): number {
+  return Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
+}
+
 function survey(lines: Iterable<[number, string]>, query: Query): [Pick<Hit, 'score' | 'index'>[], Corpus] {
   const matches: { index: number; match: Match }[] = [];
   let total = 0;
@@ -55,7 +60,7 @@ function survey(lines: Iterable<[number, string]>, query: Query): [Pick<Hit, 'sc
     chars += line.length;
   }
   const holders = query.terms.map((_, at) => matches.filter(({ match }) => match.terms[at]?.strength).length);
-  const rarity = holders.map((count) => Math.log(1 + (total - count + 0.5) / (count + 0.5)));
+  const rarity = query.rarity ?? holders.map((count) => rarityOf(count, total));
   const corpus = { meanLength: chars / total, rarity };
   return [matches.map(({ index, match }) => ({ index, score: weigh(match, corpus).score })).sort(bestFirst), corpus];
 }
@@ -72,10 +77,9 @@ function snippetAt(text: string, at: number): string {
 export function searchLines(
   lines: Iterable<[number, string]>,
   entryAt: (index: number) => Entry,
-  typed: string,
+  query: Query,
   limit: number,
 ): Hit[] {
-  const query = parseQuery(typed);
   const [candidates, corpus] = survey(lines, forStored(query));
   let hits: Hit[] = [];
   for (const [read, { index, score: promised }] of candidates.entries()) {
@@ -90,13 +94,4 @@ export function searchLines(
     hits = hits.sort(bestFirst).slice(0, limit);
   }
   return hits;
-}
-
-/** For records that are not in a pack. */
-export function search(records: Iterable<Numbered>, query: string, limit: number): Hit[] {
-  const entries = new Map(records);
-  function* lines(): Generator<[number, string]> {
-    for (const [index, entry] of entries) yield [index, JSON.stringify(entry)];
-  }
-  return searchLines(lines(), (index) => entries.get(index) as Entry, query, limit);
 }

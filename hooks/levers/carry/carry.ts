@@ -1,27 +1,23 @@
 import { NOTHING_TO_UNDO } from '../../../rules/commands.ts';
 import { contextOf } from '../../billing/request.ts';
 import { estimateTokens } from '../../compress/tokens.ts';
-import type { Capabilities } from '../../conversation/capabilities.ts';
 import type { LiveConversation } from '../../conversation/conversation.ts';
-import { type Effects, joinParagraphs } from '../../conversation/effects.ts';
+import type { Effects } from '../../conversation/effects.ts';
 import type { CarryEvent } from '../../conversation/events.ts';
 import { readState, updateState } from '../../conversation/state.ts';
-import type { PlanFile } from '../../history/carry/essentials.ts';
 import { renderCarry } from '../../history/carry/text.ts';
-import { type Digest, digestOf } from '../../history/digest/digest.ts';
 import { renderMapWithLastExchange } from '../../history/digest/map.ts';
 import { maskSecrets } from '../../history/digest/secrets.ts';
 import { listSkippedLines, numbered, type Transcript } from '../../history/model.ts';
-import { findPack, isForgotten } from '../../packs/folder.ts';
-import { damageReport, loadPack } from '../../packs/load.ts';
-import { readText } from '../../platform/encoding.ts';
+import { isForgotten } from '../../packs/folder.ts';
 import { attempt, logError } from '../../platform/error-log.ts';
 import { errorText } from '../../platform/files.ts';
 import { leaveCarry, takeCarry } from '../../storage/handover.ts';
 import type { Draft } from '../lever.ts';
 import { applyCarry } from './apply.ts';
 import { keepHistory } from './decide.ts';
-import { openWhole, packTranscript, provideHistoryFile } from './pack.ts';
+import { bringOther, handoverLimit, withdrawOther } from './other.ts';
+import { openWhole, packTranscript, provideHistoryFile, readPlanFile } from './pack.ts';
 
 /** What takes the place of a conversation's history. */
 interface Carried extends Draft {
@@ -40,10 +36,6 @@ interface Wanted {
 }
 
 const NOTHING_TO_CARRY = 'tersel has nothing to carry: this conversation has no saved messages.';
-/** Room for the rules, which a hook may send in the same text. */
-const RULES_CHARS = 3000;
-/** Where the rules come in another way, the hook adds only a reminder or a change of style. */
-const NOTICE_CHARS = 1000;
 
 const reply = (text: string): Effects => [{ type: 'reply', text }];
 
@@ -54,11 +46,6 @@ function describeForgotten({ id }: LiveConversation): string {
 function describeSkipped(transcript: Transcript, path = 'the transcript'): string | undefined {
   const lines = listSkippedLines(transcript);
   return lines ? `Line ${lines} of ${path} is damaged, and what it held is not in the carry.` : undefined;
-}
-
-function readPlanFile({ plan }: Digest): PlanFile | undefined {
-  const text = plan && readText(plan.text);
-  return plan && text ? { path: plan.text, text } : undefined;
 }
 
 /** The text is made only once the pack and the history file that it names are on disk. */
@@ -112,27 +99,6 @@ export async function carryInPlace(conversation: LiveConversation, event: CarryE
   }
 }
 
-/** The map is made from the file, so that it names nothing that cannot be read. */
-function addPackToContext(conversation: LiveConversation, name: string): Effects {
-  const pack = loadPack(findPack(conversation.machine, name));
-  const digest = digestOf(pack.records());
-  const damage = damageReport(pack);
-  if (digest.count === 0) throw new Error(damage ?? `${pack.file} has no records.`);
-  const historyFile = provideHistoryFile(conversation, pack.id, pack.records());
-  const named = { project: '', trimmed: 0, ...pack.header, id: pack.id, historyFile };
-  const text = renderMapWithLastExchange(named, digest, pack.entryAt);
-  const { owed } = readState(conversation);
-  if (!owed?.includes(text)) updateState(conversation, { owed: joinParagraphs(owed, text) });
-  return reply(
-    joinParagraphs(`tersel will give the model the map of pack ${pack.id} with your next prompt.`, damage) ?? '',
-  );
-}
-
-/** The most bytes that a carry for another conversation may have. */
-export function handoverLimit({ maxContextChars, rules }: Capabilities): number {
-  return maxContextChars - (rules === 'hook' ? RULES_CHARS : NOTICE_CHARS);
-}
-
 /** Leaves a carry for the next conversation, where the history cannot be replaced. */
 async function handOver(conversation: LiveConversation, deep: boolean): Promise<Effects> {
   const { commandPrefix } = conversation.capabilities;
@@ -156,6 +122,7 @@ async function handOver(conversation: LiveConversation, deep: boolean): Promise<
 }
 
 function undoCarry(conversation: LiveConversation, canCarryNow: boolean): Effects {
+  if (withdrawOther(conversation)) return reply('tersel withdrew the conversation that was waiting.');
   if (canCarryNow) return [...reply('tersel is putting the history back.'), { type: 'request-undo' }];
   return reply(takeCarry(conversation) ? 'tersel withdrew the carry that was waiting.' : NOTHING_TO_UNDO);
 }
@@ -165,7 +132,7 @@ export async function runCarry(conversation: LiveConversation, args: string, can
   if (conversation.capabilities.carry === 'none') return reply('tersel cannot carry a conversation in this client.');
   if (args.toLowerCase() === 'undo') return undoCarry(conversation, canCarryNow);
   const deep = args.toLowerCase() === 'deep';
-  if (args && !deep) return addPackToContext(conversation, args);
+  if (args && !deep) return reply(await bringOther(conversation, args));
   if (!canCarryNow) return handOver(conversation, deep);
   updateState(conversation, { wantsDeepCarry: deep });
   return [...reply('tersel is packing the history.'), { type: 'request-carry' }];

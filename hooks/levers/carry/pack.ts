@@ -2,14 +2,17 @@ import { existsSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import type { Conversation, LiveConversation } from '../../conversation/conversation.ts';
 import { noteHistoryFile, readState, updateState } from '../../conversation/state.ts';
+import type { PlanFile } from '../../history/carry/essentials.ts';
 import { type Origin, originIn } from '../../history/carry/opening.ts';
 import { startOfContext } from '../../history/carry/records.ts';
+import type { Digest } from '../../history/digest/digest.ts';
 import { renderMemory, renderWorkingState } from '../../history/digest/map.ts';
 import { CARRY_TEXT, type Numbered, numbered, type Transcript } from '../../history/model.ts';
 import { standsForLost, withEarlierRecords } from '../../packs/continuation.ts';
 import { isForgotten } from '../../packs/folder.ts';
 import { loadPack } from '../../packs/load.ts';
 import { type Saved, savePack } from '../../packs/save.ts';
+import { readText } from '../../platform/encoding.ts';
 import { programCommand } from '../../platform/program.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { packOfHistoryFile } from '../../storage/folders.ts';
@@ -45,6 +48,11 @@ export async function packConversation(
 ): Promise<Saved | undefined> {
   const transcript = isForgotten(conversation) ? undefined : await openWhole(conversation);
   return transcript && packTranscript(conversation, transcript, automatic);
+}
+
+export function readPlanFile({ plan }: Digest): PlanFile | undefined {
+  const text = plan && readText(plan.text);
+  return plan && text ? { path: plan.text, text } : undefined;
 }
 
 /** Writes a pack's history file where this conversation's model can read it, and returns its path. */

@@ -1,36 +1,35 @@
 import { spawnSync } from 'node:child_process';
+import { openHistory } from '../../../clients/shared/transcripts/past.ts';
 import { listSkippedLines, type Transcript } from '../../../hooks/history/model.ts';
-import { findPack, listPacks, projectPacks } from '../../../hooks/packs/folder.ts';
-import { damageReport, loadPack, type StoredPack } from '../../../hooks/packs/load.ts';
+import { findPackIfAny, type Listed, listPacks } from '../../../hooks/packs/folder.ts';
+import { damageReport, type History, loadPack } from '../../../hooks/packs/load.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { loadSettings } from '../../../hooks/settings/load.ts';
 import { type Invocation, operand } from '../../cli/command.ts';
 import { grouped, warn, withTilde } from '../../cli/terminal.ts';
 
-const A_PACK = 'a pack: an id from "tersel list", "last" or a file';
+const A_CONVERSATION = 'a conversation: an id from "tersel search" or "tersel packs", "last" or a file';
 
 /** In a project with no conversation, `pack last` takes another project's. Its pack is then the last one here too. */
-export function lastPackElsewhere(machine: Machine): string | undefined {
-  if (projectPacks(machine).length > 0) return undefined;
-  const byHand = listPacks(machine).flatMap(({ file, header }) =>
-    header && !header.automatic ? { file, ...header } : [],
-  );
-  const [latest] = byHand.sort((a, b) => b.packed - a.packed);
-  if (latest)
-    warn(`this project has no packs, so this is pack ${latest.id} of ${withTilde(latest.project, machine.home)}.`);
-  return latest?.file;
+export function lastPackElsewhere(machine: Machine): Listed | undefined {
+  const byHand = listPacks(machine).filter(({ header }) => header && !header.automatic);
+  const [latest] = byHand.sort((a, b) => (b.header?.packed ?? 0) - (a.header?.packed ?? 0));
+  const project = withTilde(latest?.header?.project ?? '', machine.home);
+  if (latest) warn(`this project has no packs, so this is pack ${latest.id} of ${project}.`);
+  return latest;
 }
 
-/** For the commands that only read a pack. */
-export function findPackToRead(machine: Machine, name: string): string {
-  return (name === 'last' && lastPackElsewhere(machine)) || findPack(machine, name);
+/** For the commands that only read. A pack comes first, and `last` is the last pack where there is one. */
+export function openToRead(machine: Machine, name: string): History {
+  const file = findPackIfAny(machine, name) ?? (name === 'last' ? lastPackElsewhere(machine)?.file : undefined);
+  return file ? loadPack(file) : openHistory(machine, name, warn);
 }
 
-/** Shows what is intact of the pack named first. Damage is then reported, and makes the exit status 1. */
-export function withPack(invocation: Invocation, show: (pack: StoredPack) => void): number {
-  const pack = loadPack(findPackToRead(invocation.machine, operand(invocation, 0, A_PACK)));
-  show(pack);
-  const damage = damageReport(pack);
+/** Shows what is intact of the conversation named first. Damage is then reported, and makes the exit status 1. */
+export function withHistory(invocation: Invocation, show: (history: History) => void): number {
+  const history = openToRead(invocation.machine, operand(invocation, 0, A_CONVERSATION));
+  show(history);
+  const damage = damageReport(history);
   if (damage) warn(damage);
   return damage ? 1 : 0;
 }
