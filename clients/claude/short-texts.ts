@@ -6,8 +6,8 @@ function listed(kind: 'skill' | 'agent', name: string, length: number, hash: str
 }
 
 /**
- * The wordings of Claude Code 2.1.358. Entries that are short already or that speak of permission are not here, and
- * neither is the framing of a task's notification, which warns against taking it for the user's approval.
+ * The wordings of Claude Code 2.1.358. The framing of a task's notification is not here, because it warns against
+ * taking the notification for the user's approval.
  */
 export const SHORT_TEXTS: readonly ShortText[] = [
   listed('skill', 'dataviz', 1448, '06e22be0ks90zg', 'Use before making any chart, plot or dashboard.'),
@@ -16,7 +16,7 @@ export const SHORT_TEXTS: readonly ShortText[] = [
     'update-config',
     708,
     '0axp8cp08zrd2l',
-    'Use for any change to settings.json: hooks ("whenever X"), permissions or env vars.',
+    'Use for any change to settings.json: hooks ("whenever X"), permissions, auto mode or env vars.',
   ),
   listed('skill', 'keybindings-help', 249, '0v1gx4p05zz43w', 'Use to customize keyboard shortcuts.'),
   listed(
