@@ -41,7 +41,7 @@ export function testedOn({ tested }: Client): string {
   return tested ?? 'docs only';
 }
 
-/** A client's row under `FEATURE_HEADER`, for `--list` and the manual. */
+/** A client's row under `FEATURE_HEADER`, for `tersel clients` and the manual. */
 export function featureCells(client: Client): string[] {
   const features = featuresOf(client);
   const cells = (Object.keys(TITLES) as Feature[]).map((feature) => features[feature] ?? '-');

@@ -8,11 +8,12 @@ export const GLOBAL_FLAGS: Record<string, Flag> = {
   help: { about: 'Print this help', short: 'h' },
 };
 
-export const SELECTOR_FLAGS: Record<string, Flag> = {
-  list: { about: 'Same as "clients"', selects: 'clients' },
-  update: { about: 'Same as "update"', selects: 'update' },
-  uninstall: { about: 'Same as "uninstall"', short: 'u', selects: 'uninstall' },
-  stats: { about: 'Same as "stats"', selects: 'stats' },
+/** These flags are aliases of subcommands. */
+export const SELECTOR_FLAGS: Record<string, { selects: string; short?: string }> = {
+  list: { selects: 'clients' },
+  update: { selects: 'update' },
+  uninstall: { short: 'u', selects: 'uninstall' },
+  stats: { selects: 'stats' },
 };
 
 interface Parsed {
@@ -33,7 +34,7 @@ function subcommandNamed(subcommands: readonly Subcommand[], name: string | unde
 export function findSubcommand(subcommands: readonly Subcommand[], name: string): Subcommand {
   const found = subcommandNamed(subcommands, name);
   if (found) return found;
-  const names = subcommands.flatMap((one) => [one.name, ...(one.aliases ?? [])]);
+  const names = subcommands.map((one) => one.name);
   throw unknown('command', name, [...names, '--version'], 'tersel help all');
 }
 

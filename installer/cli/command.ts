@@ -9,8 +9,6 @@ export interface Flag {
   /** The values that a shell offers for it. */
   choices?: readonly string[];
   short?: string;
-  /** The flag is another way to name a subcommand. */
-  selects?: string;
 }
 
 export interface Invocation {
@@ -28,10 +26,9 @@ export interface Invocation {
 
 export interface Subcommand {
   name: string;
+  /** These run it too, but the help and the completions give only its name. */
   aliases?: string[];
   about: string;
-  /** More for its own help page, such as how it differs from a command with a similar name. */
-  note?: string;
   /** The operands, as shown in the help. Without it the subcommand takes none. */
   operands?: string;
   maxOperands?: number;

@@ -1,13 +1,8 @@
-import { GLOBAL_FLAGS, SELECTOR_FLAGS } from './args.ts';
+import { GLOBAL_FLAGS } from './args.ts';
 import type { Flag, Group, Subcommand } from './command.ts';
 import { columns } from './terminal.ts';
 
-/** The three have similar short names, so the help of each tells them apart. */
-export const THREE_LISTS = [
-  '"tersel clients", or "tersel --list", lists the AI clients.',
-  '"tersel packs", or "tersel list", lists stored conversations.',
-  '"tersel originals", or "tersel ls", lists saved tool outputs.',
-].join('\n');
+export const THREE_LISTS = 'See also "tersel clients" for the AI clients, and "tersel originals" for saved outputs.';
 
 export function flagRows(flags: Record<string, Flag>): [spelling: string, about: string][] {
   return Object.entries(flags).map(([name, { short, value, about }]) => {
@@ -21,17 +16,11 @@ function flagLines(flags: Record<string, Flag>): string[] {
   return ['Flags:', ...columns(flagRows(flags), '  ')];
 }
 
-export function usageOf({ name, operands }: Subcommand): string {
-  return `tersel ${name} [flags]${operands ? ` ${operands}` : ''}`;
-}
-
-export function subcommandHelp(subcommand: Subcommand): string[] {
-  const { aliases, about, note, flags, example } = subcommand;
+export function subcommandHelp({ name, operands, about, flags, example }: Subcommand): string[] {
   return [
-    `Usage: ${usageOf(subcommand)}`,
+    `Usage: tersel ${name} [flags]${operands ? ` ${operands}` : ''}`,
     '',
-    `${about}.${aliases ? ` Also: ${aliases.join(', ')}.` : ''}`,
-    ...(note ? [note] : []),
+    `${about}.`,
     '',
     ...flagLines({ ...flags, ...GLOBAL_FLAGS }),
     '',
@@ -65,22 +54,20 @@ export function mainHelp(everyday: readonly [Subcommand, ...Subcommand[]]): stri
     'Example:',
     `  ${fallback.example}`,
     '',
-    '"tersel help all" lists every command and flag, and "tersel help <command>" explains one command.',
+    '"tersel help all" lists every command, and "tersel help <command>" explains one command.',
   ];
 }
 
 export function fullHelp(groups: readonly Group[]): string[] {
   const all = groups.flatMap(({ subcommands }) => subcommands);
-  const namesOf = ({ name, aliases = [] }: Subcommand): string => [name, ...aliases].join(', ');
-  const width = Math.max(...all.map((one) => namesOf(one).length));
-  const lineOf = (one: Subcommand): string => `  ${namesOf(one).padEnd(width)}  ${one.about}`;
+  const width = Math.max(...all.map(({ name }) => name.length));
+  const lineOf = ({ name, about }: Subcommand): string => `  ${name.padEnd(width)}  ${about}`;
   return [
     ...USAGE,
     ...groups.flatMap(({ title, subcommands }) => ['', `${title}:`, ...subcommands.map(lineOf)]),
     '',
-    ...flagLines({ ...all[0]?.flags, ...SELECTOR_FLAGS, ...GLOBAL_FLAGS }),
+    ...flagLines({ ...all[0]?.flags, ...GLOBAL_FLAGS }),
     '',
-    THREE_LISTS,
     '"tersel help <command>" lists the flags of a command.',
   ];
 }

@@ -25,13 +25,13 @@ function readPattern(pattern: string | undefined): RegExp | undefined {
 }
 
 function run({ machine, terminal, operands: [given], value, has }: Invocation): number {
-  if (given === undefined) throw new UsageError('name a saved original. "tersel ls" lists them.');
+  if (given === undefined) throw new UsageError('name a saved original. "tersel originals" lists them.');
   const [from, to] = readRange(value('lines'));
   const pattern = readPattern(value('grep'));
   const id = basename(given, '.txt');
   const original = listOriginals(machine).find((one) => one.id === id);
   if (!original)
-    throw new Error(`no saved original has the id "${given}". It may have expired. "tersel ls" lists them.`);
+    throw new Error(`no saved original has the id "${given}". It may have expired. "tersel originals" lists them.`);
   if (original.expired)
     throw new Error(`the saved original ${id} has expired. Run the command again to see its output.`);
   const bytes = readFileSync(original.path);

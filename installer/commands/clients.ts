@@ -2,7 +2,6 @@ import { FEATURE_HEADER, featureCells, featuresOf, scopeOf, testedOn } from '../
 import { CLIENTS } from '../../clients/registry.ts';
 import type { Client } from '../../clients/types.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
-import { THREE_LISTS } from '../cli/help.ts';
 import { columns } from '../cli/terminal.ts';
 import { detect } from '../install/program/detect.ts';
 import { loadRecord } from '../install/recognise/load.ts';
@@ -38,7 +37,6 @@ function run(invocation: Invocation): number {
 export const clients: Subcommand = {
   name: 'clients',
   about: 'List the clients, and which are detected and installed',
-  note: THREE_LISTS,
   flags: CHANGE_FLAGS,
   example: 'tersel clients',
   run,

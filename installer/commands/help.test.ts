@@ -9,22 +9,23 @@ test('--help fits in 35 lines, and "help all" has every name once', () => {
   expect(stdout.trimEnd().split('\n').length).toBeLessThanOrEqual(35);
   expect(stdout).toContain('tersel help all');
   expect(tersel(['help']).stdout).toBe(stdout);
-  const listed = [...tersel(['help', 'all']).stdout.matchAll(/^ {2}([a-z].*?) {2}/gm)].flatMap(([, names]) =>
-    names.split(', '),
-  );
-  expect(listed.sort()).toEqual(SUBCOMMANDS.flatMap(({ name, aliases = [] }) => [name, ...aliases]).sort());
+  const all = tersel(['help', 'all']).stdout;
+  const listed = all.match(/(?<=^ {2})[a-z].*?(?= {2})/gm);
+  expect(listed.sort()).toEqual(SUBCOMMANDS.map(({ name }) => name).sort());
+  expect(all).not.toMatch(/\bls\b|--list/);
 });
 
-test('"help <command>" is its --help, under any of its names, and tells the three listings apart', () => {
+test('"help <command>" is its --help, and an alias does the same as the one name that it gives', () => {
   const { tersel } = makeSandbox();
-  for (const [topic, old] of [
+  for (const [name, alias] of [
     ['originals', 'ls'],
     ['packs', 'list'],
     ['clients', '--list'],
   ]) {
-    const { stdout } = tersel(['help', topic]);
-    expect(stdout).toBe(tersel([old, '--help']).stdout);
-    expect(stdout).toMatch(/--list", lists the AI clients.* list", lists stored conv.* ls", lists saved tool/s);
+    const { stdout } = tersel(['help', name]);
+    expect(stdout).toContain(`Usage: tersel ${name} `);
+    expect(stdout).toBe(tersel([alias, '--help']).stdout);
+    expect(tersel([alias])).toMatchObject({ status: 0, stdout: tersel([name]).stdout });
   }
   expect(tersel(['help', 'docter'])).toMatchObject({ status: 2, stderr: expect.stringContaining('"doctor"?') });
 });

@@ -14,9 +14,9 @@ import { doctor } from './doctor.ts';
 import { help } from './help.ts';
 import { install } from './install.ts';
 import { forget, list } from './list.ts';
-import { ls } from './ls.ts';
 import { mcp, protocol } from './mcp.ts';
 import { merge, undo } from './merge.ts';
+import { originals } from './originals.ts';
 import { outlineCommand } from './outline.ts';
 import { pack } from './pack.ts';
 import { map, range, read, unpack } from './read.ts';
@@ -52,7 +52,10 @@ export const GROUPS: readonly Group[] = [
   { title: 'Set up', subcommands: [install, update, uninstall, status, on, off, clients, doctor, config, trust] },
   { title: 'Spend and savings', subcommands: [replay, stats, discover, calibrate, benchmark] },
   { title: 'What every request holds', subcommands: [context, trim, compressMd] },
-  { title: 'Tool output', subcommands: [ls, cat, reduce, reduceJson, wrap, decode, outlineCommand, verify, protocol] },
+  {
+    title: 'Tool output',
+    subcommands: [originals, cat, reduce, reduceJson, wrap, decode, outlineCommand, verify, protocol],
+  },
   { title: 'History', subcommands: [pack, carry, list, read, map, search, range, unpack, merge, undo, forget] },
   {
     title: 'Other',

@@ -24,10 +24,9 @@ function rowOf({ id, header }: Listed, home: string): string[] {
 }
 
 export const list: Subcommand = {
-  name: 'list',
-  aliases: ['packs'],
+  name: 'packs',
+  aliases: ['list'],
   about: 'List the packs, which are stored conversations',
-  note: THREE_LISTS,
   flags: { conversations: { about: "List the clients' conversations, which can be packed" } },
   example: 'tersel list --conversations',
   run: (invocation) => {

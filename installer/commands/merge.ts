@@ -51,7 +51,7 @@ function describe({ id, sources, vetoed }: Merged): string {
 function runUndo({ machine, terminal }: Invocation, name: string | undefined): number {
   const merges = projectPacks(machine).flatMap(({ header }) => (header?.sources.length ? [header] : []));
   const header = name ? describePack(findPack(machine, name))?.header : merges.sort((a, b) => b.packed - a.packed)[0];
-  if (!header) throw new Error(`${name ?? 'this project'} has no merge to undo. See: tersel list`);
+  if (!header) throw new Error(`${name ?? 'this project'} has no merge to undo. See: tersel packs`);
   undoMerge(machine, header);
   const { id, sources } = header;
   terminal.report({ removed: id, restored: sources }, () => [`Restored ${sources.join(' and ')}, and removed ${id}.`]);

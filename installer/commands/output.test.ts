@@ -102,7 +102,10 @@ test('reduce saves an original that ls lists and cat searches', () => {
   expect(box.tersel(['cat', id, '--grep', 'disk FULL']).stdout).toBe(
     `${lines.indexOf(BURIED_ERROR) + 1}:${BURIED_ERROR}\n`,
   );
-  expect(box.tersel(['cat', '../../x'])).toMatchObject({ status: 1, stderr: expect.stringContaining('tersel ls') });
+  expect(box.tersel(['cat', '../../x'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('tersel originals'),
+  });
   expect(JSON.parse(box.tersel(['stats', '--json']).stdout).calls).toBe(0);
 });
 

@@ -1,39 +1,51 @@
 import { GLOBAL_FLAGS, SELECTOR_FLAGS } from '../../installer/cli/args.ts';
-import type { Flag, Group, Subcommand } from '../../installer/cli/command.ts';
-import { flagRows, usageOf } from '../../installer/cli/help.ts';
+import type { Flag, Subcommand } from '../../installer/cli/command.ts';
+import { flagRows } from '../../installer/cli/help.ts';
 import { GROUPS, SUBCOMMANDS } from '../../installer/commands/index.ts';
-import { table, withSection } from './docs.ts';
+import { withSection } from './docs.ts';
 
-function flagTable(flags: Record<string, Flag>): string[] {
-  const rows = flagRows(flags).map(([spelling, about]) => [`\`${spelling}\``, about.replaceAll('<', '\\<')]);
-  return rows.length > 0 ? [table(['Flag', 'Meaning'], rows)] : [];
+const code = (text: string): string => `\`${text}\``;
+
+function flagItems(flags: Record<string, Flag>): string[] {
+  return flagRows(flags).map(([spelling, about]) => `  - ${code(spelling)}: ${about.replaceAll('<', '\\<')}.`);
 }
 
-function section(subcommand: Subcommand): string[] {
-  const { name, aliases, about, note, flags, example } = subcommand;
-  return [
-    `### ${name}`,
-    `\`${usageOf(subcommand)}\``,
-    `${about}.${aliases ? ` Also: ${aliases.map((alias) => `\`${alias}\``).join(', ')}.` : ''}`,
-    ...(note ? [note] : []),
-    ...flagTable(flags),
-    `\`\`\`sh\n${example}\n\`\`\``,
-  ];
+/** The subcommands that take a flag in this same meaning. */
+function takersOf(item: string): string[] {
+  return SUBCOMMANDS.filter(({ flags }) => flagItems(flags).includes(item)).map(({ name }) => code(name));
 }
 
-function groupTable({ title, subcommands }: Group): string {
-  const rows = subcommands.map(({ name, about }) => [`[\`${name}\`](#${name})`, about]);
-  return table([title, 'What it does'], rows);
+const isShared = (item: string): boolean => takersOf(item).length > 1;
+
+function commandItems({ name, operands, about, flags }: Subcommand): string[] {
+  const items = flagItems(flags);
+  const usage = operands ? `${name} ${operands}` : name;
+  const link = items.some(isShared) ? ' ([Shared flags](#shared-flags).)' : '';
+  return [`- **${code(usage)}**: ${about}.${link}`, ...items.filter((item) => !isShared(item))];
+}
+
+function sharedItems(): string[] {
+  const byTakers = new Map([['Every command', flagItems(GLOBAL_FLAGS)]]);
+  for (const item of new Set(SUBCOMMANDS.flatMap(({ flags }) => flagItems(flags)).filter(isShared))) {
+    const takers = takersOf(item).join(', ');
+    byTakers.set(takers, [...(byTakers.get(takers) ?? []), item]);
+  }
+  return [...byTakers].flatMap(([takers, items]) => [`- **${takers}**`, ...items]);
+}
+
+function aliasesOf({ name, aliases = [] }: Subcommand): string[] {
+  const selectors = Object.entries(SELECTOR_FLAGS).filter(([, { selects }]) => selects === name);
+  const flags = selectors.flatMap(([long, { short }]) => (short ? [`--${long}`, `-${short}`] : `--${long}`));
+  const all = [...aliases, ...flags];
+  return all.length > 0 ? [`${code(name)} (${all.map(code).join(', ')})`] : [];
 }
 
 export function commandsPage(): [string, string] {
   const blocks = [
-    ...GROUPS.map(groupTable),
-    'Every command takes these flags:',
-    ...flagTable(GLOBAL_FLAGS),
-    'These flags stand for a command:',
-    ...flagTable(SELECTOR_FLAGS),
-    ...SUBCOMMANDS.flatMap(section),
+    ...GROUPS.flatMap(({ title, subcommands }) => [`## ${title}`, subcommands.flatMap(commandItems).join('\n')]),
+    '## Shared flags',
+    sharedItems().join('\n'),
+    `These commands have aliases: ${SUBCOMMANDS.flatMap(aliasesOf).join(', ')}.`,
   ];
   return withSection('docs/commands.md', 'commands', blocks.join('\n\n'));
 }

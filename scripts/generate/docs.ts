@@ -14,15 +14,9 @@ export function table(header: string[], rows: string[][]): string {
 
 function settingsTable(): string {
   const rows = Object.entries(SCHEMA).map(([key, one]) => [
-    `\`${key}\`<br>\`${variableOf(key)}\``,
+    `\`${key}\`${one.userOnly ? '†' : ''}<br>\`${variableOf(key)}\``,
     `\`${JSON.stringify(one.default)}\``,
-    [
-      one.about,
-      one.choices && `One of ${one.choices.map((word) => `\`${word}\``).join(', ')}.`,
-      one.userOnly && "A project's file cannot set it.",
-    ]
-      .filter(Boolean)
-      .join(' '),
+    [one.about, one.choices?.map((word) => `\`${word}\``).join('/')].filter(Boolean).join(' Values: '),
   ]);
   return table(['Key and variable', 'Default', 'Meaning'], rows);
 }

@@ -52,11 +52,11 @@ function openDatabase(machine: Machine, path: string, id: string | undefined): T
   const able = READERS.filter(({ database }) => [database?.table].flat().some((table) => tables.includes(table)));
   const reader = able.find(({ database }) => database?.owns?.(machine, path)) ?? able[0];
   if (!reader?.database)
-    throw new Error(`${path} is not a database of conversations. See: tersel list --conversations`);
+    throw new Error(`${path} is not a database of conversations. See: tersel packs --conversations`);
   const { client, database } = reader;
   const all = database.list(machine, path).sort((a, b) => b.time - a.time);
   const found = all.find((one) => id === undefined || one.id === id);
-  if (!found) throw new Error(`${path} has no conversation${id ? ` ${id}` : 's'}. See: tersel list --conversations`);
+  if (!found) throw new Error(`${path} has no conversation${id ? ` ${id}` : 's'}. See: tersel packs --conversations`);
   return openFound(machine, { ...found, client });
 }
 
@@ -74,7 +74,7 @@ export function openFound(machine: Machine, { client, id, path, cwd, time }: Fou
 export function openTranscript(machine: Machine, path: string, id?: string): Transcript {
   const stat = statOf(path);
   if (!stat?.isFile())
-    throw new Error(`${path} is ${stat ? 'not a file' : 'missing'}. See: tersel list --conversations`);
+    throw new Error(`${path} is ${stat ? 'not a file' : 'missing'}. See: tersel packs --conversations`);
   const start = startOf(path);
   if (start.startsWith(SQLITE_HEADER)) return openDatabase(machine, path, id);
   if (start.startsWith('tersel pack '))

@@ -16,6 +16,7 @@ ${values.join('')}        *:-*) ${assign(options.map(({ long }) => `--${long}`))
 /** Needs neither the bash-completion package nor a Bash newer than the 3.2 of macOS. */
 export function bashScript({ options, commands }: Grammar): string {
   const names = commands.flatMap((command) => command.names);
+  const offered = commands.map((command) => command.names[0]);
   return `# Completions for tersel. In ~/.bashrc: eval "$(tersel completions bash)"
 _tersel() {
   local word=\${COMP_WORDS[COMP_CWORD]} previous=\${COMP_WORDS[COMP_CWORD - 1]} name='' offers='' files='' one
@@ -26,7 +27,7 @@ _tersel() {
   done
   case $name in
 ${commands.map((command) => branch(command.names.join('|'), command.options, command.operands)).join('\n')}
-${branch('*', options, names)}
+${branch('*', options, offered)}
   esac
   COMPREPLY=()
   while IFS= read -r one; do COMPREPLY+=("$one"); done < <(

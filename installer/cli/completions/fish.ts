@@ -15,7 +15,7 @@ function optionRule({ long, short, about, value }: Option): string {
 export function fishScript({ options, commands }: Grammar): string {
   const under = (condition: string, rules: string[]): string[] =>
     rules.map((rule) => `complete -c tersel -n ${quote(condition)} ${rule}`);
-  const described = commands.map(({ names, about }) => `${offered(names)} -d ${quote(about)}`);
+  const described = commands.map(({ names: [name], about }) => `${offered([name])} -d ${quote(about)}`);
   const branches = commands.flatMap(({ names, options: own, operands }) =>
     under(`__tersel_in ${names.join(' ')}`, [offered(operands), ...own.map(optionRule)]),
   );

@@ -1,4 +1,4 @@
-import { GLOBAL_FLAGS, SELECTOR_FLAGS } from '../args.ts';
+import { GLOBAL_FLAGS } from '../args.ts';
 import type { Flag, Subcommand } from '../command.ts';
 
 /** What can be typed at a place: these words, or a file's name. */
@@ -13,8 +13,8 @@ export interface Option {
 }
 
 export interface Command {
-  /** The name, and then its aliases. */
-  names: string[];
+  /** The name, which is offered, and then its aliases, which are only recognised. */
+  names: [string, ...string[]];
   about: string;
   options: Option[];
   operands: Offer;
@@ -33,7 +33,7 @@ function offerFor(placeholder = '', choices?: readonly string[]): Offer {
   return choices ?? (PATH_LIKE.test(placeholder) ? 'files' : []);
 }
 
-function optionsOf(flags: Record<string, Flag>): Option[] {
+function optionsOf(flags?: Record<string, Flag>): Option[] {
   return Object.entries({ ...flags, ...GLOBAL_FLAGS }).map(([long, { short, about, value, choices }]) => ({
     long,
     short,
@@ -44,7 +44,7 @@ function optionsOf(flags: Record<string, Flag>): Option[] {
 
 export function grammarOf(subcommands: readonly Subcommand[]): Grammar {
   return {
-    options: optionsOf({ ...subcommands[0]?.flags, ...SELECTOR_FLAGS }),
+    options: optionsOf(subcommands[0]?.flags),
     commands: subcommands.map(({ name, aliases = [], about, flags, operands, choices }) => ({
       names: [name, ...aliases],
       about,

@@ -17,7 +17,7 @@ function specs(options: Option[]): string[] {
 }
 
 export function zshScript({ options, commands }: Grammar): string {
-  const described = commands.flatMap(({ names, about }) => names.map((name) => quote(`${name}:${about}`)));
+  const described = commands.map(({ names: [name], about }) => quote(`${name}:${about}`));
   const branches = commands.map(({ names, options: own, operands }) => {
     const words = ['_arguments', ...specs(own), quote(`*:operand:${action(operands)}`)];
     return `    ${names.join('|')})\n      ${words.join(' \\\n        ')} ;;`;

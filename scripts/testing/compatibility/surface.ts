@@ -24,7 +24,7 @@ function library(): string[] {
   ];
 }
 
-function flagLines(owner: string, flags: Record<string, Flag>): string[] {
+function flagLines(owner: string, flags: Record<string, Partial<Flag>>): string[] {
   return Object.entries(flags).flatMap(([name, { short, value }]) => [
     `flag ${owner} --${name}${value ? ' <value>' : ''}`,
     ...(short ? [`flag ${owner} -${short}`] : []),
@@ -36,10 +36,9 @@ export function namedSurface(): string[] {
     ...library(),
     ...CLIENTS.map(({ id }) => `client ${id}`),
     ...flagLines('*', { ...GLOBAL_FLAGS, ...SELECTOR_FLAGS }),
-    ...SUBCOMMANDS.flatMap(({ name, aliases = [], flags }) => [
-      ...[name, ...aliases].map((one) => `command ${one}`),
-      ...flagLines(name, flags),
-    ]),
+    ...SUBCOMMANDS.flatMap(({ name, aliases = [], flags }) =>
+      [name, ...aliases].flatMap((one) => [`command ${one}`, ...flagLines(one, flags)]),
+    ),
     ...Object.entries(SCHEMA).flatMap(([key, { choices = [] }]) => [
       `variable ${variableOf(key)} ${key}`,
       ...choices.map((word) => `choice ${key} ${word}`),

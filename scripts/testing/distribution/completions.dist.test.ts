@@ -24,7 +24,8 @@ const SHELLS = {
 
 describe.each(Object.entries(SHELLS))('%s', (shell, argvFor) => {
   test.each([
-    ['tersel ', SUBCOMMANDS.flatMap(({ name, aliases = [] }) => [name, ...aliases])],
+    ['tersel ', SUBCOMMANDS.map(({ name }) => name)],
+    ['tersel list --conv', ['--conversations']],
     ['tersel unin', ['uninstall']],
     ['tersel --dry', ['--dry-run']],
     ['tersel --only cop', ['copilot', 'copilot-cli']],
