@@ -6,7 +6,7 @@ import { sumOf } from '../figures.ts';
 
 /** An assumed size for the summary and the user's messages, which a compaction leaves. */
 const KEPT_TOKENS = 10_000;
-/** What agents read again after real compactions, and the requests that it took. docs/trim.md has the source. */
+/** What agents read again after real compactions, and the requests that it took. clients/shared/inventory/README.md has the source. */
 const REREAD_TOKENS = 21_700;
 const REREAD_REQUESTS = 4;
 /** The tokens that are saved would have been read from the cache, and new ones cost as much as this many. */
