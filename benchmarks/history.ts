@@ -1,4 +1,4 @@
-/** Packs every neutral transcript in a folder and prints the figures of docs/history.md. Needs a build. */
+/** Packs every neutral transcript in a folder and prints the figures of benchmarks/README.md. Needs a build. */
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';

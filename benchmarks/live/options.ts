@@ -28,7 +28,7 @@ export interface Options {
 export const USAGE = `Usage: BENCH_API_KEY=... tsx benchmarks/live/main.ts prompts|problems|repos|conversations --model ID --cap USD
   [--rules [NAME=]FILE]... [--repeats 3] [--only ID,ID] [--out FILE] [--client PATH]
   [--run-cap 2] [--max-turns 40] [--timeout 900]
-See docs/live-benchmarks.md.`;
+See benchmarks/README.md.`;
 
 const text = { type: 'string' } as const;
 const FLAGS = {

@@ -1,6 +1,6 @@
 /**
  * The ordinary conversation. Its counts and sizes are those of the middle 30% by cost of 288 public Claude Code
- * transcripts, scaled to their median of 45 requests. docs/benchmarks.md has them. Never adjust it to suit a lever.
+ * transcripts, scaled to their median of 45 requests. benchmarks/README.md has them. Never adjust it to suit a lever.
  */
 
 export type Action =
