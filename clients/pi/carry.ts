@@ -6,7 +6,7 @@ import type { Context, Draft, Entry, Pi, TurnEndEvent } from './api.ts';
 import { sender, show } from './session.ts';
 import { CARRIED, findCarry, pendingMark, storeCarry, storePendingMark, textOf } from './view.ts';
 
-export interface Carrier {
+interface Carrier {
   /** Returns whether the text was one of tersel's commands. A carry or an undo is made after `wait`, if Pi is idle. */
   command(context: Context, text: string, wait?: () => Promise<void>): Promise<boolean>;
   /** Reports the requests while Pi is idle, and carries if one is due. */

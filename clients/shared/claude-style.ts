@@ -26,7 +26,7 @@ export interface EventCodec {
   encode(effects: Effects, hook: Hook): object | undefined;
 }
 
-export interface ClaudeStyleClient {
+interface ClaudeStyleClient {
   id: string;
   capabilities: Capabilities;
   tools: ToolTable;
@@ -90,7 +90,7 @@ export function hookOutput({ payload }: Hook, fields: object): object {
 }
 
 /** Context for the model, and a line that is shown to the user alone. */
-export function encodeText(effects: Effects, hook: Hook): object | undefined {
+function encodeText(effects: Effects, hook: Hook): object | undefined {
   const additionalContext = effectText(effects, 'context');
   const systemMessage = effectText(effects, 'notice');
   const answer = additionalContext ? hookOutput(hook, { additionalContext }) : undefined;

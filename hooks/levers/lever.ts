@@ -104,6 +104,16 @@ export function costOf(event: string, text: string): LedgerRecord {
   return { event, charsBefore: 0, charsAfter: text.length, tokensBefore: 0, tokensAfter };
 }
 
+/** A record of one text that took another's place. */
+export function changeOf(event: string, before: string, after: string): LedgerRecord {
+  const tokens = { tokensBefore: estimateTokens(before), tokensAfter: estimateTokens(after) };
+  return { event, charsBefore: before.length, charsAfter: after.length, ...tokens };
+}
+
+export function creditSaving({ tokensBefore, tokensAfter }: LedgerEntry): Credit {
+  return { saved: tokensBefore - tokensAfter, historyTokens: tokensBefore - tokensAfter };
+}
+
 export function creditCost({ tokensBefore, tokensAfter }: LedgerEntry): Credit {
   return { spent: tokensAfter - tokensBefore, historyTokens: tokensBefore - tokensAfter };
 }

@@ -2,7 +2,7 @@ import { utimesSync } from 'node:fs';
 import { dollars } from '../billing/dollars.ts';
 import type { Conversation } from '../conversation/conversation.ts';
 import { dayOf } from '../history/text.ts';
-import { ifPresent, parseRecord, readBytes, statOf } from '../platform/files.ts';
+import { ifPresent, readStored, statOf } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
 import { DAY_MS } from '../platform/time.ts';
 import { loadSettings } from '../settings/load.ts';
@@ -36,9 +36,9 @@ export function reviewSoon(machine: Machine): void {
 
 /** Those in force. A damaged file pauses nothing, and the next review replaces it. */
 export function readPauses(machine: Machine, { autoPause }: Settings): Pause[] {
-  const stored = parseRecord<{ version: number; pauses: Pause[] }>(readBytes(pausesPath(machine))?.toString());
-  if (!autoPause || stored?.version !== 1 || !Array.isArray(stored.pauses)) return [];
-  return stored.pauses.filter((pause) => pause?.until > Date.now() && Object.hasOwn(SCHEMA, pause.setting));
+  const stored = readStored(pausesPath(machine));
+  if (!autoPause || stored.version !== 1 || !Array.isArray(stored.pauses)) return [];
+  return stored.pauses.filter((pause: Pause) => pause?.until > Date.now() && Object.hasOwn(SCHEMA, pause.setting));
 }
 
 /** The settings that the levers go by: the user's, with those of this client's paused levers turned off. */

@@ -4,7 +4,7 @@ import { hashText } from '../compress/hash.ts';
 import type { LedgerEntry } from '../ledger/entry.ts';
 import { ledgerPath } from '../ledger/ledger.ts';
 import { scanLedger } from '../ledger/scan.ts';
-import { ifPresent, parseRecord, readBytes, writeAtomic } from '../platform/files.ts';
+import { ifPresent, readStored, writeAtomic } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
 import type { Settings } from '../settings/schema.ts';
 import { type Circumstances, type ContextSavings, trackWorth } from './worth.ts';
@@ -45,8 +45,8 @@ function isSound(checkpoint: Checkpoint | undefined): boolean {
 
 /** Version 1 has only totals in tokens, so it gives none, and the ledger is added up again. */
 function readCheckpoints(path: string): Checkpoint[] {
-  const saved = parseRecord<{ version: number; checkpoints: Checkpoint[] }>(readBytes(path)?.toString());
-  return saved?.version === 2 && Array.isArray(saved.checkpoints) ? saved.checkpoints.filter(isSound) : [];
+  const saved = readStored(path);
+  return saved.version === 2 && Array.isArray(saved.checkpoints) ? saved.checkpoints.filter(isSound) : [];
 }
 
 /**

@@ -12,6 +12,7 @@ import { readJson } from '../../shared/install/inspect.ts';
 import {
   addToList,
   joinPlugins,
+  loggedPart,
   loggedSize,
   namedPart,
   pinnedParts,
@@ -116,7 +117,7 @@ function skillParts({ machine, root, files }: Setup, log: PrefixLog): Part[] {
   for (const [name, entry] of log.skills) {
     // A skill that was listed by name alone says nothing of its full size.
     if (entry === `- ${name}` && skills.has(name)) continue;
-    skills.set(name, { ...skills.get(name), ...namedPart('skill', name, estimateTokens(entry), 'transcript') });
+    skills.set(name, { ...skills.get(name), ...loggedPart('skill', name, entry) });
   }
   const overrides = settingValues(machine, 'skillOverrides');
   return [...skills.values()].map((part): Part => {
@@ -137,7 +138,7 @@ function skillParts({ machine, root, files }: Setup, log: PrefixLog): Part[] {
 
 function agentParts({ agents }: PrefixLog): Part[] {
   if (agents.size === 0) return pinnedParts('agent', AGENTS);
-  return [...agents].map(([name, line]) => namedPart('agent', name, estimateTokens(line), 'transcript'));
+  return [...agents].map(([name, line]) => loggedPart('agent', name, line));
 }
 
 /** The log has the client's own wording, of which the hooks send a shorter one. A cut saves only what is left of it. */

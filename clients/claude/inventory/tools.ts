@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { estimateTokens } from '../../../hooks/compress/tokens.ts';
 import { loadSettings, settingsPath } from '../../../hooks/settings/load.ts';
-import { asFields, asText } from '../../../hooks/values.ts';
-import { addToList, jsonTokens, namedPart, pinnedParts, switchOff, total } from '../../shared/inventory/parts.ts';
+import { asFields } from '../../../hooks/values.ts';
+import { addToList, loggedTool, namedPart, pinnedParts, switchOff, total } from '../../shared/inventory/parts.ts';
 import type { Part, Setup } from '../../shared/inventory/types.ts';
 import { AGENT, ALL_DEFERRABLE, DEFERRED_BY_CONSENT, TOOL_SEARCH } from '../deferrable.ts';
 import { settingValues } from '../home.ts';
@@ -88,7 +88,7 @@ function withCuts(setup: Setup, tools: Part[]): Part[] {
 /** Claude Code's own tools. `agentList` is the size of its list of agents. */
 export function toolParts(setup: Setup, log: PrefixLog, agentList: number): Part[] {
   const isBuiltIn = ({ name }: Part): boolean => !name.startsWith('mcp__');
-  const logged = log.tools.map((tool) => namedPart('tool', asText(tool.name), jsonTokens(tool), 'transcript'));
+  const logged = log.tools.map(loggedTool);
   if (!hasToolSearch(log)) return withCuts(setup, logged.filter(isBuiltIn));
   const listed = [...(logged.length > 0 ? logged : pinnedParts('tool', TOOLS)), ...log.deferred.map(nameOnly)];
   const others = listed.filter((part) => isBuiltIn(part) && !Object.hasOwn(ALL_DEFERRABLE, part.name));

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { hashText } from '../../../hooks/compress/hash.ts';
-import { ifPresent, parseRecord, readBytes, readStored, writePrivate } from '../../../hooks/platform/files.ts';
+import { ifPresent, parseRecord, readStored, writePrivate } from '../../../hooks/platform/files.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
 import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
 import { DAY_MS } from '../../../hooks/platform/time.ts';
@@ -117,14 +117,14 @@ function indexPath(machine: Machine, root: string): string {
 function loadIndex(path: string): Index {
   const tools = TOOLS.join();
   const stored = readStored(path);
-  const { lastCalls, read } = stored?.version === 1 && stored.tools === tools ? stored : asFields(undefined);
+  const { lastCalls, read } = stored.version === 1 && stored.tools === tools ? stored : asFields(undefined);
   return { tools, lastCalls: { ...asFields(lastCalls) }, read: asFields(read) };
 }
 
 /** Brings the index up to date with the transcripts under `root`. `undefined` if the time ran out first. */
 function readNewRows(index: Index, machine: Machine, root: string, maxMs: number): string[] | undefined {
   // A skill that the user types leaves no call, but the client counts it.
-  const { skillUsage } = asFields(parseRecord(readBytes(stateFile(machine))?.toString()));
+  const { skillUsage } = readStored(stateFile(machine));
   for (const [name, usage] of Object.entries(asFields(skillUsage)))
     noteUse(index, `skill:${name}`, Number(asFields(usage).lastUsedAt) || 0);
   const now = Date.now();

@@ -4,7 +4,7 @@ import type { Model, Reply, Tokens } from '../api.ts';
 /** The small part of OpenCode 2's plugin APIs that tersel uses. */
 
 /** What tersel keeps with a message, which neither the screen nor the model is shown by OpenCode. */
-export interface Metadata {
+interface Metadata {
   /** Of a prompt: the text for the model that goes with it. */
   terselContext?: string;
   /** Of a compaction: it is a carry, whose text is `recent`. */
@@ -112,7 +112,7 @@ export interface Toast {
 }
 
 /** What the terminal plugin asks of the server plugin. */
-export interface Methods {
+interface Methods {
   /** A terminal shows this session, or with none the home screen. The answer is the text of the badge. */
   watch(input: { sessionID?: string }, options?: { location?: Location }): Promise<{ badge: string }>;
   leave(input: { sessionID: string }, options?: { location?: Location }): Promise<object>;

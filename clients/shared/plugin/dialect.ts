@@ -25,7 +25,7 @@ import type { PluginAnswer } from './protocol.ts';
 
 export type DecodedResult = ReportedCall & { envelope?: ResultEnvelope };
 
-export interface PluginClient {
+interface PluginClient {
   id: string;
   /** Where it differs from a plugin that can do everything. */
   capabilities?: Partial<Capabilities>;

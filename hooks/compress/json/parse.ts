@@ -3,13 +3,13 @@ import { type Cursor, giveUp, readLiteral, readString, skipSpace, take } from '.
 /** JSON as it was written, so that big integers, `1.10`, escapes, key order and duplicate keys survive. */
 export type JsonNode = JsonScalar | JsonArray | JsonObject;
 
-export interface JsonScalar {
+interface JsonScalar {
   kind: 'scalar';
   /** The source text, with its quotes if it is a string. */
   text: string;
 }
 
-export interface JsonArray {
+interface JsonArray {
   kind: 'array';
   items: JsonNode[];
 }
@@ -23,7 +23,7 @@ export interface JsonObject {
 export type JsonEntry = [key: string, value: JsonNode];
 
 /** Reads a container in some other notation, or returns undefined to have it read as JSON. */
-export type Extension = (cursor: Cursor, depth: number) => JsonNode | undefined;
+type Extension = (cursor: Cursor, depth: number) => JsonNode | undefined;
 
 /** Deeper documents are declined, which bounds the stack of everything that walks a tree. */
 export const MAX_DEPTH = 200;

@@ -1,7 +1,6 @@
-import { estimateTokens } from '../../compress/tokens.ts';
 import { replaceWording } from '../../conversation/wording.ts';
 import type { ClientText } from '../../history/model.ts';
-import type { Decision, Setup } from '../lever.ts';
+import { changeOf, type Decision, type Setup } from '../lever.ts';
 
 /** Replaces wordings of the client's own with shorter ones, before they are first cached. */
 
@@ -11,14 +10,11 @@ export function shorten({ kind, text }: ClientText, setup: Setup, counted: strin
   const wordings = capabilities.shortTexts.filter((one) => one.kind === kind && !recentlyUsed.includes(one.use ?? ''));
   const short = wordings.reduce(replaceWording, text);
   if (short === text) return {};
-  const tokensBefore = estimateTokens(text);
-  const tokensAfter = estimateTokens(short);
-  const decision: Decision<string[]> = {
-    effects: [{ type: 'replace-text', text: short }],
-    records: [{ event: kind, charsBefore: text.length, charsAfter: short.length, tokensBefore, tokensAfter }],
-  };
-  if (kind === 'notice') return { ...decision, change: { historyTokens: tokensAfter - tokensBefore } };
+  const record = changeOf(kind, text, short);
+  const growth = record.tokensAfter - record.tokensBefore;
+  const decision: Decision<string[]> = { effects: [{ type: 'replace-text', text: short }], records: [record] };
+  if (kind === 'notice') return { ...decision, change: { historyTokens: growth } };
   const [title = ''] = text.split('\n', 1);
   if (counted.includes(title)) return decision;
-  return { ...decision, state: [...counted, title], change: { prefixTokens: tokensAfter - tokensBefore } };
+  return { ...decision, state: [...counted, title], change: { prefixTokens: growth } };
 }

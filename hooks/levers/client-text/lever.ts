@@ -6,7 +6,7 @@ import { modeOf } from '../../conversation/state.ts';
 import { attempt } from '../../platform/error-log.ts';
 import { readStored, writePrivate } from '../../platform/files.ts';
 import { enact, setupOf } from '../apply.ts';
-import type { Lever, Setup } from '../lever.ts';
+import { creditSaving, type Lever, type Setup } from '../lever.ts';
 import { shorten } from './decide.ts';
 
 /**
@@ -57,10 +57,7 @@ function leverFor(kind: ClientTextEvent['kind'], setting: 'shortListings' | 'sho
     id,
     title: `shorter ${id}`,
     events: [kind],
-    credit: ({ tokensBefore, tokensAfter }) => ({
-      saved: tokensBefore - tokensAfter,
-      historyTokens: tokensBefore - tokensAfter,
-    }),
+    credit: creditSaving,
     isAvailable,
     decide: (counted, event, setup) =>
       event.type === 'client-text' && event.kind === kind ? shorten(event, setup, counted) : {},

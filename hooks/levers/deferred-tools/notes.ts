@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { hashText } from '../../compress/hash.ts';
-import { estimateTokens } from '../../compress/tokens.ts';
 import { conversationFolder, type LiveConversation } from '../../conversation/conversation.ts';
 import type { Effects } from '../../conversation/effects.ts';
 import type { ToolNoteEvent } from '../../conversation/events.ts';
@@ -8,6 +7,7 @@ import { recordInLedger } from '../../ledger/ledger.ts';
 import { readStored, writePrivate } from '../../platform/files.ts';
 import { ownPath, projectRoot } from '../../platform/machine.ts';
 import { asText } from '../../values.ts';
+import { changeOf } from '../lever.ts';
 
 /** Keeps a text that is of no use without a deferred tool, until that tool is loaded. That may be after a resume. */
 export function onToolNote(conversation: LiveConversation, { tool, text }: ToolNoteEvent): Effects {
@@ -17,25 +17,17 @@ export function onToolNote(conversation: LiveConversation, { tool, text }: ToolN
   // A fork has a new id and no state, so it gets the project's latest note.
   const projectFile = ownPath(machine, 'state', 'tool-calls', `${name}-${hashText(projectRoot(machine))}.json`);
   const own = readStored(ownFile);
-  const count = (before: string, after: string): void =>
-    recordInLedger(conversation, {
-      event: 'trimmed',
-      charsBefore: before.length,
-      charsAfter: after.length,
-      tokensBefore: estimateTokens(before),
-      tokensAfter: estimateTokens(after),
-    });
 
   if (text) {
     // A loaded tool can outlast a compaction, and then no load would bring its note back.
     if (own.wasSent) return [];
     for (const path of [ownFile, projectFile]) writePrivate(path, JSON.stringify({ version: 1, text }));
-    count(text, '');
+    recordInLedger(conversation, changeOf('trimmed', text, ''));
     return [{ type: 'defer-tools', tools: [tool] }];
   }
   const note = asText(own.text) || asText(readStored(projectFile).text);
   if (!note) return [];
   if (!conversation.agent) writePrivate(ownFile, JSON.stringify({ version: 1, text: note, wasSent: true }));
-  count('', note);
+  recordInLedger(conversation, changeOf('trimmed', '', note));
   return [{ type: 'context', text: note }];
 }

@@ -4,7 +4,7 @@ import { type Conversation, conversationFolder } from '../../conversation/conver
 import { parseRecord, readBytes, writePrivate } from '../../platform/files.ts';
 
 /** The latest replacement of a conversation, for `/tersel last`. */
-export interface LastReplacement extends Pick<Replaced, 'tokensBefore' | 'tokensAfter' | 'savedAt'> {
+interface LastReplacement extends Pick<Replaced, 'tokensBefore' | 'tokensAfter' | 'savedAt'> {
   version: 1;
   label: string;
   /** Both are absent where the user lets no output reach the disk. */

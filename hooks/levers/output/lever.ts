@@ -1,15 +1,12 @@
 import type { Seen } from '../../compress/types.ts';
-import { creditCost, type Lever } from '../lever.ts';
+import { creditCost, creditSaving, type Lever } from '../lever.ts';
 import { decide, isAvailable } from './decide.ts';
 
 export const output: Lever<Seen[]> = {
   id: 'output',
   title: 'shrinking tool output',
   events: ['replace'],
-  credit: ({ tokensBefore, tokensAfter }) => ({
-    saved: tokensBefore - tokensAfter,
-    historyTokens: tokensBefore - tokensAfter,
-  }),
+  credit: creditSaving,
   pause: { setting: 'compress.enabled', use: 'replace', leastUses: 50 },
   isAvailable,
   decide,

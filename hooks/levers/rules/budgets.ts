@@ -3,7 +3,7 @@ import type { DefaultLimit } from '../../conversation/effects.ts';
 import type { SettingKey, Settings } from '../../settings/schema.ts';
 
 /** A tool call that has not run yet, in no client's dialect. */
-export interface PendingCall {
+interface PendingCall {
   kind: ToolKind;
   path?: string;
   /** The limit that the model gave, whatever its value. */

@@ -23,7 +23,7 @@ export interface Situation {
   forgetful: boolean;
 }
 
-export type Occasion =
+type Occasion =
   /** `loaded` is the text that a client with standing rules has just read. */
   | { type: 'new' | 'compacted'; loaded: string }
   /** `found` is what the history shows, for a conversation that tersel has no state for. */
@@ -93,7 +93,7 @@ export function brief(known: Knowledge, occasion: Occasion, situation: Situation
   }
 }
 
-export interface StyleOptions {
+interface StyleOptions {
   /** The user chose an output style in the client, to which the prose rules yield. */
   outputStyle?: boolean;
   /** The client cannot enforce the budgets, so the rules state them. */

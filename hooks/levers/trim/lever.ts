@@ -9,7 +9,7 @@ import { parseObject } from '../../platform/jsonc/parse.ts';
 import { ownPath } from '../../platform/machine.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { asCount, asRows, asText, valueAt } from '../../values.ts';
-import type { Lever } from '../lever.ts';
+import { creditSaving, type Lever } from '../lever.ts';
 
 /** What the user has agreed to in `tersel trim`. No hook sees the text that was not sent, so the install record has its size. */
 
@@ -53,9 +53,6 @@ export const trim: Lever = {
   id: 'trim',
   title: 'what trim left out',
   events: ['trimmed'],
-  credit: ({ tokensBefore, tokensAfter }) => ({
-    saved: tokensBefore - tokensAfter,
-    historyTokens: tokensBefore - tokensAfter,
-  }),
+  credit: creditSaving,
   on: { 'choose-search-model': chooseSearchModel },
 };
