@@ -118,7 +118,7 @@ describe.runIf(PYTHON)('the shim', () => {
     expect(opening).toMatch(/carried history of pack[\s\S]*Fix the cart[\s\S]*It is fixed/);
     expect(later).toBe(REMINDER);
     const [, first] = play([['/carry', { args: id }], turnWith({ session_id: 'third' })]);
-    expect(first).toContain(`map of pack ${id}`);
+    expect(first).toMatch(/another conversation[\s\S]*§0 user\nFix the cart/);
   });
 
   test('keeps a carry from a single query and from a program, and says when a conversation takes it', () => {
@@ -148,6 +148,20 @@ describe.runIf(PYTHON)('the shim', () => {
     expect(refusal).toContain('cannot carry');
     expect(own).toMatch(/last conversation here.* map \w+\]/);
     expect(own).not.toContain('It is fixed');
+  });
+
+  test("searches past work and shows a conversation's map, but not in a chat service", () => {
+    const { box, play, run } = open();
+    saveConversation(box);
+    const steps = ['search --all cart', 'map s', 'range s 1'].map((args) => ['/tersel', { args }]);
+    expect(play(steps)).toEqual([
+      expect.stringContaining('s #0 user: Fix the cart'),
+      expect.stringContaining('Last request:\n#0 Fix the cart'),
+      '#1 assistant\nIt is fixed.',
+    ]);
+    const { stdout } = run([...steps, ['/carry', { args: 's' }]], { _HERMES_GATEWAY: '1' });
+    expect(stdout).toContain('no other conversations here');
+    expect(stdout).not.toMatch(/Fix the cart|It is fixed/);
   });
 
   test('sends the text of a prompt command to the model', () => {

@@ -10,9 +10,6 @@ HOOK_COMMAND = []
 COMMANDS = {}
 PROMPTS = {}
 
-# A command's handler is not told its session, so it acts on the one that had the last turn.
-NO_SESSION = "pending-%d" % os.getpid()
-
 
 class Session:
     """What the plugin has seen of one conversation in this process."""
@@ -48,7 +45,9 @@ class Plugin:
         self.ctx = ctx
         self.has_sections = hasattr(ctx, "register_system_prompt_section")
         self.sessions = {}
+        # A command's handler is not told its session, so it acts on the one that had the last turn.
         self.current = None
+        self.resets = 0
         # What the user asked for before the conversation's first turn, when it had no id yet.
         self.chosen_mode = None
         self.queued_carries = []
@@ -115,12 +114,13 @@ class Plugin:
             self.sessions.pop(session_id, None)
 
     def on_reset(self, **_):
+        self.resets += 1
         self.current = None
 
     def command(self, name):
         def handle(args=""):
             text = "/%s %s" % (name, args)
-            answer = self.ask(self.current or NO_SESSION, "command", text=text)
+            answer = self.ask(self.current or "pending-%d-%d" % (os.getpid(), self.resets), "command", text=text)
             if not self.current:
                 self.chosen_mode = answer.get("mode")
                 if name == "carry":

@@ -7,7 +7,7 @@ import { type Entry, numbered, type Transcript } from '../history/model.ts';
 import { openPack, type Pack } from '../history/pack/read-pack.ts';
 import type { PackHeader } from '../history/pack/write-pack.ts';
 import type { Query } from '../history/search/match.ts';
-import { type Hit, searchLines } from '../history/search/search.ts';
+import { type Hit, searchEntries, searchLines } from '../history/search/search.ts';
 import { type Machine, projectRoot } from '../platform/machine.ts';
 
 /** A conversation's records, whether they come from a pack or from a client's transcript. */
@@ -42,21 +42,17 @@ export function historyOf(
 ): History {
   const entries = [...transcript.records];
   const { client, id: conversation, time, cwd = machine.cwd } = transcript;
-  const entryAt = (index: number): Entry => entries[index] as Entry;
-  function* lines(): Generator<[number, string]> {
-    for (const [index, entry] of entries.entries()) yield [index, JSON.stringify({ ...entry, media: undefined })];
-  }
   return {
     id,
     file,
     header: { client, conversation, project: projectRoot({ ...machine, cwd }), time, trimmed: 0 },
     count: entries.length,
     damage: [],
-    entryAt,
+    entryAt: (index) => entries[index] as Entry,
     *records(first = 0, last = entries.length) {
       yield* [...numbered(entries)].slice(first, last + 1);
     },
-    search: (query, limit) => searchLines(lines(), entryAt, query, limit),
+    search: (query, limit) => searchEntries(entries, query, limit),
   };
 }
 

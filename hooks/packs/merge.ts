@@ -9,7 +9,7 @@ import { type PackOptions, type Saved, savePack } from './save.ts';
 function headerOf(machine: Machine, pack: StoredPack): PackHeader {
   if (!pack.header || pack.damage.length > 0) throw new Error(`nothing was merged: ${damageReport(pack)}`);
   if (pack.file !== packPath(machine, pack.id))
-    throw new Error(`${pack.file} is archived or not in the pack folder. Merge packs that "tersel list" shows.`);
+    throw new Error(`${pack.file} is archived or not in the pack folder. Merge packs that "tersel packs" shows.`);
   return pack.header;
 }
 
@@ -32,7 +32,7 @@ export function mergePacks(machine: Machine, packs: StoredPack[], progress?: Pac
 
 /** The joined pack goes last, so an undo that is cut short can be run again. */
 export function undoMerge(machine: Machine, { id, sources }: PackHeader): void {
-  if (sources.length === 0) throw new Error(`pack ${id} was not made by a merge. See: tersel list`);
+  if (sources.length === 0) throw new Error(`pack ${id} was not made by a merge. See: tersel packs`);
   if (!existsSync(packPath(machine, id))) throw new Error(`pack ${id} was merged again. Undo that merge first.`);
   const moves = sources.map((one) => [packPath(machine, one, 'archive'), packPath(machine, one)] as const);
   const lost = moves.find((paths) => !paths.some(existsSync));

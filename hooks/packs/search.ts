@@ -6,7 +6,7 @@ import { clip, dayOf } from '../history/text.ts';
 import { wordsOf } from '../history/user-text.ts';
 import { errorText } from '../platform/files.ts';
 import type { Machine } from '../platform/machine.ts';
-import type { Listed } from './folder.ts';
+import { isForgotten, type Listed } from './folder.ts';
 import { damageReport, type History, loadPack } from './load.ts';
 import { expireIndex, type Indexed, readIndex, writeIndex } from './search-index.ts';
 
@@ -117,7 +117,9 @@ export function searchSources(
   const query = parseQuery(typed);
   const problems = new Set<string>();
   expireIndex(machine);
-  const candidates = survey(machine, sources, query, problems, progress);
+  // A neutral file has only its name for an id, so the mark may be another conversation's.
+  const allowed = sources.filter((one) => one.client === 'neutral' || !isForgotten({ machine, ...one }));
+  const candidates = survey(machine, allowed, query, problems, progress);
   const rarity = query.terms.map((_, at) => {
     const holders = candidates.reduce((count, { terms }) => count + countLots(terms[at] ?? 0), 0);
     return rarityOf(holders, LOTS * candidates.length);

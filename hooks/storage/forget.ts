@@ -1,6 +1,13 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { describePack, forgottenMark, isOfSameConversation, listPacks, packPath } from '../packs/folder.ts';
+import {
+  describePack,
+  forgottenMark,
+  isOfSameConversation,
+  type Listed,
+  listPacks,
+  packPath,
+} from '../packs/folder.ts';
 import { pathsIn, readStored, writePrivate } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
 import { listSpilled, packOfHistoryFile } from './folders.ts';
@@ -44,19 +51,24 @@ function removePack(machine: Machine, file: string): string[] {
   return [...others, ...needing.map((folder) => basename(folder))];
 }
 
-/** Removes every pack of a conversation, and keeps it from being packed or searched again. */
-export function forgetConversation(machine: Machine, client: string, id: string): string[] {
-  // The mark comes first, so that a conversation which ends meanwhile is not packed again.
+/** The mark comes first, so that a conversation which ends meanwhile is not packed again. */
+function forgetAmong(machine: Machine, packs: Listed[], client: string, id: string): string[] {
   writePrivate(forgottenMark({ machine, client, id }), '');
-  const packs = [...listPacks(machine), ...listPacks(machine, 'undone')];
   const own = packs.filter(({ header }) => header && isOfSameConversation(header, { client, conversation: id }));
   return own.flatMap(({ file }) => removePack(machine, file));
 }
 
-/** The pack of an abandoned branch goes alone. Any other takes its conversation with it. */
+/** Removes every pack of a conversation, and keeps it from being packed or searched again. */
+export function forgetConversation(machine: Machine, client: string, id: string): string[] {
+  return forgetAmong(machine, [...listPacks(machine), ...listPacks(machine, 'undone')], client, id);
+}
+
+/** The pack of an abandoned branch goes alone. Any other takes those with it, and marks its conversation. */
 export function forgetPack(machine: Machine, file: string): string[] {
   const header = describePack(file)?.header;
   const isCurrent = header !== undefined && file !== packPath(machine, header.id, 'undone');
-  const others = isCurrent ? forgetConversation(machine, header.client, header.conversation) : [];
-  return [...others, ...removePack(machine, file)];
+  const undone = isCurrent
+    ? forgetAmong(machine, listPacks(machine, 'undone'), header.client, header.conversation)
+    : [];
+  return [...undone, ...removePack(machine, file)];
 }

@@ -2,8 +2,6 @@ import { GLOBAL_FLAGS } from './args.ts';
 import type { Flag, Group, Subcommand } from './command.ts';
 import { columns } from './terminal.ts';
 
-export const THREE_LISTS = 'See also "tersel clients" for the AI clients, and "tersel originals" for saved outputs.';
-
 export function flagRows(flags: Record<string, Flag>): [spelling: string, about: string][] {
   return Object.entries(flags).map(([name, { short, value, about }]) => {
     const shortForm = short ? `-${short}, ` : '';

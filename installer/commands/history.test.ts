@@ -61,10 +61,10 @@ test('bad input is named, with what to do', () => {
   writeFileSync(file, readFileSync(file).subarray(0, -3));
   for (const [args, status, message] of [
     [['pack'], 2, 'give a conversation'],
-    [['pack', 'last'], 1, 'tersel list --conversations'],
+    [['pack', 'last'], 1, 'tersel packs --conversations'],
     [['pack', write('notes.txt', 'hello')], 1, 'notes.txt has no line that is a message (what starts on line 1'],
     [['pack', write('torn.jsonl', '{"role":"user","text":"a"}\n{"ro')], 0, 'torn.jsonl: left out line 2'],
-    [['map', 'nothing'], 1, 'no pack "nothing"'],
+    [['map', 'nothing'], 1, 'no conversation or file matches "nothing"'],
     [['range', id, '9'], 1, 'Choose from 0-2'],
     [['unpack', id], 1, `${file} is damaged in records 0-2`],
   ])

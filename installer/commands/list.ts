@@ -7,7 +7,6 @@ import { expireIndex } from '../../hooks/packs/search-index.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import { forgetConversation, forgetPack } from '../../hooks/storage/forget.ts';
 import { type Invocation, operand, type Subcommand } from '../cli/command.ts';
-import { THREE_LISTS } from '../cli/help.ts';
 import { columns, grouped, warn, withTilde } from '../cli/terminal.ts';
 
 function listConversations({ machine, terminal }: Invocation): number {
@@ -32,7 +31,7 @@ export const list: Subcommand = {
   aliases: ['list'],
   about: 'List the packs, which are stored conversations',
   flags: { conversations: { about: "List the clients' conversations, which can be packed" } },
-  example: 'tersel list --conversations',
+  example: 'tersel packs --conversations',
   run: (invocation) => {
     const { machine, terminal, has, program } = invocation;
     if (has('conversations')) return listConversations(invocation);
@@ -43,7 +42,7 @@ export const list: Subcommand = {
       () =>
         packs.length > 0
           ? columns([head, ...packs.map((one) => rowOf(one, machine.home))])
-          : [`There are no packs. To make one, run: ${program} pack last`, '', THREE_LISTS],
+          : [`There are no packs. To make one, run: ${program} pack last`],
     );
     return 0;
   },

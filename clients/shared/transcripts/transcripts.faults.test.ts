@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { digestOf } from '../../../hooks/history/digest/digest.ts';
 import { renderMap } from '../../../hooks/history/digest/map.ts';
 import { numbered } from '../../../hooks/history/model.ts';
-import { search } from '../../../hooks/history/search/search.ts';
+import { parseQuery } from '../../../hooks/history/search/match.ts';
+import { searchEntries } from '../../../hooks/history/search/search.ts';
 import { inFull } from '../../../hooks/history/text.ts';
 import { mutated, pump, RUNS, unlessRefused } from '../../../scripts/testing/faults/fuzz.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
@@ -23,7 +24,15 @@ function reader() {
     unlessRefused(/has no line that is a message|is empty/, () => {
       const records = [...numbered(openTranscript(box.machine, box.write('chat.jsonl', text)).records)];
       const map = renderMap({ id: 'p', project: '', trimmed: 0 }, digestOf(records));
-      return [map, search(records, 'error a', 3), records.map(inFull)];
+      return [
+        map,
+        searchEntries(
+          records.map(([, entry]) => entry),
+          parseQuery('error a'),
+          3,
+        ),
+        records.map(inFull),
+      ];
     });
 }
 

@@ -6,7 +6,8 @@ import { expect, test } from 'vitest';
 import { digestOf } from '../../../hooks/history/digest/digest.ts';
 import { numbered } from '../../../hooks/history/model.ts';
 import { usageOf } from '../../../hooks/history/pack/write-pack.ts';
-import { search } from '../../../hooks/history/search/search.ts';
+import { parseQuery } from '../../../hooks/history/search/match.ts';
+import { searchEntries } from '../../../hooks/history/search/search.ts';
 import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { findTranscripts, lastTranscript, resolveTranscript } from './find.ts';
 import { openTranscript } from './open.ts';
@@ -83,7 +84,7 @@ test.each(SAMPLES)('%s: values of the wrong type never crash the reader, the dig
       const broken = rows.map((row) => JSON.parse(row, (key, old) => (key && ++seen % every === 0 ? value : old)));
       const { records } = open(jsonl(...rows.map((row) => JSON.parse(row)), ...broken), box);
       expect(digestOf(numbered(records)).count).toBe(records.length);
-      expect(search(numbered(records), 'no-such-word-zq', 1).length).toBeLessThan(2);
+      expect(searchEntries(records, parseQuery('no-such-word-zq'), 1).length).toBeLessThan(2);
     }),
     { seed: 1, numRuns: 25 },
   );
@@ -150,7 +151,13 @@ test("discovery honours each client's variable, and prefers this project", () =>
     box.env[variable] = join(box.home, client);
     utimesSync(box.write(join(client, path), fixture(client)), 100 - at, 100 - at);
   }
-  expect(findTranscripts(box.machine).map(({ id }) => id)).toEqual(['id1', 'id2', 'id3', 'id4', 'id5']);
+  expect(findTranscripts(box.machine).map(({ id }) => id)).toEqual([
+    'id1',
+    'id2',
+    '7a8526ce-33ff-4682-a3f1-c952066cd9ef',
+    'id4',
+    'id5',
+  ]);
   expect(lastTranscript(box.machine)).toBeUndefined();
   expect(['last', 'longest', 'id2'].map((name) => resolveTranscript(box.machine, name).client)).toEqual([
     'claude',

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { findAlike, jobOf } from '../digest/alike.ts';
 import { numbered } from '../model.ts';
-import { search } from './search.ts';
+import { parseQuery } from './match.ts';
+import { searchEntries } from './search.ts';
 
 const RECORDS = [
   { role: 'user', text: 'the user name and the user id, user user' },
@@ -11,7 +12,7 @@ const RECORDS = [
   { role: 'tool', tool: 'sh', output: 'port 80801 in the catalog' },
   { role: 'tool', tool: 'sh', output: `${'filler '.repeat(50)}port 8080 => {}`, used: ['unsaid'] },
 ];
-const found = (query) => search(numbered(RECORDS), query, 5).map(({ index }) => index);
+const found = (query) => searchEntries(RECORDS, parseQuery(query), 5).map(({ index }) => index);
 
 test.each([
   ['getUserName', [1, 0]],
@@ -32,11 +33,11 @@ test.each([
 test('field names and fields that nobody saw do not crowd out a real match', () => {
   const noise = Array(100).fill({ role: 'tool', output: 'x', used: ['output'] });
   const records = [{ role: 'user', text: `${'filler '.repeat(99)}\noutput` }, ...noise];
-  expect(search(numbered(records), 'output', 1)).toMatchObject([{ index: 0 }]);
+  expect(searchEntries(records, parseQuery('output'), 1)).toMatchObject([{ index: 0 }]);
 });
 
 test('the snippet shows the match, however deep it lies', () => {
-  expect(search(numbered(RECORDS), 'getUserName', 1)[0].snippet).toMatch(/^….*function getUserName/);
+  expect(searchEntries(RECORDS, parseQuery('getUserName'), 1)[0].snippet).toMatch(/^….*function getUserName/);
 });
 
 test('a shared template does not make two jobs alike, and other wording does not part them', () => {

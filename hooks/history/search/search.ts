@@ -95,3 +95,11 @@ export function searchLines(
   }
   return hits;
 }
+
+/** For records that are not in a pack. */
+export function searchEntries(entries: readonly Entry[], query: Query, limit: number): Hit[] {
+  function* lines(): Generator<[number, string]> {
+    for (const [index, entry] of entries.entries()) yield [index, JSON.stringify({ ...entry, media: undefined })];
+  }
+  return searchLines(lines(), (index) => entries[index] as Entry, query, limit);
+}
