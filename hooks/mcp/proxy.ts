@@ -1,9 +1,10 @@
-import { type ChildProcessByStdio, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
-import type { Readable, Writable } from 'node:stream';
+import type { Writable } from 'node:stream';
 import { errorCode, errorText } from '../platform/files.ts';
 import { memberOf } from '../platform/jsonc/edit.ts';
 import { type Node, parseJsonc } from '../platform/jsonc/parse.ts';
+import { planLaunch } from '../platform/launch.ts';
 import type { Machine } from '../platform/machine.ts';
 import { asFields, asText } from '../values.ts';
 import { parseLine, splitLines } from './lines.ts';
@@ -64,17 +65,10 @@ function send(stream: Writable, bytes: Buffer): Promise<boolean> {
   return new Promise((done) => stream.write(bytes, (error) => done(!error)));
 }
 
-function start(machine: Machine, argv: string[]): ChildProcessByStdio<Writable, Readable, null> {
-  // On Windows `npx` and its like are batch files, which only the shell can start.
-  const shell = machine.platform === 'win32' && !/\.exe$/i.test(argv[0] ?? '');
-  const quote = (word: string): string => (/^[\w@./:\\=-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`);
-  const [program = '', ...args] = shell ? [argv.map(quote).join(' ')] : argv;
-  return spawn(program, args, { cwd: machine.cwd, env: machine.env, shell, stdio: ['pipe', 'pipe', 'inherit'] });
-}
-
 /** Stands between the client and a stdio server until that ends, and then ends in the same way. */
 export async function runProxy(machine: Machine, argv: string[]): Promise<number> {
-  const server = start(machine, argv);
+  const { program, args, options } = planLaunch(machine, argv);
+  const server = spawn(program, args, { ...options, stdio: ['pipe', 'pipe', 'inherit'] });
   const ended = new Promise<number | NodeJS.Signals>((done) => {
     server.on('exit', (status, signal) => done(signal ?? status ?? 1));
     server.on('error', (error) => {

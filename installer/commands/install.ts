@@ -1,4 +1,5 @@
 import { CLIENTS } from '../../clients/registry.ts';
+import { pathFolders } from '../../hooks/platform/launch.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
 import { installedCommand } from '../cli/own-command.ts';
@@ -10,7 +11,7 @@ import { prepareClients } from '../install/jobs/prepare.ts';
 import { type Job, type JobResult, runJobs } from '../install/jobs/run-jobs.ts';
 import { samePlace } from '../install/plan/plan.ts';
 import { targetOf } from '../install/plan/targets.ts';
-import { detect, pathFolders, placesLookedAt } from '../install/program/detect.ts';
+import { detect, placesLookedAt } from '../install/program/detect.ts';
 import { launcherFolder, PROGRAM_ID } from '../install/program/program.ts';
 import { PROJECT_FLAGS, writeProjectRules } from '../install/project/run.ts';
 import { loadRecord } from '../install/recognise/load.ts';

@@ -3,6 +3,7 @@ import { constants } from 'node:os';
 import { posixQuote } from '../../clients/shared/install/quote.ts';
 import type { ToolResult } from '../../hooks/compress/types.ts';
 import { errorCode, errorText } from '../../hooks/platform/files.ts';
+import { planLaunch } from '../../hooks/platform/launch.ts';
 import { defaultSpillFolder, saveOriginal, spillPath } from '../../hooks/storage/spill.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
@@ -20,8 +21,9 @@ interface Ended {
   output?: Buffer;
 }
 
-function runChild([program = '', ...args]: string[], capture: boolean): Promise<Ended> {
-  const child = spawn(program, args, { stdio: capture ? ['inherit', 'pipe', 'pipe'] : 'inherit' });
+function runChild({ machine, operands }: Invocation, capture: boolean): Promise<Ended> {
+  const { program, args, options } = planLaunch(machine, operands);
+  const child = spawn(program, args, { ...options, stdio: capture ? ['inherit', 'pipe', 'pipe'] : 'inherit' });
   for (const signal of FORWARDED) process.on(signal, () => child.kill(signal));
   let chunks: Buffer[] | undefined = capture ? [] : undefined;
   let size = 0;
@@ -39,7 +41,7 @@ function runChild([program = '', ...args]: string[], capture: boolean): Promise<
   return new Promise((done) => {
     child.on('error', (error) => {
       const missing = errorCode(error) === 'ENOENT';
-      warn(`${program}: ${missing ? 'command not found' : errorText(error)}`);
+      warn(`${operands[0]}: ${missing ? 'command not found' : errorText(error)}`);
       done({ status: missing ? 127 : 126 });
     });
     child.on('exit', () => {
@@ -79,7 +81,7 @@ async function present(
 async function run(invocation: Invocation): Promise<number> {
   const { operands, has } = invocation;
   if (operands.length === 0) throw new UsageError('name the command to run: tersel wrap -- npm test');
-  const { status, output } = await runChild(operands, has('store') || !(has('raw') || has('full')));
+  const { status, output } = await runChild(invocation, has('store') || !(has('raw') || has('full')));
   if (!output) return status;
   const shown = await present(invocation, output, status).catch((error) => {
     warn(`${errorText(error)} The output is unchanged.`);

@@ -4,6 +4,7 @@ import { jsonTokens } from '../../../clients/shared/inventory/parts.ts';
 import type { Launch } from '../../../clients/shared/inventory/types.ts';
 import { errorText, parseRecord } from '../../../hooks/platform/files.ts';
 import type { Row } from '../../../hooks/platform/json-lines.ts';
+import { planLaunch } from '../../../hooks/platform/launch.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { asFields, asRows } from '../../../hooks/values.ts';
 import { printable } from '../../../statusline/text.ts';
@@ -19,9 +20,13 @@ export const SERVER_FLAGS: Record<string, Flag> = {
 const TIMEOUT_MS = 20_000;
 const HELLO = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'tersel', version: VERSION } };
 
-function listTools({ env, home }: Machine, { argv: [program = '', ...args], env: own }: Launch): Promise<Row[]> {
+function listTools(machine: Machine, { argv, env }: Launch): Promise<Row[]> {
   // It runs in the home folder, so that a cloned repository has no say in what a command such as npx starts.
-  const server = spawn(program, args, { env: { ...env, ...own }, cwd: home, stdio: ['pipe', 'pipe', 'ignore'] });
+  const { program, args, options } = planLaunch(
+    { ...machine, env: { ...machine.env, ...env }, cwd: machine.home },
+    argv,
+  );
+  const server = spawn(program, args, { ...options, stdio: ['pipe', 'pipe', 'ignore'] });
   const send = (message: object): unknown => server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   const listed = new Promise<Row[]>((done, fail) => {
     const tools: Row[] = [];

@@ -1,12 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { CLIENTS } from '../../../clients/registry.ts';
-import { windowsQuote } from '../../../clients/shared/install/quote.ts';
 import type { Client, TestedRange } from '../../../clients/types.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { parseRecord } from '../../../hooks/platform/files.ts';
+import { planLaunch } from '../../../hooks/platform/launch.ts';
 import { findUp, type Machine } from '../../../hooks/platform/machine.ts';
 import { findProgram } from './detect.ts';
 import { isNewer } from './newer-version.ts';
@@ -55,12 +55,10 @@ function versionCall(machine: Machine, program: string) {
     ...Object.entries(machine.env).filter(([name]) => PASSED_ON.test(name)),
     ...SCRATCH_VARIABLES.map((name) => [name, scratch]),
   ]);
-  // Only the shell can start a batch file.
-  const shell = machine.platform === 'win32';
-  const command = shell ? `${windowsQuote(program)} --version` : program;
-  const options = { env, shell, cwd: scratch, detached: !shell, windowsHide: true };
+  const launch = planLaunch({ ...machine, env, cwd: scratch }, [program, '--version']);
+  const options = { ...launch.options, detached: machine.platform !== 'win32', windowsHide: true };
   const cleanUp = (): void => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
-  return { command, args: shell ? [] : ['--version'], options, cleanUp };
+  return { command: launch.program, args: launch.args, options, cleanUp };
 }
 
 /** Ends whatever the question started. */
@@ -94,7 +92,7 @@ function askVersionSync(machine: Machine, program: string): string {
   if (!answers.has(program)) {
     const { command, args, options, cleanUp } = versionCall(machine, program);
     const { pid, stdout } = spawnSync(command, args, { ...options, timeout: PLAN_TIMEOUT_MS, killSignal: 'SIGKILL' });
-    if (pid && !options.shell) endGroup(pid, machine);
+    if (pid && options.detached) endGroup(pid, machine);
     answers.set(program, String(stdout));
     cleanUp();
   }
@@ -104,9 +102,8 @@ function askVersionSync(machine: Machine, program: string): string {
 /** For a plan, which cannot await. Undefined if the client is not on the PATH, or does not say. */
 export function isClientAtLeast(id: string, machine: Machine, least: string): boolean | undefined {
   const client = CLIENTS.find((one) => one.id === id);
-  const found = client && findProgram(client, machine);
-  if (!found) return undefined;
-  const program = resolve(machine.cwd, found);
+  const program = client && findProgram(client, machine);
+  if (!program) return undefined;
   try {
     const text = readManifestVersion(program, client.versions ?? []) ?? askVersionSync(machine, program);
     const version = VERSION_NUMBER.exec(text)?.[0];
@@ -131,9 +128,8 @@ export async function findVersion(
   timeout: number,
 ): Promise<ClientVersion | undefined> {
   const { versions, homeRulesSince } = client;
-  const found = findProgram(client, machine);
-  if (!(versions || homeRulesSince) || !found) return undefined;
-  const program = resolve(machine.cwd, found);
+  const program = findProgram(client, machine);
+  if (!(versions || homeRulesSince) || !program) return undefined;
   try {
     const text = readManifestVersion(program, versions ?? []) ?? (await askVersion(machine, program, timeout));
     const version = VERSION_NUMBER.exec(text)?.[0];

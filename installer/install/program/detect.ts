@@ -1,31 +1,12 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { basename, delimiter, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import type { Client } from '../../../clients/types.ts';
 import { pathsIn } from '../../../hooks/platform/files.ts';
+import { findCommand } from '../../../hooks/platform/launch.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { withTilde } from '../../cli/terminal.ts';
 
 const EDITORS = ['.vscode', '.vscode-insiders', '.vscode-server', '.vscode-oss', '.cursor', '.windsurf'];
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-export function pathFolders({ env }: Machine): string[] {
-  return (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
-}
-
-function findCommand(machine: Machine, name: string): string | undefined {
-  const endings = machine.platform === 'win32' ? (machine.env.PATHEXT ?? '.EXE;.CMD;.BAT').split(';') : [''];
-  return pathFolders(machine)
-    .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
-    .find(isProgram);
-}
 
 function findExtension({ home }: Machine, prefix: string): string | undefined {
   const extensions = EDITORS.flatMap((editor) => pathsIn(join(home, editor, 'extensions')));

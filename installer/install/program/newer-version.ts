@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { errorCode, parseRecord, writePrivate } from '../../../hooks/platform/files.ts';
+import { planLaunch } from '../../../hooks/platform/launch.ts';
 import { type Machine, ownPath } from '../../../hooks/platform/machine.ts';
 import { DAY_MS } from '../../../hooks/platform/time.ts';
 import { loadSettings } from '../../../hooks/settings/load.ts';
@@ -37,12 +38,10 @@ export function offer(latest: string): string {
 }
 
 /** Goes through the npm command, which knows the user's registry, proxy and certificates. */
-export function askNpm({ env, home, platform }: Machine, timeout = ASKED_MS): string {
-  // On Windows npm is a batch file, which only the shell can start.
-  const shell = platform === 'win32';
-  const [program, args] = shell ? [`npm ${QUESTION.join(' ')}`, []] : ['npm', QUESTION];
+export function askNpm(machine: Machine, timeout = ASKED_MS): string {
   // npm runs in the home folder, so that a cloned repository's .npmrc has no say.
-  const run = spawnSync(program, args, { env, cwd: home, shell, timeout, killSignal: 'SIGKILL', encoding: 'utf8' });
+  const { program, args, options } = planLaunch({ ...machine, cwd: machine.home }, ['npm', ...QUESTION]);
+  const run = spawnSync(program, args, { ...options, timeout, killSignal: 'SIGKILL', encoding: 'utf8' });
   if (errorCode(run.error) === 'ENOENT') throw new Error('npm was not found. It comes with Node.js: install that.');
   const latest = run.stdout?.trim() ?? '';
   if (run.status === 0 && SEMVER.test(latest)) return latest;
