@@ -81,5 +81,7 @@ test('on Windows the command is a bare word and a path with forward slashes', ()
     'node',
     "C:/Users/Ann O'Neil/AppData/Local/tersel/data/program/hook-claude.js",
   ]);
-  expect(windowsLauncher(`${home}\\100%\\tersel.js`)).toBe(`@node "${home}\\100%%\\tersel.js" %*\r\n`);
+  const launcher = (entry) => windowsLauncher(`${home}\\bin`, entry);
+  expect(launcher(`${home}\\100%\\tersel.js`)).toBe('@node "%~dp0..\\100%%\\tersel.js" %*\r\n');
+  expect(launcher('D:\\data\\tersel.js')).toBe('@node "D:\\data\\tersel.js" %*\r\n');
 });

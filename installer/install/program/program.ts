@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, win32 } from 'node:path';
 import { jsonFile, ownFile } from '../../../clients/shared/install/artifacts.ts';
 import { posixQuote } from '../../../clients/shared/install/quote.ts';
 import { HANDLED_BY_PLUGIN, RESULT_HOOK } from '../../../clients/shared/runtime/resident-protocol.ts';
@@ -58,8 +58,10 @@ exec "$node" ${QUICK_START} --openssl-config=/dev/null "$script" "$@"
 `;
 }
 
-export function windowsLauncher(entry: string): string {
-  return `@node "${entry.replaceAll('%', '%%')}" %*\r\n`;
+/** cmd reads a batch file in the console's code page, which would garble the name of a home such as Zoë's. */
+export function windowsLauncher(folder: string, entry: string): string {
+  const way = win32.relative(folder, entry).replaceAll('%', '%%');
+  return `@node "${win32.isAbsolute(way) ? '' : '%~dp0'}${way}" %*\r\n`;
 }
 
 export const VERSION: string = version;
@@ -87,7 +89,8 @@ export function launchers(machine: Machine): OwnFile[] {
   const entry = join(folder, 'tersel.js');
   const path = join(launcherFolder(machine), 'tersel');
   const ifTaken = `it is not tersel's launcher. The program itself is: node "${entry}"`;
-  if (machine.platform === 'win32') return [{ ...ownFile(`${path}.cmd`, windowsLauncher(entry)), ifTaken }];
+  if (machine.platform === 'win32')
+    return [{ ...ownFile(`${path}.cmd`, windowsLauncher(launcherFolder(machine), entry)), ifTaken }];
   return [
     {
       ...ownFile(ownPath(machine, 'data', 'hook'), posixHookLauncher(process.execPath, folder)),
