@@ -89,6 +89,7 @@ export function makePlan(machine: Machine, record: InstallRecord, goal: Goal, fo
   const others = record.installations
     .filter((one) => !samePlace(one, goal))
     .flatMap((one) => one.entries.filter(({ path }) => !leadsOutside(machine, [one], path)));
+  const realPaths = others.map(({ path }) => realLocation(path));
   const { client, root, project = installation?.project, options } = goal;
   const { trimmed, edits } = planTrimmed(goal, installation);
   const artifacts = [...goal.artifacts, ...edits];
@@ -123,7 +124,7 @@ export function makePlan(machine: Machine, record: InstallRecord, goal: Goal, fo
     const real = realLocation(path);
     // Several clients can read one file, also through a symlink. It stays for as long as one of them is installed.
     const shared = others.filter(
-      (one) => !('keys' in one) && one.kind === first?.kind && realLocation(one.path) === real,
+      (one, index) => !('keys' in one) && one.kind === first?.kind && realPaths[index] === real,
     );
     if (wanted.length === 0 && shared.length > 0) continue;
     const backup = record.originals[path];
