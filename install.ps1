@@ -30,14 +30,22 @@ function Build-Clone([string] $Folder) {
   Join-Path $Folder 'dist/tersel.js'
 }
 
-# "npm pack" takes every kind of source, and builds one that comes from git.
+# "npm install" takes every kind of source, and builds one that comes from git. npm 12 wants leave to fetch from git or
+# a URL, and "root" gives it for the named source alone. "npm pack" would need it for all that this depends on too.
 function Expand-Package([string] $Source, [string] $Scratch) {
   New-Item -ItemType Directory -Path $Scratch | Out-Null
   Write-Notice "about to fetch `"$Source`" with npm into a temporary folder, and to build it if it is not built."
-  Invoke-Npm @('pack', '--loglevel=error', '--pack-destination', $Scratch, $Source) `
-    "npm could not fetch `"$Source`". Set TERSEL_SOURCE to another package source, or run this from a clone."
-  tar -xf (Get-ChildItem -LiteralPath $Scratch -Filter *.tgz).FullName -C $Scratch
-  $entry = Join-Path $Scratch 'package/dist/tersel.js'
+  $failure = "npm could not fetch `"$Source`". Set TERSEL_SOURCE to another package source, or run this from a clone."
+  # npm runs in the temporary folder, where a relative path would lead nowhere.
+  $path = $Source -replace '^file:'
+  if ($Source -notmatch '^tersel(@|$)|://' -and (Test-Path -LiteralPath $path)) { $Source = Convert-Path -LiteralPath $path }
+  Set-Content -LiteralPath (Join-Path $Scratch 'package.json') '{}'
+  Push-Location -LiteralPath $Scratch
+  try {
+    Invoke-Npm @('install', '--allow-git=root', '--allow-remote=root', '--install-links', '--no-audit', '--no-fund',
+      '--loglevel=error', $Source) $failure
+  } finally { Pop-Location }
+  $entry = Join-Path $Scratch 'node_modules/tersel/dist/tersel.js'
   if (-not (Test-Path -LiteralPath $entry)) { throw "`"$Source`" is not a built tersel package. Check TERSEL_SOURCE." }
   $env:TERSEL_SOURCE = $Source
   $entry

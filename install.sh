@@ -33,18 +33,23 @@ from_clone() {
   export TERSEL_SCRIPT="$1/install.sh"
 }
 
-# "npm pack" takes every kind of source, and builds one that comes from git.
+# "npm install" takes every kind of source, and builds one that comes from git. npm 12 wants leave to fetch from git or
+# a URL, and "root" gives it for the named source alone. "npm pack" would need it for all that this depends on too.
 from_package() {
   need_npm
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
   say "about to fetch \"$1\" with npm into a temporary folder, and to build it if it is not built."
-  npm pack --loglevel=error --pack-destination "$scratch" "$1" </dev/null >/dev/null ||
+  # npm runs in the temporary folder, where a relative path would lead nowhere.
+  source=$1
+  case $1 in tersel | tersel@*) ;; *) [ ! -e "./${1#file:}" ] || source=$PWD/${1#file:} ;; esac
+  echo '{}' >"$scratch/package.json"
+  (cd "$scratch" && npm install --allow-git=root --allow-remote=root --install-links --no-audit --no-fund \
+    --loglevel=error "$source") </dev/null >/dev/null ||
     fail "npm could not fetch \"$1\". Set TERSEL_SOURCE to another package source, or run this from a clone."
-  tar -xf "$scratch"/*.tgz -C "$scratch" 2>/dev/null || fail "the package from \"$1\" could not be unpacked. Are tar and gzip installed?"
-  entry=$scratch/package/dist/tersel.js
+  entry=$scratch/node_modules/tersel/dist/tersel.js
   [ -f "$entry" ] || fail "\"$1\" is not a built tersel package. Check TERSEL_SOURCE."
-  export TERSEL_SOURCE="$1"
+  export TERSEL_SOURCE="$source"
 }
 
 # All the work is in functions, so that a download which breaks off runs nothing.

@@ -1,4 +1,4 @@
-import { delimiter, dirname, join, sep } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, sep } from 'node:path';
 import { posixQuote, windowsQuote } from '../../clients/shared/install/quote.ts';
 import { type Machine, ownPath } from '../../hooks/platform/machine.ts';
 import { programCommand } from '../../hooks/platform/program.ts';
@@ -23,10 +23,16 @@ export function installedCommand(machine: Machine): string {
   return command.startsWith('node ') ? `node ${quote(machine, entry)}` : command;
 }
 
+function npxCommand(machine: Machine, source: string): string {
+  // npm 12 wants leave to fetch from git or a URL.
+  const leave = /^tersel(?:@|$)/.test(source) || isAbsolute(source) ? '' : '--allow-git=root --allow-remote=root ';
+  return `npx ${leave}--package ${quote(machine, source)} tersel`;
+}
+
 /** The install scripts say in these variables how they can be run again: from a clone, or from a package source. */
 function scriptCommand(machine: Machine): string | undefined {
   const { TERSEL_SCRIPT: script, TERSEL_SOURCE: source } = machine.env;
-  if (!script) return source ? `npx --package ${quote(machine, source)} tersel` : undefined;
+  if (!script) return source ? npxCommand(machine, source) : undefined;
   const folder = dirname(script);
   const isHere = realLocation(folder) === realLocation(machine.cwd);
   const word = quote(machine, isHere ? `.${script.slice(folder.length)}` : script);

@@ -3,30 +3,43 @@ import { join } from 'node:path';
 import { expect, inject } from 'vitest';
 import { LOG, openHook } from '../faults/hook-rig.ts';
 import type { ProcessResult, RunOptions, Sandbox } from '../rig/sandbox.ts';
-import { type NodeMajor, nodeFolder } from './places.ts';
+import { type NodeMajor, type NpmMajor, nodeFolder, npmFolder } from './places.ts';
 
 const SETTINGS = '{\r\n    "model": "mine"\r\n}';
+
+const QUIET = {
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+  npm_config_update_notifier: 'false',
+  POWERSHELL_TELEMETRY_OPTOUT: '1',
+  POWERSHELL_UPDATECHECK: 'Off',
+};
 
 /** A user who has Node, npm, git and Claude Code's folder, and nothing of this checkout. */
 export interface NewUser {
   box: Sandbox;
-  /** Runs a command with npm's registry settings, and fails the test unless it succeeds. */
+  /** Runs a command with npm's registry settings. */
+  attempt: (argv: string[], options?: RunOptions) => Promise<ProcessResult>;
+  /** The same, but fails the test unless the command succeeds. */
   succeed: (argv: string[], options?: RunOptions) => Promise<ProcessResult>;
   /** Installs by `install`, has the registered hook shrink a log, and uninstalls. */
   doMainJob: (install: () => Promise<unknown>) => Promise<void>;
 }
 
-export function makeNewUser(major: NodeMajor): NewUser {
+/** Without `npm`, the user has the one that came with Node. */
+export function makeNewUser(major: NodeMajor, npm?: NpmMajor): NewUser {
   const { box, command, assertSafe } = openHook('claude');
   const node = join(nodeFolder(major), 'node');
-  const PATH = `${nodeFolder(major)}:/usr/bin:/bin`;
+  const PATH = [...(npm ? [npmFolder(npm)] : []), nodeFolder(major), '/usr/bin', '/bin'].join(':');
   // Only the downloads are shared. What npx builds stays here, or the next test would find it built.
   mkdirSync(join(box.home, '.npm'));
   symlinkSync(inject('release').downloads, join(box.home, '.npm/_cacache'));
-  const quiet = { npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_update_notifier: 'false' };
+  const attempt: NewUser['attempt'] = (argv, options) => {
+    const env = { ...inject('release').npmEnv, ...QUIET, PATH, ...options?.env };
+    return box.start(argv, { ...options, env, timeout: 500_000 });
+  };
   const succeed: NewUser['succeed'] = async (argv, options) => {
-    const env = { ...inject('release').npmEnv, ...quiet, PATH, ...options?.env };
-    const run = await box.start(argv, { ...options, env, timeout: 500_000 });
+    const run = await attempt(argv, options);
     expect(run.status, `${argv.join(' ')}\n${run.stdout}${run.stderr}`).toBe(0);
     return run;
   };
@@ -48,5 +61,5 @@ export function makeNewUser(major: NodeMajor): NewUser {
     const left = Object.keys(box.snapshot()).filter((path) => /tersel|^\.claude\/.*[^/]$/.test(path));
     expect([left, box.read('.claude/settings.json')]).toEqual([['.claude/settings.json'], SETTINGS]);
   };
-  return { box, succeed, doMainJob };
+  return { box, attempt, succeed, doMainJob };
 }

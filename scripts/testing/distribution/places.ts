@@ -16,6 +16,14 @@ export const NODES = ['18', '20', '24'] as const;
 
 export type NodeMajor = (typeof NODES)[number];
 
+export const NPMS = ['10', '11', '12'] as const;
+
+export type NpmMajor = (typeof NPMS)[number];
+
+export function npmFolder(major: NpmMajor): string {
+  return join(TOOLS, `npm-${major}`, 'node_modules/.bin');
+}
+
 export function toolFolder(set: ToolSet): string {
   return join(TOOLS, set);
 }

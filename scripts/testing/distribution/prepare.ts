@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { readText } from '../../../hooks/platform/encoding.ts';
-import { isRunning, TOOL_SETS, type ToolSet, toolFolder } from './places.ts';
+import { isRunning, NPMS, type NpmMajor, npmFolder, TOOL_SETS, type ToolSet, toolFolder } from './places.ts';
 
 export interface Release {
   /** A git repository of the working tree, with nothing built or installed. */
@@ -40,6 +40,14 @@ function installTools(set: ToolSet): void {
   writeFileSync(stamp, packages.join(' '));
 }
 
+function installNpm(major: NpmMajor): void {
+  if (existsSync(npmFolder(major))) return;
+  const folder = resolve(npmFolder(major), '../..');
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'package.json'), '{}');
+  output('npm', ['install', '--ignore-scripts', '--no-audit', '--loglevel=error', `npm@${major}`], folder);
+}
+
 /** Uncommitted work is part of it, so that the checks can be run before a commit. */
 function copyWorkingTree(to: string): void {
   const files = output('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']).split('\0');
@@ -63,6 +71,7 @@ function pack(repository: string, root: string): string {
 
 export default function prepare(project: TestProject): () => void {
   for (const set of Object.keys(TOOL_SETS)) installTools(set as ToolSet);
+  for (const major of NPMS) installNpm(major);
   const root = mkdtempSync(join(tmpdir(), 'tersel-release-'));
   const repository = join(root, 'repository');
   mkdirSync(repository);
