@@ -108,7 +108,7 @@ jobs:
           cache: npm
       - run: npm ci
       - run: npm run types
-      - run: npx vitest run --project unit hooks/compress/json hooks/history hooks/platform/jsonc installer/install/edits installer/cli/args
+      - run: npx vitest run --project unit hooks/compress/json hooks/history hooks/platform/jsonc hooks/platform/launch installer/install/edits installer/cli/args
       - if: runner.os == 'macOS'
         run: sh install.sh --only claude --only codex
       - if: runner.os == 'Windows'

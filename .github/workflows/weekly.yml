@@ -1,5 +1,5 @@
-# Clients change every month. This finds out before their users do.
-name: Newest clients
+# Clients and npm change every month. This finds out before their users do.
+name: Weekly
 
 on:
   schedule:
@@ -29,3 +29,17 @@ jobs:
       - run: RIG_SLOW=1 npm run test:clients -- --latest
       - if: ${{ !cancelled() }}
         run: npm run test:clients -- --latest --weekly
+
+  npm-versions:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: mamba-org/setup-micromamba@v2
+      - run: npm ci
+      - run: MATRIX=all npm run test:dist -- npm-versions

@@ -8,6 +8,8 @@ export const CLIENTS_FOLDER = join(PINNED_FOLDER, process.env.RIG_SUBFOLDER ?? '
 
 export const POWERSHELL_FOLDER = join(PINNED_FOLDER, 'powershell');
 
+export const WINDOWS_NODE_FOLDER = join(PINNED_FOLDER, 'node-windows');
+
 export const TARBALL = resolve('.cache/tersel.tgz');
 
 export const MCP_SERVER = resolve('.cache/mcp-server.cjs');

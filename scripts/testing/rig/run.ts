@@ -1,11 +1,19 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, execSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { buildSync } from 'esbuild';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import pinned from './pinned.json';
 import weekly from './pinned-weekly.json';
-import { MCP_SERVER, NEWER_NODE, NEWER_NODE_FOLDER, PINNED_FOLDER, POWERSHELL_FOLDER, TARBALL } from './places.ts';
+import {
+  MCP_SERVER,
+  NEWER_NODE,
+  NEWER_NODE_FOLDER,
+  PINNED_FOLDER,
+  POWERSHELL_FOLDER,
+  TARBALL,
+  WINDOWS_NODE_FOLDER,
+} from './places.ts';
 
 type Pins = Record<string, string>;
 
@@ -48,8 +56,8 @@ function installClients(folder: string, manifest: Manifest): void {
   writeFileSync(stamp, wanted);
 }
 
-function installFromCondaForge(spec: string, folder: string, need: string): void {
-  const args = ['create', '--yes', '--quiet', '--prefix', folder, '--channel', 'conda-forge', spec];
+function installFromCondaForge(spec: string, folder: string, need: string, flags: string[] = []): void {
+  const args = ['create', '--yes', '--quiet', '--prefix', folder, '--channel', 'conda-forge', ...flags, spec];
   const { error, status } = spawnSync('micromamba', args, { stdio: 'inherit' });
   if (status === 0) return;
   const cause = error ? 'micromamba is not on the PATH' : `micromamba exited with ${status}`;
@@ -61,6 +69,19 @@ function installPrograms(): void {
     installFromCondaForge('nodejs=24', NEWER_NODE_FOLDER, `Some clients need a newer Node than ${process.version}.`);
   if (!existsSync(join(POWERSHELL_FOLDER, 'bin', 'pwsh')))
     installFromCondaForge('powershell=7.6', POWERSHELL_FOLDER, "Claude Code's PowerShell tool needs PowerShell.");
+}
+
+function installWindows(): void {
+  if (!existsSync(join(WINDOWS_NODE_FOLDER, 'node.exe')))
+    installFromCondaForge('nodejs=22', WINDOWS_NODE_FOLDER, 'Wine needs Node for Windows.', [
+      '--platform=win-64',
+      '--no-deps',
+    ]);
+  if (existsSync('/usr/bin/wine')) return;
+  console.log('The Windows tests need Wine, which is now installed with apt-get.');
+  const sudo = process.getuid?.() === 0 ? '' : 'sudo';
+  const aptGet = `${sudo} env DEBIAN_FRONTEND=noninteractive apt-get -qq`;
+  execSync(`${aptGet} update && ${aptGet} install -y --no-install-recommends wine wine64`, { stdio: 'inherit' });
 }
 
 function pack(): void {
@@ -87,6 +108,7 @@ const subfolder = OWN_FLAGS.filter((flag) => given.includes(flag))
 
 installClients(join(PINNED_FOLDER, subfolder), given.includes('--latest') ? withNewest(pins) : pins);
 installPrograms();
+if (isWeekly) installWindows();
 pack();
 buildSync({ entryPoints: ['scripts/testing/rig/mcp-server.ts'], outfile: MCP_SERVER, bundle: true, platform: 'node' });
 const project = process.env.RIG_PROJECT ?? (isWeekly ? 'weekly' : 'clients');
