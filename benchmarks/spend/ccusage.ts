@@ -1,24 +1,12 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import type { Answer } from '../../installer/analysis/advice/answer.ts';
 import { percent } from '../../installer/analysis/figures.ts';
 import { table } from '../../installer/analysis/reports/table.ts';
 import { grouped } from '../../installer/cli/terminal.ts';
-import { runMain, runNode, TERSEL } from './run.ts';
+import { CCUSAGE, ccusageEntry, runMain, runNode, TERSEL } from './run.ts';
 
 /** Compares the token totals of `tersel replay` with those of ccusage, and fails if the input or the cache differs. */
 
-const CCUSAGE = { version: '20.0.24', folder: resolve('.cache/ccusage') };
 const CLIENTS = ['claude', 'codex'];
-
-function ccusageEntry(): string {
-  const { version, folder } = CCUSAGE;
-  const entry = join(folder, 'node_modules/.bin/ccusage');
-  const install = ['install', '--prefix', folder, '--ignore-scripts', '--silent', `ccusage@${version}`];
-  if (!existsSync(entry)) execFileSync('npm', install, { stdio: 'inherit' });
-  return entry;
-}
 
 function ccusageTotals(home: string, client: string) {
   return JSON.parse(runNode([ccusageEntry(), client, 'daily', '--offline', '--json'], home)).totals;

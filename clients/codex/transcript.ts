@@ -8,6 +8,7 @@ import { attached, carryLineIn, readCompaction, said } from '../shared/transcrip
 import {
   contentText,
   findFiles,
+  lastRowOf,
   logThinking,
   parsedIfJson,
   type Source,
@@ -128,7 +129,8 @@ function* read({ facts, rows }: Source): Generator<Entry> {
   yield* abandonCalls(pending);
 }
 
-function findRollouts(name: RegExp): TranscriptReader['find'] {
+function findRollouts(ending: string): TranscriptReader['find'] {
+  const name = new RegExp(String.raw`/rollout-[\d-]+T\d\d-\d\d-\d\d-([^/]+)\.${ending}$`);
   return (machine) =>
     ['sessions', 'archived_sessions'].flatMap((folder) => findFiles(join(codexHome(machine), folder), 3, name));
 }
@@ -139,6 +141,8 @@ export const transcripts: TranscriptReader = {
   read,
   readBilled,
   readOpening,
-  find: findRollouts(/\/rollout-[\d-]+T\d\d-\d\d-\d\d-([^/]+)\.jsonl$/),
-  findCompressed: findRollouts(/\/rollout-([^/]+)\.jsonl\.zst$/),
+  readTitle: (machine, { id }) =>
+    lastRowOf(join(codexHome(machine), 'session_index.jsonl'), id, (row) => row.id === id)?.thread_name,
+  find: findRollouts('jsonl'),
+  findCompressed: findRollouts('jsonl.zst'),
 };

@@ -23,6 +23,7 @@ import {
 import {
   contentText,
   findFiles,
+  lastRowOf,
   parsedIfJson,
   type Source,
   type TranscriptReader,
@@ -161,6 +162,10 @@ export const transcripts: TranscriptReader = {
   read,
   readBilled,
   readOpening,
+  readTitle: (_machine, { path }) => {
+    const summaryIn = (row?: Row): unknown => asFields(row?.$set ?? row).summary;
+    return summaryIn(lastRowOf(path, '"summary"', summaryIn));
+  },
   subagents,
   find: (machine) => {
     const folder = join(geminiHome(machine), 'tmp');

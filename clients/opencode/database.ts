@@ -74,6 +74,11 @@ function findSession(machine: Machine, path: string, id: string): Row {
   return latestCopies(machine, path, read)[0] ?? {};
 }
 
+/** A session has a placeholder until the model has named it. */
+export function readTitle(machine: Machine, path: string, id: string): string {
+  return asText(findSession(machine, path, id).title).replace(/^New session - .*/, '');
+}
+
 /** Every message that has usage, of the session and of the subagents below it. A compaction is such a message. */
 export function readBilled(machine: Machine, path: string, sessionId: string): ModelRequest[] {
   const { table = 'session' } = findSession(machine, path, sessionId);

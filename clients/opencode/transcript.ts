@@ -19,7 +19,7 @@ import {
   withSkillNote,
 } from '../shared/transcripts/messages.ts';
 import { logThinking, parsedIfJson, type Source, sum, type TranscriptReader } from '../shared/transcripts/reader.ts';
-import { listSessions, readBilled, requestIn, sessionRows } from './database.ts';
+import { listSessions, readBilled, readTitle, requestIn, sessionRows } from './database.ts';
 import { TOOLS } from './tools.ts';
 import { readAnswers, readSelection, storedMessages } from './transcript-parts.ts';
 import { readMessages } from './v2/transcript.ts';
@@ -187,6 +187,7 @@ export function makeTranscripts(client: string, databaseOf: (machine: Machine) =
     recognises: ({ info, messages }) => info !== undefined && Array.isArray(messages),
     read,
     find: (machine) => (existsSync(databaseOf(machine)) ? listSessions(machine, databaseOf(machine)) : []),
+    readTitle: (machine, { path, id }) => path === databaseOf(machine) && readTitle(machine, path, id),
     database: {
       table: ['part', 'session_v2'],
       owns: (machine, path) => path === databaseOf(machine) || basename(path).startsWith(client),

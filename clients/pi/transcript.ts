@@ -21,6 +21,7 @@ import {
   contentText,
   type Facts,
   findFiles,
+  lastRowOf,
   logThinking,
   type Source,
   type TranscriptReader,
@@ -192,6 +193,7 @@ export const transcripts: TranscriptReader = {
   read,
   readBilled,
   readOpening: (_path, [first]) => ({ id: first?.type === 'session' ? asText(first.id) : undefined }),
+  readTitle: (_machine, { path }) => lastRowOf(path, '"session_info"', ({ type }) => type === 'session_info')?.name,
   find: (machine) => {
     const folder = machine.env.PI_CODING_AGENT_SESSION_DIR
       ? homeFolder('PI_CODING_AGENT_SESSION_DIR')(machine)

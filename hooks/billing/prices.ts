@@ -16,7 +16,7 @@ export interface Prices {
 /** For a model that is not in the table. */
 export const FLAT_PRICES: Prices = { input: 3, cacheRead: 0.1, cacheWrite: 1.25, cacheWrite1h: 2, output: 5 };
 
-/** The day on which the table was last checked. docs/stats.md names the source of each row. */
+/** The day on which the table was last checked. README.md in this folder names the sources. */
 export const PRICES_DATE = '2027-01-02';
 
 /** Each is a multiple of the model's standard prices. */
@@ -155,6 +155,7 @@ export function pricesByTier(settings: PriceSettings, model?: string): (tier?: T
     const forSpeed = (speed && speeds[speed]) ?? 1;
     const forRegion = isRegional || hasRegionalId ? REGIONAL_SURCHARGE : 1;
     const forLength = long && context > long.above ? long : { input: 1, output: 1 };
+    if (forSpeed === 1 && forRegion === 1 && forLength !== long) return standard;
     return {
       ...standard,
       input: standard.input * forSpeed * forRegion * forLength.input,

@@ -18,6 +18,8 @@ function isWorthRemembering(conversation: LiveConversation): boolean {
 
 /** Packs a conversation that has ended, so that the next one can start with a memory of it. */
 export async function onEnd(conversation: LiveConversation, { untilWritten }: EndEvent): Promise<Effects> {
+  // The user may stay away until the client deletes this transcript, and then no daily sweep would have seen its end.
+  if (!conversation.agent) (await import('../platform/program.ts')).keepSpendInBackground(conversation.machine);
   if (!isWorthRemembering(conversation)) return [];
   await untilWritten?.();
   const bytes = statOf(conversation.transcript ?? '')?.size ?? 0;

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { readText } from './encoding.ts';
@@ -22,4 +22,12 @@ export function runProgram({ env, cwd }: Machine, args: string[]): string {
   const { error, stdout, stderr } = spawnSync(process.execPath, [entry(), ...args], options);
   if (error) throw error;
   return `${stdout}${stderr}`.trim();
+}
+
+/** Has the spend's totals brought up to date by a process that nothing waits for. `--json` rules out an update check. */
+export function keepSpendInBackground({ env, home }: Machine): void {
+  const options = { cwd: home, env, detached: true, stdio: 'ignore', windowsHide: true } as const;
+  spawn(process.execPath, [entry(), 'stats', '--keep', '--json'], options)
+    .on('error', () => {})
+    .unref();
 }

@@ -6,6 +6,7 @@ import { expirePacks, findPackById } from '../packs/folder.ts';
 import { attempt, errorLogPath } from '../platform/error-log.ts';
 import { listFolder, pathsIn, statOf } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
+import { keepSpendInBackground } from '../platform/program.ts';
 import { DAY_MS } from '../platform/time.ts';
 import type { Settings } from '../settings/schema.ts';
 import { forgetMissingFolders, listSpilled, packOfHistoryFile } from './folders.ts';
@@ -67,6 +68,7 @@ function sweepClientFolders(machine: Machine, settings: Settings): void {
 export function sweep(conversation: Conversation, settings: Settings): void {
   const { machine } = conversation;
   const jobs = [
+    () => keepSpendInBackground(machine),
     () => expireOriginals(machine, settings),
     () => expirePacks(machine, settings['history.maxDays'], packsInUse(machine, settings)),
     () => sweepClientFolders(machine, settings),

@@ -6,13 +6,26 @@ import { listed } from '../analysis/advice/next-steps.ts';
 import { everyOne, sampleOf } from '../analysis/advice/sample.ts';
 import { replayScreen } from '../analysis/reports/replay.ts';
 import { nothingToReplay } from '../analysis/simulation/sources.ts';
-import { conversationsOf, isSelected } from '../analysis/spend/conversations.ts';
-import { findLogs, namedLogs, type Warn } from '../analysis/spend/logs.ts';
-import { type Grouping, spendOf } from '../analysis/spend/spend.ts';
+import { conversationsOf, isSelected, type PastConversation, type Selection } from '../analysis/spend/conversations.ts';
+import type { Grouping } from '../analysis/spend/groups.ts';
+import { namedLogs, type Warn } from '../analysis/spend/logs.ts';
+import { spendOf } from '../analysis/spend/spend.ts';
+import { findKnownLogs } from '../analysis/spend/totals.ts';
+import { findWindows } from '../analysis/spend/windows.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { ownCommand } from '../cli/own-command.ts';
 import { withProgress } from '../cli/progress.ts';
-import { filtersOf, limitOf, REPORT_FLAGS, selectionOf, show, showingOf, withWarnings } from './shared/report.ts';
+import {
+  addTitles,
+  filtersOf,
+  groupingsOf,
+  limitOf,
+  REPORT_FLAGS,
+  selectionOf,
+  show,
+  showingOf,
+  withWarnings,
+} from './shared/report.ts';
 import { pricingFor, TRANSCRIPT_FLAGS, TRANSCRIPTS } from './shared/transcripts.ts';
 
 const PAGE = 'tersel-replay.html';
@@ -34,9 +47,14 @@ Run it again after you have used one of them. Until then:
   To see what an install would change:       ${program} --dry-run`);
 }
 
-function work(invocation: Invocation, names: readonly string[], warn: Warn): Answer {
+function work(
+  invocation: Invocation,
+  names: readonly string[],
+  selection: Selection,
+  warn: Warn,
+): { answer: Answer; conversations: PastConversation[] } {
   const { machine } = invocation;
-  const selection = selectionOf(invocation);
+  const hasWindows = groupingsOf(invocation).includes('window');
   const limit = limitOf(invocation);
   const settings = loadSettings(machine);
   const pricing = pricingFor(invocation, settings);
@@ -44,25 +62,32 @@ function work(invocation: Invocation, names: readonly string[], warn: Warn): Ans
   problems.forEach(warn);
   const { spend, each } = withProgress('Reading transcripts', (progress) => {
     progress(0);
-    const logs = names.length > 0 ? namedLogs(machine, names, warn) : findLogs(machine, selection.clients, warn);
-    const selected = conversationsOf(machine, logs).filter((one) => isSelected(one, selection));
+    const logs =
+      names.length > 0 ? namedLogs(machine, names, warn) : findKnownLogs(machine, { clients: selection.clients, warn });
+    const selected = conversationsOf(logs).filter((one) => isSelected(one, selection));
     const chosen = names.length > 0 ? selected : selected.slice(0, limit);
-    return spendOf(chosen, selection, { logs, pricing, warn, progress });
+    const reading = { logs, pricing, warn, progress };
+    const windowOf = hasWindows ? findWindows(selection.calendar, reading) : undefined;
+    return spendOf(chosen, selection, { ...reading, windowOf });
   });
   if (each.length === 0) throw nothingFound(invocation, names);
-  const sample = limit ? everyOne(each) : sampleOf(each);
+  const present = each.filter(({ conversation }) => !conversation.main.isGone);
+  const sample = limit ? everyOne(present) : sampleOf(present);
   const isDetailed = invocation.has('json') || invocation.has('verbose');
-  return withProgress('Simulating', (progress) =>
+  const answer = withProgress('Simulating', (progress) =>
     answerFor(machine, { spend, each, sample, settings, filters, pricing, warn, progress, isDetailed }),
   );
+  return { answer, conversations: each.map(({ conversation }) => conversation) };
 }
 
 function run(invocation: Invocation): number {
   const { operands, has } = invocation;
   const file = has('html') ? operands.find((word) => /\.html?$/i.test(word)) : undefined;
   const names = operands.filter((word) => word !== file);
-  const showing = showingOf(invocation);
-  const answer = withWarnings(invocation, (warn) => work(invocation, names, warn));
+  const selection = selectionOf(invocation);
+  const { answer, conversations } = withWarnings(invocation, (warn) => work(invocation, names, selection, warn));
+  const showing = showingOf(invocation, conversations, selection);
+  addTitles(answer.spend.by.conversation, invocation, showing);
   const groupings = has('html') && showing.groupings.length === 0 ? PAGE_GROUPINGS : showing.groupings;
   const screen = replayScreen(answer, { ...showing, groupings });
   show(invocation, answer, screen, file ?? PAGE);

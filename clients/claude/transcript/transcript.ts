@@ -17,6 +17,7 @@ import {
 import {
   contentText,
   findFiles,
+  lastRowOf,
   logThinking,
   type Source,
   type TranscriptReader,
@@ -217,6 +218,10 @@ export const transcripts: TranscriptReader = {
   read,
   readBilled,
   readOpening,
+  readTitle: (_machine, { path }) =>
+    lastRowOf(path, '"custom-title"', (row) => row.customTitle)?.customTitle ??
+    lastRowOf(path, '"ai-title"', (row) => row.aiTitle)?.aiTitle,
+  windowStepMs: 3_600_000,
   subagents,
   findRecentCalls: (machine) => findRecentCalls(machine, claudeHome(machine)),
   find: (machine) => findFiles(join(claudeHome(machine), 'projects'), 1, /\/(?!agent-)([^/]+)\.jsonl$/),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { ModelRequest } from '../../../hooks/billing/request.ts';
 import type { Entry, Transcript } from '../../../hooks/history/model.ts';
 import { ifPresent, statOf } from '../../../hooks/platform/files.ts';
-import type { Row } from '../../../hooks/platform/json-lines.ts';
+import { type Row, readJsonLines } from '../../../hooks/platform/json-lines.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { asRows, asText } from '../../../hooks/values.ts';
 
@@ -53,6 +53,10 @@ export interface TranscriptReader {
   subagents?: { find: (machine: Machine) => string[]; of: (path: string) => string[] };
   /** The transcripts that `find` leaves out because the client has compressed them. */
   findCompressed?: (machine: Machine) => Omit<Found, 'client'>[];
+  /** The title that the client or its user gave a conversation. */
+  readTitle?: (machine: Machine, found: Found) => unknown;
+  /** The start of a five-hour window of quota is rounded down to this. The default is a minute. */
+  windowStepMs?: number;
   /** The deferrable tools that the user has called lately. */
   findRecentCalls?: (machine: Machine) => string[];
   /** For a client that keeps its conversations in SQLite. */
@@ -76,6 +80,11 @@ export function findFiles(folder: string, depth: number, name: RegExp): Omit<Fou
     if (id && stat?.isFile()) return [{ id, path, time: stat.mtimeMs, bytes: stat.size }];
     return depth > 0 && !item.isFile() ? findFiles(path, depth - 1, name) : [];
   });
+}
+
+/** The last line of a file that holds the text `cue` and is wanted. */
+export function lastRowOf(path: string, cue: string, isWanted: (row: Row) => unknown): Row | undefined {
+  return ifPresent(() => [...readJsonLines(path, [], [cue])].findLast(([row]) => isWanted(row))?.[0]);
 }
 
 /** A string, or the text among a list of parts. A picture leaves a note that it was there. */

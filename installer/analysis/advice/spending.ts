@@ -11,6 +11,20 @@ export type Parts = Map<string, number>;
 export const OLD_THINKING = 'old thinking';
 export const PREFIX = 'system prompt and tools';
 
+/** For each cost that a user can do something about, what brings it about. */
+export const CAUSES: Record<string, string> = {
+  [PREFIX]: 'tools, skills and memory files, sent with each request',
+  'files read': 'whole files, sent again with each later request',
+  'shell output': 'long logs, sent again with each later request',
+  'search results': 'broad searches, sent again with each later request',
+  'web pages': 'fetched pages, sent again with each later request',
+  'MCP results': "servers' answers, sent again with each later request",
+  'new thinking': 'grows with the reasoning effort that you set',
+  [OLD_THINKING]: 'earlier reasoning, kept until a compaction or a carry',
+  'cache misses': 'a pause that outlasts the cache, or a new model or tools',
+  subagents: 'each starts with its own prompt and reads files anew',
+};
+
 const OUTPUTS = new Map([
   ['shell', 'shell output'],
   ['read', 'files read'],

@@ -4,11 +4,10 @@ import { parseCommand } from '../../../hooks/compress/command/parse.ts';
 import type { Outcome } from '../../../hooks/compress/types.ts';
 import { USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
 import { output } from '../../../hooks/levers/output/lever.ts';
-import { shareOf } from '../figures.ts';
+import { entryOf, shareOf } from '../figures.ts';
 import type { Trial } from '../simulation/run.ts';
 import { asRecorded, simulate } from '../simulation/simulate.ts';
 import type { Material } from '../simulation/sources.ts';
-import { entryOf } from '../spend/spend.ts';
 
 export interface Unhandled {
   /** The program or tool, never an argument. */

@@ -1,5 +1,5 @@
 import { printable } from '../../../statusline/text.ts';
-import type { Grouping } from '../spend/spend.ts';
+import type { Grouping } from '../spend/groups.ts';
 import { groupsOf, type Report, type Row } from '../stats/report.ts';
 
 /** A spreadsheet runs a cell that starts like a formula, even a quoted one, and some split on semicolons. */

@@ -3,8 +3,11 @@ import { grouped } from '../../cli/terminal.ts';
 import { dollars, percent } from '../figures.ts';
 import type { Saving } from '../simulation/saving.ts';
 import type { PricesUsed } from '../simulation/sources.ts';
+import { clientNamed } from '../spend/client.ts';
+import type { Grouping } from '../spend/groups.ts';
 import type { Spend } from '../spend/spend.ts';
-import type { Table } from './screen.ts';
+import { shortId } from '../spend/titles.ts';
+import type { Showing, Table } from './screen.ts';
 
 const NAMES_WIDTH = 50;
 
@@ -17,6 +20,12 @@ export function counted(count: number, noun: string): string {
 export function periodOf({ from, to }: Pick<Spend, 'from' | 'to'>): string {
   if (from === null) return 'At an unrecorded time';
   return from === to ? `On ${from}` : `From ${from} to ${to}`;
+}
+
+export function rowName(name: string, grouping: Grouping, all: readonly { name: string }[], showing: Showing): string {
+  if (grouping === 'client') return clientNamed(name).name;
+  const title = grouping === 'conversation' && showing.titleOf(name);
+  return title ? `${shortId(name, all)}  ${title}` : name;
 }
 
 /** Says which part of a spend is less certain than the rest. */

@@ -26,7 +26,9 @@ const tagged = (tag: string, texts: readonly string[]): string =>
 function rowHtml(row: TableRow, scale: number): string {
   const kind = (row.bar ?? 0) < 0 ? 'bar loss' : 'bar';
   const width = (100 * barLength(row, scale)).toFixed(1);
-  return `<tr>${tagged('td', row.cells)}<td><div class="${kind}" style="width: ${width}%"></div></td></tr>`;
+  const [name = '', ...figures] = row.cells;
+  const cause = row.cause ? ` <small>${escaped(row.cause)}</small>` : '';
+  return `<tr><td>${escaped(name)}${cause}</td>${tagged('td', figures)}<td><div class="${kind}" style="width: ${width}%"></div></td></tr>`;
 }
 
 function tableHtml({ head, rows, note }: Table, scale: number): string {

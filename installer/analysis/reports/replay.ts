@@ -3,11 +3,12 @@ import { grouped } from '../../cli/terminal.ts';
 import type { Answer } from '../advice/answer.ts';
 import { CACHE_MISSES, type Cause, type ClientSaving, SUBAGENTS } from '../advice/estimate.ts';
 import { listed } from '../advice/next-steps.ts';
-import { OLD_THINKING } from '../advice/spending.ts';
+import { CAUSES, OLD_THINKING } from '../advice/spending.ts';
 import { dollars, percent, shareOf, sumOf } from '../figures.ts';
 import { TRIAL_TITLES } from '../simulation/replay.ts';
-import type { Grouping, Spend } from '../spend/spend.ts';
-import { counted, periodOf, QUOTA_NOTE, savingsTable, simulationNote, spendNotes } from './describe.ts';
+import { type Grouping, isPeriod } from '../spend/groups.ts';
+import type { Spend } from '../spend/spend.ts';
+import { counted, periodOf, QUOTA_NOTE, rowName, savingsTable, simulationNote, spendNotes } from './describe.ts';
 import { largestBar, type Screen, type Showing, type Table } from './screen.ts';
 
 /** With these limits the screen has at most 38 lines, which leaves two for warnings. */
@@ -40,6 +41,7 @@ function causesTable({ spending, spend }: Answer, isVerbose: boolean): Table {
     rows: rows.map((row) => ({
       cells: [row.name, dollars(row.dollars), percent(shareOf(row.dollars, spend.dollars))],
       bar: row.dollars,
+      cause: row.dollars > 0 ? CAUSES[row.name] : undefined,
     })),
   };
 }
@@ -70,14 +72,14 @@ function clientsTable(all: readonly ClientSaving[], isVerbose: boolean): Table {
   };
 }
 
-function groupTable({ by }: Spend, grouping: Grouping, isVerbose: boolean): Table {
+function groupTable({ by }: Spend, grouping: Grouping, showing: Showing): Table {
   const all = by[grouping];
-  const rows = isVerbose || grouping === 'day' ? all : all.slice(0, GROUP_ROWS);
+  const rows = showing.isVerbose || isPeriod(grouping) ? all : all.slice(0, GROUP_ROWS);
   return {
     head: [`By ${grouping}`, 'input', 'cache writes', 'cache reads', 'output', 'spent'],
     rows: rows.map(({ name, tokens, dollars: spent }) => {
       const counts = [tokens.input, tokens.cacheWrite5m + tokens.cacheWrite1h, tokens.cacheRead, tokens.output];
-      return { cells: [name, ...counts.map(grouped), dollars(spent)], bar: spent };
+      return { cells: [rowName(name, grouping, all, showing), ...counts.map(grouped), dollars(spent)], bar: spent };
     }),
     note: rows.length < all.length ? `--verbose shows the other ${grouped(all.length - rows.length)}.` : undefined,
   };
@@ -146,7 +148,7 @@ export function replayScreen(answer: Answer, showing: Showing): Screen {
   const tables = [
     causesTable(answer, isVerbose),
     clientsTable(byClient, isVerbose),
-    ...groupings.map((grouping) => groupTable(spend, grouping, isVerbose)),
+    ...groupings.map((grouping) => groupTable(spend, grouping, showing)),
     ...(isVerbose ? methodTables(answer) : []),
   ];
   const usual = prices.kind === 'flat' ? 'flat' : 'list';

@@ -1,4 +1,4 @@
-import type { Grouping } from '../spend/spend.ts';
+import type { Grouping } from '../spend/groups.ts';
 
 export interface Showing {
   /** What the user types to run tersel. */
@@ -7,6 +7,8 @@ export interface Showing {
   isVerbose: boolean;
   /** The user has set a price, so the dollars are not at list prices. */
   hasOwnPrices: boolean;
+  /** Takes a conversation's id. */
+  titleOf: (id: string) => string | undefined;
 }
 
 /** What `replay` or `stats` has to say. The terminal and the page both show this, so they cannot disagree. */
@@ -34,6 +36,8 @@ export interface TableRow {
   cells: string[];
   /** The dollars that its bar shows. A negative amount is a loss. */
   bar?: number;
+  /** What brings this cost about, in a few words. */
+  cause?: string;
 }
 
 /** The part of a full bar that a row has, from 0 to 1. */

@@ -1,11 +1,12 @@
 import { PRICES_DATE } from '../../../hooks/billing/prices.ts';
 import { LEVERS } from '../../../hooks/levers/index.ts';
+import { describePause } from '../../../hooks/levers/pauses.ts';
 import { grouped } from '../../cli/terminal.ts';
 import { dollars, percent, shareOf } from '../figures.ts';
 import { clientNamed } from '../spend/client.ts';
-import { type Grouping, UNDATED } from '../spend/spend.ts';
+import { type Grouping, isPeriod, UNDATED } from '../spend/groups.ts';
 import { COST_NAMES, groupsOf, type Report, type Row } from '../stats/report.ts';
-import { counted, periodOf, QUOTA_NOTE, spendNotes } from './describe.ts';
+import { counted, periodOf, QUOTA_NOTE, rowName, spendNotes } from './describe.ts';
 import { largestBar, type Screen, type Showing, type Table } from './screen.ts';
 
 const ROWS = 7;
@@ -50,14 +51,14 @@ function leftOut(shown: readonly Row[], all: readonly Row[]): string | undefined
   return shown.length < all.length ? `--verbose shows the other ${grouped(all.length - shown.length)}.` : undefined;
 }
 
-function groupTable(report: Report, grouping: Grouping, limit: number): Table {
+function groupTable(report: Report, grouping: Grouping, limit: number, showing: Showing): Table {
   const all = groupsOf(report)[grouping];
-  const rows = grouping === 'day' ? all.slice(-limit) : largest(all, limit);
+  const rows = isPeriod(grouping) ? all.slice(-limit) : largest(all, limit);
   return {
     head: [`By ${grouping}`, 'spent', 'tokens saved', 'saved'],
     rows: rows.map(({ name, dollarsSpent, netTokensSaved, dollarsSaved }) => ({
       cells: [
-        grouping === 'client' ? clientNamed(name).name : name,
+        rowName(name, grouping, all, showing),
         dollarsSpent === null ? '' : dollars(dollarsSpent),
         grouped(netTokensSaved),
         dollars(dollarsSaved),
@@ -147,6 +148,12 @@ function notesOf(report: Report, { program, isVerbose }: Showing): string[] {
   return notes.filter((note) => note !== false);
 }
 
+function pauseNotes({ paused }: Report, { program }: Showing): string[] {
+  return paused.flatMap((pause) =>
+    describePause({ ...pause, title: `${pause.title} in ${clientNamed(pause.client).name}` }, program),
+  );
+}
+
 export function statsScreen(report: Report, showing: Showing): Screen {
   const { groupings, isVerbose } = showing;
   const usualRows = groupings.length > 0 ? ASKED_ROWS : ROWS;
@@ -156,7 +163,7 @@ export function statsScreen(report: Report, showing: Showing): Screen {
   const tables = [
     leversTable(report),
     ...(isVerbose ? [detailsTable(report)] : []),
-    ...(groupings.length > 0 ? groupings : usual).map((grouping) => groupTable(report, grouping, limit)),
+    ...(groupings.length > 0 ? groupings : usual).map((grouping) => groupTable(report, grouping, limit, showing)),
     ...(groupings.length > 0 ? [] : [commandsTable(report, limit)]),
   ];
   return {
@@ -165,7 +172,7 @@ export function statsScreen(report: Report, showing: Showing): Screen {
     verdict: verdictOf(report),
     tables,
     steps: [],
-    notes: notesOf(report, showing),
+    notes: [...pauseNotes(report, showing), ...notesOf(report, showing)],
     scale: Math.max(largestBar(tables), LEAST_SCALE.share * report.spend.dollars, LEAST_SCALE.dollars),
   };
 }

@@ -1,8 +1,8 @@
 import { fitted, widthOf } from '../../../statusline/text.ts';
 import type { Terminal } from '../../cli/terminal.ts';
 
-/** The id of a conversation fits. */
-const NAME_WIDTH = 36;
+/** The start of a conversation's id and of its title fit. */
+const NAME_WIDTH = 52;
 const BAR_WIDTH = 20;
 
 /** A name, then figures aligned on the right. `bars` go last, one for each row. */

@@ -9,8 +9,9 @@ const BAR_WIDTH = 20;
 export function tableLines({ head, rows, note }: Table, scale: number, paint: Terminal['paint']): string[] {
   const bars = rows.map((row) => {
     const cells = Math.round(barLength(row, scale) * BAR_WIDTH);
-    if (cells === 0) return '';
-    return (row.bar ?? 0) < 0 ? paint('red', '░'.repeat(cells)) : paint('green', '█'.repeat(cells));
+    const bar = (row.bar ?? 0) < 0 ? paint('red', '░'.repeat(cells)) : paint('green', '█'.repeat(cells));
+    if (row.cause) return `${bar}${' '.repeat(BAR_WIDTH - cells)}  ${paint('dim', row.cause)}`;
+    return cells > 0 ? bar : '';
   });
   const cells = rows.map((row) => row.cells);
   const [heading = '', ...lines] = table(head, cells, bars);

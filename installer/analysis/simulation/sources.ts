@@ -65,7 +65,7 @@ export function recordingReader(
     });
   };
   const readIfUsed = (log: Log): Recording | undefined => {
-    const recording = orPassOver(log.isNamed, warn, () => read(log));
+    const recording = log.isGone ? undefined : orPassOver(log.isNamed, warn, () => read(log));
     return recording?.steps.some(({ requests }) => requests.length > 0) ? recording : undefined;
   };
   return ({ main, subagents }) => {
@@ -88,7 +88,7 @@ export function* readRecordings(machine: Machine, wanted: Wanted): Generator<Rec
   const logs = names.length > 0 ? namedLogs(machine, names, warn) : findLogs(machine, [], warn);
   const read = recordingReader(machine, wanted);
   let count = 0;
-  for (const conversation of conversationsOf(machine, logs)) {
+  for (const conversation of conversationsOf(logs)) {
     if (names.length === 0 && count === limit)
       return warn(`these are the newest ${limit} conversations. --limit takes more.`);
     const recording = read(conversation);

@@ -1,7 +1,5 @@
-import { basename } from 'node:path';
-import { type Machine, projectRoot } from '../../../hooks/platform/machine.ts';
-import type { RecordedClient } from './client.ts';
-import { clientNamed } from './client.ts';
+import { allows } from '../figures.ts';
+import { clientNamed, type RecordedClient } from './client.ts';
 import type { Calendar } from './days.ts';
 import type { Log } from './logs.ts';
 
@@ -29,12 +27,8 @@ export interface Selection {
 
 export const UNKNOWN = '(unknown)';
 
-export function projectName(machine: Machine, cwd: string): string {
-  return basename(projectRoot({ ...machine, cwd }));
-}
-
 /** Puts each subagent's transcript with the conversation that started it, also by way of other subagents. */
-export function conversationsOf(machine: Machine, logs: readonly Log[]): PastConversation[] {
+export function conversationsOf(logs: readonly Log[]): PastConversation[] {
   const keyOf = (client: string, id: string): string => `${client} ${id}`;
   const parents = new Map(logs.map(({ client, id, parent }) => [keyOf(client, id), parent]));
   const rootOf = ({ client, id, parent }: Log): string => {
@@ -55,16 +49,12 @@ export function conversationsOf(machine: Machine, logs: readonly Log[]): PastCon
       continue;
     }
     const client = clientNamed(log.beside?.agent ?? log.client);
-    const project = log.cwd ? projectName(machine, log.cwd) : UNKNOWN;
+    const project = log.project || UNKNOWN;
     const conversation = { client, id, project, time: log.time, main: log, subagents: [] };
     conversations.push(conversation);
     byId.set(keyOf(log.client, id), conversation);
   }
   return conversations;
-}
-
-export function allows(wanted: readonly string[], name: string): boolean {
-  return wanted.length === 0 || wanted.includes(name);
 }
 
 export function isSelected({ client, id, project, time }: PastConversation, selection: Selection): boolean {

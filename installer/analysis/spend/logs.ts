@@ -1,34 +1,36 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { cwdOf, findTranscripts, locateTranscript } from '../../../clients/shared/transcripts/find.ts';
-import { openFound, openTranscript, READERS, readBilled, readerOf } from '../../../clients/shared/transcripts/open.ts';
-import type { Opening } from '../../../clients/shared/transcripts/reader.ts';
-import { type Found, findFiles } from '../../../clients/shared/transcripts/reader.ts';
-import { type ModelRequest, modelRequest, splitContext } from '../../../hooks/billing/request.ts';
+import { openFound, openTranscript, READERS, readerOf } from '../../../clients/shared/transcripts/open.ts';
+import { type Found, findFiles, type Opening } from '../../../clients/shared/transcripts/reader.ts';
+import { modelRequest, splitContext } from '../../../hooks/billing/request.ts';
 import type { Transcript } from '../../../hooks/history/model.ts';
 import { readText } from '../../../hooks/platform/encoding.ts';
 import { errorText, statOf } from '../../../hooks/platform/files.ts';
 import { type Row, readJsonLines } from '../../../hooks/platform/json-lines.ts';
 import { parseObject } from '../../../hooks/platform/jsonc/parse.ts';
-import type { Machine } from '../../../hooks/platform/machine.ts';
+import { type Machine, projectRoot } from '../../../hooks/platform/machine.ts';
 import { asText, valueAt } from '../../../hooks/values.ts';
-import type { RequestLog } from './steps.ts';
+import { allows } from '../figures.ts';
+import { type Readable, readUsage, type Usage } from './usage.ts';
 
 export type Warn = (message: string) => void;
 
-/** The neutral format holds no usage, client or model, so those may be in a `usage.json` beside the file. */
-interface Beside extends Omit<RequestLog, 'pricing'> {
-  agent?: string;
-}
-
 /** One transcript, of a conversation or of a subagent. `client` is the client whose format it has. */
-export interface Log extends Found, Omit<Opening, 'id'> {
+export interface Log extends Readable, Omit<Opening, 'id'> {
   /** What messages and `--json` call it. */
   name: string;
-  /** The user asked for this one, so a failure to read it is an error. */
-  isNamed: boolean;
-  beside?: Beside;
-  open: () => Transcript;
-  readBilled: (skipped: number[]) => ModelRequest[];
+  /** The name of the project's folder, as the ledger has it. */
+  project?: string;
+  /** Its kept totals are up to date. */
+  isKept?: boolean;
+  /** Only those are left of it, so it cannot be opened. */
+  isGone?: boolean;
+  readUsage: (isFlat?: boolean) => Usage;
+}
+
+/** A transcript's file, or its part of a database. */
+export interface Source extends Pick<Found, 'path' | 'time' | 'bytes'> {
+  found?: Found;
 }
 
 const FOLDER_DEPTH = 4;
@@ -40,7 +42,7 @@ const isCounts = (one: unknown): one is Counts =>
   one === null ||
   (Array.isArray(one) && one.every((count) => count === null || (Number.isFinite(count) && count >= 0)));
 
-function usageBeside(path: string, tables: Map<string, unknown>): Beside | undefined {
+function usageBeside(path: string, tables: Map<string, unknown>): Log['beside'] {
   const file = join(dirname(path), 'usage.json');
   if (!tables.has(file)) tables.set(file, parseObject(file, readText(file) ?? ''));
   const entry = valueAt(tables.get(file), [basename(path)]);
@@ -63,21 +65,37 @@ function* rowsOf(path: string): Generator<Row> {
   for (const [row] of readJsonLines(path)) yield row;
 }
 
+export function projectName(machine: Machine, cwd: string): string {
+  return basename(projectRoot({ ...machine, cwd }));
+}
+
+function sourceAt(path: string): Source {
+  const { mtimeMs = 0, size = 0 } = statOf(path) ?? {};
+  return { path, time: mtimeMs, bytes: size };
+}
+
+const sourceOf = (found: Found): Source => ({ path: found.path, time: found.time, bytes: found.bytes, found });
+
+export function openSource(machine: Machine, { path, found }: Source): Transcript {
+  return found ? openFound(machine, found) : openTranscript(machine, path);
+}
+
 /** Reads no more than the first lines. */
-function logAt(machine: Machine, path: string, found?: Found): Log {
-  const open = (): Transcript => (found ? openFound(machine, found) : openTranscript(machine, path));
+export function logAt(machine: Machine, source: Source, more?: (client: string) => Partial<Log>): Log {
+  const { path, bytes, found } = source;
+  const open = (): Transcript => openSource(machine, source);
   const transcript = open();
   const { client, time } = transcript;
   const opening = readerOf(client)?.readOpening?.(path, rowsOf(path));
   const id = opening?.id || transcript.id;
-  const bytes = found?.bytes ?? statOf(path)?.size ?? 0;
   const cwd = cwdOf({ path, cwd: found?.cwd ?? transcript.cwd });
-  const log = { ...opening, client, id, path, time, bytes, cwd, name: `${client} ${id}`, isNamed: false };
-  return { ...log, open, readBilled: (skipped) => readBilled(machine, log, skipped) };
+  const place = { ...opening, client, id, path, time, bytes, project: cwd && projectName(machine, cwd) };
+  const log = { ...place, name: `${client} ${id}`, isNamed: false, open, ...more?.(client) };
+  return { ...log, readUsage: (isFlat) => readUsage(machine, log, isFlat) };
 }
 
-function warnOfCompressed(files: readonly Pick<Found, 'path'>[], warn: Warn): void {
-  const unread = files.filter(({ path }) => !statOf(path.replace(/\.zst$/, '')));
+function warnOfCompressed(files: readonly Omit<Found, 'client'>[], warn: Warn, keptIds?: Set<string>): void {
+  const unread = files.filter(({ id, path }) => !keptIds?.has(id) && !statOf(path.replace(/\.zst$/, '')));
   if (unread[0])
     warn(`left out ${unread.length} compressed transcript(s). To count one, run: zstd -d ${unread[0].path}`);
 }
@@ -93,21 +111,22 @@ export function orPassOver<T>(isNamed: boolean, warn: Warn, read: () => T): T | 
   }
 }
 
-function subagentLogs(machine: Machine, paths: readonly string[], warn: Warn): Log[] {
-  return paths.flatMap((path) => orPassOver(false, warn, () => logAt(machine, path)) ?? []);
+function logsAt(machine: Machine, sources: readonly Source[], warn: Warn): Log[] {
+  return sources.flatMap((source) => orPassOver(false, warn, () => logAt(machine, source)) ?? []);
 }
 
 /** Every transcript on the machine of these clients, or of all if none is given. The newest conversation is first. */
-export function findLogs(machine: Machine, clients: readonly string[], warn: Warn): Log[] {
-  const isWanted = (client: string): boolean => clients.length === 0 || clients.includes(client);
-  const logs = findTranscripts(machine, warn)
-    .filter(({ client }) => isWanted(client))
-    .flatMap((found) => orPassOver(false, warn, () => logAt(machine, found.path, found)) ?? []);
-  const readers = READERS.filter(({ client }) => isWanted(client));
+export function findSources(machine: Machine, clients: readonly string[], warn: Warn, keptIds?: Set<string>): Source[] {
+  const found = findTranscripts(machine, warn).filter(({ client }) => allows(clients, client));
+  const readers = READERS.filter(({ client }) => allows(clients, client));
   const subagents = readers.flatMap((reader) => orPassOver(false, warn, () => reader.subagents?.find(machine)) ?? []);
   for (const reader of readers)
-    orPassOver(false, warn, () => warnOfCompressed(reader.findCompressed?.(machine) ?? [], warn));
-  return [...logs, ...subagentLogs(machine, subagents, warn)];
+    orPassOver(false, warn, () => warnOfCompressed(reader.findCompressed?.(machine) ?? [], warn, keptIds));
+  return [...found.map(sourceOf), ...subagents.map(sourceAt)];
+}
+
+export function findLogs(machine: Machine, clients: readonly string[], warn: Warn): Log[] {
+  return logsAt(machine, findSources(machine, clients, warn), warn);
 }
 
 /** A client keeps its transcripts in a folder for each project or day. Those of subagents are added later. */
@@ -125,13 +144,16 @@ function filesIn(folder: string, warn: Warn): string[] {
 export function namedLogs(machine: Machine, names: readonly string[], warn: Warn): Log[] {
   const tables = new Map<string, unknown>();
   const ofFile = (path: string): Log[] => {
-    const log = logAt(machine, path);
+    const log = logAt(machine, sourceAt(path), (client) => ({
+      name: basename(path),
+      isNamed: true,
+      beside: client === 'neutral' ? usageBeside(path, tables) : undefined,
+    }));
     const subagents = readerOf(log.client)?.subagents?.of(path) ?? [];
-    const beside = log.client === 'neutral' ? usageBeside(path, tables) : undefined;
-    return [{ ...log, name: basename(path), isNamed: true, beside }, ...subagentLogs(machine, subagents, warn)];
+    return [log, ...logsAt(machine, subagents.map(sourceAt), warn)];
   };
   const ofFound = (found: Found): Log[] => {
-    const log = logAt(machine, found.path, found);
+    const log = logAt(machine, sourceOf(found));
     // What is wrong with other conversations is no concern here.
     const others = findLogs(machine, [found.client], () => {});
     return [{ ...log, isNamed: true }, ...others.filter(({ parent }) => parent === log.id)];

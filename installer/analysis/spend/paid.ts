@@ -1,12 +1,12 @@
 import { contextOf, type ModelRequest, NO_TOKENS, type Tokens } from '../../../hooks/billing/request.ts';
-import { hashText } from '../../../hooks/compress/hash.ts';
 import type { PastConversation } from './conversations.ts';
 import { type Log, orPassOver, type Warn } from './logs.ts';
-import type { Pricing } from './steps.ts';
-import { sizeRecords, withWrites } from './steps.ts';
+import { type Pricing, withWrites } from './steps.ts';
 
 /** A request, less whatever of it has been counted before. */
-export interface Paid extends ModelRequest {
+export interface Paid {
+  request: ModelRequest;
+  tokens: Tokens;
   conversation: PastConversation;
   /** False for the rest of a request whose first copy had only a part of its output. */
   isNew: boolean;
@@ -31,34 +31,18 @@ export function damageIn({ name }: Log, skipped: readonly number[]): string {
   return `${name}: left out ${skipped.length} damaged line(s), from line ${skipped[0]}.`;
 }
 
-/** It is an estimate where the transcript lacks the counts, which are then worked out from its text. */
-function billedIn(log: Log, pricing: Pricing, warn: Warn): { requests: ModelRequest[]; isEstimate?: boolean } {
-  const skipped: number[] = [];
-  const billed = log.readBilled(skipped);
-  if (skipped.length > 0) warn(damageIn(log, skipped));
-  if (billed.length > 0) return { requests: billed };
-  const transcript = log.open();
-  const entries = [...transcript.records];
-  const logged = transcript.requests.filter((one) => one !== undefined);
-  if (logged.some(({ tokens }) => contextOf(tokens) > 0))
-    return {
-      requests: logged.map((one) => ({ ...one, tokens: withWrites(one.tokens, pricing.pricesFor(one.model)) })),
-    };
-  const { records } = sizeRecords(entries, { requests: transcript.requests, ...log.beside, pricing });
-  const requests = records.flatMap((record) => record.requests);
-  return { requests: requests.map((one) => ({ ...one, model: one.model ?? log.beside?.model })), isEstimate: true };
-}
-
-/** Returns a function that gives the tokens of a request which no copy of it has had, and whether it is the first. */
-function trackCopies(): (client: string, request: ModelRequest) => { tokens: Tokens; isNew: boolean } {
+/** Returns a function that answers with the most output that a copy of the request had, if there was one. */
+function trackCopies(): (request: ModelRequest, context: number) => number | undefined {
   const outputs = new Map<string, number>();
-  return (client, { ids, tokens }) => {
-    // Some gateways give every reply the same id, so the size of the context is part of the key.
-    const keys = ids.map((id) => hashText(`${client} ${id} ${contextOf(tokens)}`));
-    const counted = keys.map((key) => outputs.get(key)).find((output) => output !== undefined);
-    for (const key of keys) outputs.set(key, Math.max(counted ?? 0, tokens.output));
-    if (counted === undefined) return { tokens, isNew: true };
-    return { tokens: { ...NO_TOKENS, output: Math.max(0, tokens.output - counted) }, isNew: false };
+  return ({ ids, tokens }, context) => {
+    let counted: number | undefined;
+    for (const id of ids) {
+      // Some gateways give every reply the same id, so the size of the context is part of the key.
+      const key = id + context;
+      counted ??= outputs.get(key);
+      outputs.set(key, Math.max(counted ?? 0, tokens.output));
+    }
+    return counted;
   };
 }
 
@@ -73,7 +57,7 @@ export function visitPaid(
   const owners = new Map(oldestFirst.flatMap((one) => [one.main, ...one.subagents].map((log) => [log, one] as const)));
   const byId = new Map(logs.map((log) => [`${log.client} ${log.id}`, log]));
   const allBytes = [...owners.keys()].reduce((sum, { bytes }) => sum + bytes, 0);
-  const uncounted = trackCopies();
+  const countedOutput = trackCopies();
   const done = new Set<Log>();
   let bytesRead = 0;
 
@@ -83,15 +67,21 @@ export function visitPaid(
     // A fork's copies can bear the time of the fork, so they must be known from its parent.
     read(byId.get(`${log.client} ${log.forkedFrom}`));
     const conversation = owners.get(log);
-    const { requests = [], isEstimate = false } =
-      orPassOver(log.isNamed, warn, () => billedIn(log, pricing, warn)) ?? {};
+    const usage = orPassOver(log.isNamed, warn, () => log.readUsage(pricing.isFlat));
+    if (!usage) return;
+    if (usage.skipped.length > 0) warn(damageIn(log, usage.skipped));
+    const isEstimate = usage.basis === 'estimate';
     let contextBefore = 0;
-    for (const request of requests) {
-      const { tokens, isNew } = uncounted(log.client, request);
-      const isSubagent = log.parent !== undefined || request.agent !== undefined;
+    for (const request of usage.requests) {
       const context = contextOf(request.tokens);
+      const counted = countedOutput(request, context);
+      const isNew = counted === undefined;
+      let tokens = request.tokens;
+      if (!isNew) tokens = { ...NO_TOKENS, output: Math.max(0, tokens.output - counted) };
+      else if (usage.basis !== 'billed') tokens = withWrites(tokens, pricing.pricesFor(request.model));
+      const isSubagent = log.parent !== undefined || request.agent !== undefined;
       if (conversation && contextOf(tokens) + tokens.output > 0)
-        visit({ ...request, tokens, conversation, isNew, isSubagent, isEstimate, context, contextBefore });
+        visit({ request, tokens, conversation, isNew, isSubagent, isEstimate, context, contextBefore });
       if (!isSubagent) contextBefore = context || contextBefore;
     }
   };

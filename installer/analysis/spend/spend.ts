@@ -8,10 +8,12 @@ import {
   type Tokens,
 } from '../../../hooks/billing/request.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
-import { toMicroDollars } from '../figures.ts';
+import { entryOf, toMicroDollars } from '../figures.ts';
 import { type PastConversation, type Selection, UNKNOWN } from './conversations.ts';
+import { byGrouping, byName, type Grouping, isPeriod, isSamePlace, namesOf, type Place, UNDATED } from './groups.ts';
 import { type Paid, type Reading, visitPaid } from './paid.ts';
 import type { Pricing } from './steps.ts';
+import type { WindowOf } from './windows.ts';
 
 /** The times of a conversation's own requests, in runs between which its history was replaced. */
 export type Timeline = number[][];
@@ -36,9 +38,6 @@ export function requestsHolding(timeline: Timeline, time: number): number {
   );
 }
 
-export const GROUPINGS = ['day', 'model', 'project', 'conversation', 'client'] as const;
-export type Grouping = (typeof GROUPINGS)[number];
-
 export interface SpendRow {
   name: string;
   requests: number;
@@ -59,7 +58,7 @@ export interface Spend extends Omit<SpendRow, 'name'> {
   estimatedDollars: number;
   /** The models that got the flat prices, because the price table does not have them. */
   unknownModels: SpendRow[];
-  /** The days are in order. In the other groups the most expensive row is first. */
+  /** The periods are in order, and the windows are there only if asked for. Elsewhere the most expensive row is first. */
   by: Record<Grouping, SpendRow[]>;
 }
 
@@ -78,8 +77,6 @@ export interface ConversationSpend {
   own: ModelRequest[];
 }
 
-export const UNDATED = '(undated)';
-
 const emptyRow = (name: string): SpendRow => ({ name, requests: 0, dollars: 0, tokens: { ...NO_TOKENS } });
 
 function emptySpend(conversation: PastConversation): ConversationSpend {
@@ -87,39 +84,40 @@ function emptySpend(conversation: PastConversation): ConversationSpend {
   return { conversation, requests: 0, ...dollars, timeline: [], own: [] };
 }
 
-export function byGrouping<T>(make: (grouping: Grouping) => T): Record<Grouping, T> {
-  return Object.fromEntries(GROUPINGS.map((grouping) => [grouping, make(grouping)])) as Record<Grouping, T>;
-}
-
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: (key: Key) => Value): Value {
-  const value = map.get(key) ?? make(key);
-  map.set(key, value);
-  return value;
-}
-
-function addToRow(row: SpendRow, { isNew, tokens }: Paid, dollars: number): void {
-  row.requests += Number(isNew);
+function addToRow(row: SpendRow, { requests, dollars, tokens }: Omit<SpendRow, 'name'>): void {
+  row.requests += requests;
   row.dollars += dollars;
   addTokens(row.tokens, tokens);
 }
 
 function addToConversation(spend: ConversationSpend, paid: Paid, dollars: number, prices: Prices): void {
-  const { tokens, time, isNew, isSubagent, context, contextBefore, speed, isRegional } = paid;
+  const { request, tokens, isNew, isSubagent, context, contextBefore } = paid;
+  const { time, model, speed, isRegional } = request;
   spend.requests += Number(isNew);
   spend.dollars += dollars;
   if (isSubagent) spend.subagentDollars += dollars;
   if (isSubagent || !isNew) return;
   spend.cacheMissDollars += priceCacheMiss(tokens, contextBefore, prices);
-  spend.model = paid.model;
+  spend.model = model;
   spend.tier = { speed, isRegional };
-  spend.own.push({ ids: [], time, model: paid.model, tokens, awaitsPerson: paid.awaitsPerson, ...spend.tier });
+  spend.own.push(request);
   if (tokens.cacheWrite1h > 0) spend.cacheLifetime = '1h';
   if (time !== undefined) addToTimeline(spend.timeline, time, context, contextBefore);
 }
 
-function sorted(rows: Map<string, SpendRow>, grouping: Grouping): SpendRow[] {
-  const rounded = [...rows.values()].map((row) => ({ ...row, dollars: toMicroDollars(row.dollars) }));
-  return rounded.sort((a, b) => (grouping === 'day' ? Number(a.name > b.name) - 0.5 : b.dollars - a.dollars));
+/** Consecutive requests that belong to the same row of every group. */
+interface Stretch extends SpendRow {
+  place: Place;
+}
+
+function groupsOf(stretches: readonly Stretch[]): Spend['by'] {
+  const groups = byGrouping(() => new Map<string, SpendRow>());
+  for (const stretch of stretches)
+    for (const [grouping, name] of namesOf(stretch.place)) addToRow(entryOf(groups[grouping], name, emptyRow), stretch);
+  return byGrouping((grouping) => {
+    const rows = [...groups[grouping].values()].map((row) => ({ ...row, dollars: toMicroDollars(row.dollars) }));
+    return rows.sort(isPeriod(grouping) ? byName : (a, b) => b.dollars - a.dollars);
+  });
 }
 
 /** Looking a model up in the table costs more than all else that is done for a request. */
@@ -132,33 +130,39 @@ export function listPricing(settings: Settings): Pricing {
 export function spendOf(
   conversations: readonly PastConversation[],
   { calendar, since }: Pick<Selection, 'calendar' | 'since'>,
-  reading: Reading,
+  reading: Reading & { windowOf?: WindowOf },
 ): { spend: Spend; each: ConversationSpend[] } {
-  const { pricing } = reading;
-  const total = emptyRow('');
-  const groups = byGrouping(() => new Map<string, SpendRow>());
+  const { pricing, windowOf } = reading;
+  const stretches: Stretch[] = [];
   const spends = new Map<PastConversation, ConversationSpend>();
   let estimatedDollars = 0;
   visitPaid(conversations, reading, (paid) => {
-    const { conversation, model, time } = paid;
+    const { conversation, request, tokens, context, isNew } = paid;
+    const { model, time, speed, isRegional } = request;
     const day = calendar.dayOf(time ?? conversation.time);
     if (since && day < since) return;
-    const prices = pricing.pricesFor(model, paid);
-    const dollars = priceRequest(paid.tokens, prices);
-    const names: Record<Grouping, string> = {
+    const prices = pricing.pricesFor(model, { speed, isRegional, context });
+    const dollars = priceRequest(tokens, prices);
+    const client = conversation.client.id;
+    const place: Place = {
       day: time === undefined ? UNDATED : day,
+      window: windowOf && (time === undefined ? UNDATED : windowOf(client, time)),
       model: model ?? UNKNOWN,
       project: conversation.project,
       conversation: conversation.id,
-      client: conversation.client.id,
+      client,
     };
-    addToRow(total, paid, dollars);
-    for (const grouping of GROUPINGS) addToRow(entryOf(groups[grouping], names[grouping], emptyRow), paid, dollars);
+    const last = stretches.at(-1);
+    const stretch = last && isSamePlace(last.place, place) ? last : { ...emptyRow(''), place };
+    if (stretch !== last) stretches.push(stretch);
+    addToRow(stretch, { requests: Number(isNew), dollars, tokens });
     addToConversation(entryOf(spends, conversation, emptySpend), paid, dollars, prices);
     if (paid.isEstimate) estimatedDollars += dollars;
   });
 
-  const by = byGrouping((grouping) => sorted(groups[grouping], grouping));
+  const total = emptyRow('');
+  for (const stretch of stretches) addToRow(total, stretch);
+  const by = groupsOf(stretches);
   const days = by.day.map(({ name }) => name).filter((name) => name !== UNDATED);
   const each = conversations.flatMap((conversation) => spends.get(conversation) ?? []);
   const sum = (part: 'subagentDollars' | 'cacheMissDollars'): number =>
@@ -170,7 +174,9 @@ export function spendOf(
     requests: total.requests,
     from: days[0] ?? null,
     to: days.at(-1) ?? null,
-    timezone: calendar.timezone,
+    get timezone() {
+      return calendar.zoneName();
+    },
     subagentDollars: sum('subagentDollars'),
     cacheMissDollars: sum('cacheMissDollars'),
     estimatedDollars: toMicroDollars(estimatedDollars),

@@ -5,29 +5,41 @@ import { carry } from '../../../hooks/levers/carry/lever.ts';
 import { deferredTools } from '../../../hooks/levers/deferred-tools/lever.ts';
 import { LEVERS } from '../../../hooks/levers/index.ts';
 import type { Lever } from '../../../hooks/levers/lever.ts';
+import { readPauses } from '../../../hooks/levers/pauses.ts';
 import { addWorth, noWorth, trackWorth, type Worth } from '../../../hooks/levers/worth.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
-import { shareOf, toMicroDollars } from '../figures.ts';
+import { allows, entryOf, shareOf, toMicroDollars } from '../figures.ts';
 import { type Selection, UNKNOWN } from '../spend/conversations.ts';
-import { byGrouping, entryOf, GROUPINGS, type Grouping } from '../spend/spend.ts';
+import { byGrouping, byName, type Grouping, isPeriod, isSamePlace, namesOf, type Place } from '../spend/groups.ts';
 import { circumstancesOf, type Matches } from './matches.ts';
 import { COST_NAMES, type Report, type Reread } from './report.ts';
-import { addTo, bestFirst, countOriginal, type Rows, trackOriginals, withSpend } from './rows.ts';
+import {
+  addTo,
+  bestFirst,
+  countOriginal,
+  type Rows,
+  rowIn,
+  type Sums,
+  sumsOf,
+  trackOriginals,
+  withSpend,
+} from './rows.ts';
 
 const OF_CARRIES = ['carry', 'carried', 'look-up', 'refetch'];
 
+const LABELS: Record<string, string> = {
+  ...COST_NAMES,
+  listing: 'listings',
+  notice: 'notices',
+  deferred: 'deferred tools',
+  'tool-load': 'deferred tools',
+  trimmed: 'trim',
+};
+
 /** What an entry that names no command is listed under. */
 function labelOf(entry: LedgerEntry): string {
-  const names: Record<string, string> = {
-    ...COST_NAMES,
-    listing: 'listings',
-    notice: 'notices',
-    deferred: 'deferred tools',
-    'tool-load': 'deferred tools',
-    trimmed: 'trim',
-  };
-  return `(${OF_CARRIES.includes(eventOf(entry)) ? 'carries' : (names[entry.event] ?? 'unnamed')})`;
+  return `(${OF_CARRIES.includes(eventOf(entry)) ? 'carries' : (LABELS[entry.event] ?? 'unnamed')})`;
 }
 
 /** What the entries of one event add up to. */
@@ -40,6 +52,8 @@ interface EventSum {
 /** The sums over the selected entries so far. */
 interface Tally {
   groups: Record<Grouping | 'command' | 'event', Rows>;
+  /** The latest entries, which belong to the same row of every group and have not been added to those yet. */
+  stretch?: { place: Place; sums: Sums };
   reducers: Map<string, Reread>;
   byLever: Map<Lever, Worth>;
   byEvent: Map<string, EventSum>;
@@ -68,6 +82,19 @@ function addToEvent({ byEvent, unknownModels }: Tally, entry: LedgerEntry, { sav
   sum.saved += saved;
   if (OF_CARRIES.includes(eventOf(entry)) && unknownModels.size < MAX_MODELS && !isPriced(model))
     unknownModels.add(model);
+}
+
+function endStretch({ groups, stretch }: Tally): void {
+  if (!stretch) return;
+  for (const [grouping, name] of namesOf(stretch.place)) addTo(rowIn(groups[grouping], name), stretch.sums);
+}
+
+function addToGroups(tally: Tally, place: Place, sums: Sums): void {
+  if (tally.stretch && isSamePlace(tally.stretch.place, place)) addTo(tally.stretch.sums, sums);
+  else {
+    endStretch(tally);
+    tally.stretch = { place, sums };
+  }
 }
 
 /** The JSON has these two levers in detail. */
@@ -100,11 +127,15 @@ function detailsOf({ byEvent, byLever, unknownModels }: Tally): Pick<Report, 'ca
   };
 }
 
-function reportOf(tally: Tally, { spend }: Matches, settings: Settings): Omit<Report, 'damagedLines' | 'since'> {
+type Remarks = Pick<Report, 'paused' | 'damagedLines' | 'since'>;
+
+function reportOf(tally: Tally, { spend }: Matches, settings: Settings, remarks: Remarks): Report {
   const { groups, reducers, byLever, charsBefore, charsAfter, dollarsOfMatched } = tally;
   const total = [...byLever.values()].reduce(addWorth, noWorth());
   const spent = Object.keys(COST_NAMES).map((cost) => [cost, groups.event.get(cost)?.tokensSpent ?? 0]);
-  const by = byGrouping((grouping) => withSpend(groups[grouping], spend.by[grouping]).sort(bestFirst));
+  const by = byGrouping((grouping) =>
+    withSpend(groups[grouping], spend.by[grouping]).sort(isPeriod(grouping) ? byName : bestFirst),
+  );
   return {
     calls: groups.event.get('replace')?.calls ?? 0,
     charsBefore,
@@ -114,7 +145,10 @@ function reportOf(tally: Tally, { spend }: Matches, settings: Settings): Omit<Re
     ...detailsOf(tally),
     tokensSpent: Object.fromEntries(spent),
     netTokensSaved: total.saved - total.spent,
-    timezone: spend.timezone,
+    ...remarks,
+    get timezone() {
+      return spend.timezone;
+    },
     estimate: {
       dollars: toMicroDollars(total.dollars),
       cacheWriteTokens: total.cacheWriteTokens,
@@ -130,7 +164,10 @@ function reportOf(tally: Tally, { spend }: Matches, settings: Settings): Omit<Re
       const { saved, spent, dollars } = byLever.get(lever) ?? noWorth();
       return { lever: lever.id, netTokensSaved: saved - spent, dollarsSaved: toMicroDollars(dollars) };
     }),
-    byDay: by.day.sort((a, b) => (a.name < b.name ? -1 : 1)),
+    byDay: by.day,
+    byWeek: by.week,
+    byMonth: by.month,
+    byWindow: by.window,
     byClient: by.client,
     byProject: by.project,
     byModel: by.model,
@@ -140,7 +177,12 @@ function reportOf(tally: Tally, { spend }: Matches, settings: Settings): Omit<Re
   };
 }
 
-export function addUp(machine: Machine, { calendar, since }: Selection, matches: Matches, settings: Settings): Report {
+export function addUp(
+  machine: Machine,
+  { calendar, since, clients }: Selection,
+  matches: Matches,
+  settings: Settings,
+): Report {
   const tally: Tally = {
     groups: { ...byGrouping((): Rows => new Map()), command: new Map(), event: new Map() },
     reducers: new Map(),
@@ -165,21 +207,25 @@ export function addUp(machine: Machine, { calendar, since }: Selection, matches:
     for (const [lever, one] of worths) addWorth(entryOf(tally.byLever, lever, noWorth), one);
     const worth = [...worths.values()].reduce(addWorth, noWorth());
     addToEvent(tally, entry, worth);
-    const names: Record<Grouping, string> = {
+    const place: Place = {
       day: calendar.dayOf(entry.time),
+      window: matches.windowOf?.(entry.client, entry.time),
       model: entry.model ?? spend?.model ?? UNKNOWN,
       project: entry.project,
       conversation: spend?.conversation.id ?? UNKNOWN,
       client: entry.client,
     };
-    for (const grouping of GROUPINGS) addTo(tally.groups[grouping], names[grouping], entry, worth);
-    addTo(tally.groups.command, cause?.label ?? labelOf(entry), entry, worth);
-    addTo(tally.groups.event, event, entry, worth);
+    const sums = sumsOf(entry, worth);
+    addTo(rowIn(tally.groups.command, cause?.label ?? labelOf(entry)), sums);
+    addTo(rowIn(tally.groups.event, event), sums);
+    addToGroups(tally, place, sums);
     if (spend) tally.dollarsOfMatched += worth.dollars;
     if (original && cause?.steps) countOriginal(tally.reducers, cause.steps, entry);
     if (event !== 'replace') return;
     tally.charsBefore += entry.charsBefore;
     tally.charsAfter += entry.charsAfter;
   });
-  return { ...reportOf(tally, matches, settings), damagedLines, since: since ?? null };
+  endStretch(tally);
+  const paused = readPauses(machine, settings).filter(({ client }) => allows(clients, client));
+  return reportOf(tally, matches, settings, { paused, damagedLines, since: since ?? null });
 }

@@ -2,16 +2,19 @@ import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
 import { contextKey, readLedger } from '../../../hooks/ledger/ledger.ts';
 import type { Circumstances } from '../../../hooks/levers/worth.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
-import { allows, conversationsOf, type PastConversation, type Selection } from '../spend/conversations.ts';
-import { findLogs, type Log } from '../spend/logs.ts';
+import { allows } from '../figures.ts';
+import { conversationsOf, type PastConversation, type Selection } from '../spend/conversations.ts';
 import type { Reading } from '../spend/paid.ts';
 import { type ConversationSpend, requestsHolding, type Spend, spendOf } from '../spend/spend.ts';
+import type { WindowOf } from '../spend/windows.ts';
 
 /** The conversations that the ledger has entries of, with what their transcripts say that they cost. */
 export interface Matches {
   spend: Spend;
+  conversations: PastConversation[];
+  windowOf?: WindowOf;
   isSelected: (entry: LedgerEntry) => boolean;
-  /** Nothing, if the transcript is gone or was not read. */
+  /** Nothing, if there is neither a transcript nor totals of it, or it was not read. */
   spendFor: (entry: LedgerEntry) => ConversationSpend | undefined;
 }
 
@@ -35,11 +38,10 @@ export function circumstancesOf({ client, context, time }: LedgerEntry, spend?: 
 export function matchLedger(
   machine: Machine,
   selection: Selection,
-  { limit, ...reading }: Omit<Reading, 'logs'> & { limit?: number },
+  { limit, ...reading }: Reading & Pick<Matches, 'windowOf'> & { limit?: number },
 ): Matches {
   const { calendar, since, clients, projects, sessions } = selection;
-  const logs: Log[] = findLogs(machine, clients, reading.warn);
-  const all = conversationsOf(machine, logs);
+  const all = conversationsOf(reading.logs);
   const byKey = new Map(all.flatMap((one) => keysOf(one).map((key) => [key, one] as const)));
   const isOfSession = (entry: LedgerEntry, start: string): boolean =>
     byKey.get(keyOf(entry))?.id.startsWith(start) ?? keyOf(entry) === contextKey(entry.client, start);
@@ -58,7 +60,8 @@ export function matchLedger(
     matched.add(conversation);
   });
   const newest = all.filter((one) => matched.has(one)).slice(0, limit);
-  const { spend, each } = spendOf(newest, selection, { ...reading, logs });
+  const { spend, each } = spendOf(newest, selection, reading);
   const spends = new Map<PastConversation | undefined, ConversationSpend>(each.map((one) => [one.conversation, one]));
-  return { spend, isSelected, spendFor: (entry) => spends.get(byKey.get(keyOf(entry))) };
+  const spendFor: Matches['spendFor'] = (entry) => spends.get(byKey.get(keyOf(entry)));
+  return { spend, conversations: newest, windowOf: reading.windowOf, isSelected, spendFor };
 }

@@ -1,5 +1,7 @@
 import type { Prices } from '../../../hooks/billing/prices.ts';
-import type { Grouping, Spend } from '../spend/spend.ts';
+import type { Pause } from '../../../hooks/levers/pauses.ts';
+import type { Grouping } from '../spend/groups.ts';
+import type { Spend } from '../spend/spend.ts';
 
 export interface Row {
   name: string;
@@ -82,16 +84,22 @@ export interface Report {
   deferred: Deferred;
   tokensSpent: Record<keyof typeof COST_NAMES, number>;
   netTokensSaved: number;
+  /** The levers that have lost money in a selected client. */
+  paused: Pause[];
   damagedLines: number;
   since: string | null;
   timezone: string;
   estimate: Estimate;
-  /** Of the conversations in the ledger whose transcripts were found. */
+  /** Of the conversations in the ledger whose transcripts or totals were found. */
   spend: Spend;
   /** What was saved in those conversations, and its share of what they would have cost without tersel. */
   ofSpend: { dollarsSaved: number; saved: number };
   byLever: LeverRow[];
   byDay: PricedRow[];
+  byWeek: PricedRow[];
+  byMonth: PricedRow[];
+  /** Empty unless asked for. */
+  byWindow: PricedRow[];
   byClient: PricedRow[];
   byProject: PricedRow[];
   byModel: PricedRow[];
@@ -110,6 +118,14 @@ export const COST_NAMES = {
 };
 
 export function groupsOf(report: Report): Record<Grouping, PricedRow[]> {
-  const { byDay, byModel, byProject, byConversation, byClient } = report;
-  return { day: byDay, model: byModel, project: byProject, conversation: byConversation, client: byClient };
+  return {
+    day: report.byDay,
+    week: report.byWeek,
+    month: report.byMonth,
+    window: report.byWindow,
+    model: report.byModel,
+    project: report.byProject,
+    conversation: report.byConversation,
+    client: report.byClient,
+  };
 }

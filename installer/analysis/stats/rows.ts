@@ -1,7 +1,7 @@
 import type { LedgerEntry } from '../../../hooks/ledger/entry.ts';
 import type { Worth } from '../../../hooks/levers/worth.ts';
-import { toMicroDollars } from '../figures.ts';
-import { entryOf, type SpendRow } from '../spend/spend.ts';
+import { entryOf, toMicroDollars } from '../figures.ts';
+import type { SpendRow } from '../spend/spend.ts';
 import type { PricedRow, Reread, Row } from './report.ts';
 
 type Cause = Pick<LedgerEntry, 'label' | 'steps'>;
@@ -40,22 +40,36 @@ export function countOriginal(reducers: Map<string, Reread>, steps: readonly str
 /** More names than this share one row, so that memory stays bounded. */
 const MAX_NAMES = 10_000;
 
-export type Rows = Map<string, Row & { dollarsSaved: number }>;
+export type Sums = Omit<PricedRow, 'dollarsSpent'>;
+export type Rows = Map<string, Sums>;
 
-function rowIn(rows: Rows, name: string): Row & { dollarsSaved: number } {
-  const fits = rows.has(name) || rows.size < MAX_NAMES;
-  const nothing = { calls: 0, rereads: 0, tokensSaved: 0, tokensSpent: 0, netTokensSaved: 0, dollarsSaved: 0 };
-  return entryOf(rows, fits ? name : '(others)', (key) => ({ name: key, ...nothing }));
+function noSums(name: string): Sums {
+  return { name, calls: 0, rereads: 0, tokensSaved: 0, tokensSpent: 0, netTokensSaved: 0, dollarsSaved: 0 };
 }
 
-export function addTo(rows: Rows, name: string, entry: LedgerEntry, { saved, spent, dollars }: Worth): void {
-  const row = rowIn(rows, name);
-  if (entry.event === 'replace') row.calls++;
-  if (entry.event === 'reread') row.rereads++;
-  row.tokensSaved += saved;
-  row.tokensSpent += spent;
-  row.netTokensSaved += saved - spent;
-  row.dollarsSaved += dollars;
+export function rowIn(rows: Rows, name: string): Sums {
+  return rows.get(name) ?? entryOf(rows, rows.size < MAX_NAMES ? name : '(others)', noSums);
+}
+
+export function sumsOf({ event }: LedgerEntry, { saved, spent, dollars }: Worth): Sums {
+  return {
+    name: '',
+    calls: Number(event === 'replace'),
+    rereads: Number(event === 'reread'),
+    tokensSaved: saved,
+    tokensSpent: spent,
+    netTokensSaved: saved - spent,
+    dollarsSaved: dollars,
+  };
+}
+
+export function addTo(row: Sums, more: Sums): void {
+  row.calls += more.calls;
+  row.rereads += more.rereads;
+  row.tokensSaved += more.tokensSaved;
+  row.tokensSpent += more.tokensSpent;
+  row.netTokensSaved += more.netTokensSaved;
+  row.dollarsSaved += more.dollarsSaved;
 }
 
 export const bestFirst = (a: Row, b: Row): number => b.netTokensSaved - a.netTokensSaved;

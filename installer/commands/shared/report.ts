@@ -7,10 +7,11 @@ import { printable } from '../../../statusline/text.ts';
 import { SIGNATURE, toHtml } from '../../analysis/reports/html.ts';
 import type { Screen, Showing } from '../../analysis/reports/screen.ts';
 import { toText } from '../../analysis/reports/text.ts';
-import { projectName, type Selection } from '../../analysis/spend/conversations.ts';
+import type { PastConversation, Selection } from '../../analysis/spend/conversations.ts';
 import { calendarOf, firstDay } from '../../analysis/spend/days.ts';
-import type { Warn } from '../../analysis/spend/logs.ts';
-import { GROUPINGS, type Grouping } from '../../analysis/spend/spend.ts';
+import { GROUPINGS, type Grouping } from '../../analysis/spend/groups.ts';
+import { projectName, type Warn } from '../../analysis/spend/logs.ts';
+import { titlesOf } from '../../analysis/spend/titles.ts';
 import { countFlag, type Flag, type Invocation } from '../../cli/command.ts';
 import { UsageError } from '../../cli/errors.ts';
 import { warn } from '../../cli/terminal.ts';
@@ -53,7 +54,7 @@ export function filtersOf({ values }: Invocation): string {
   return printable(FILTERS.flatMap((flag) => values(flag).map((value) => `--${flag} ${value}`)).join(' '));
 }
 
-function groupingsOf(invocation: Invocation): Grouping[] {
+export function groupingsOf(invocation: Invocation): Grouping[] {
   return [...new Set(listIn(invocation, 'by'))].map((word) => {
     const grouping = GROUPINGS.find((one) => one === (word === 'session' ? 'conversation' : word));
     if (!grouping) throw new UsageError(`--by ${word} is no group. Give one of: ${GROUPINGS.join(', ')}.`);
@@ -61,11 +62,24 @@ function groupingsOf(invocation: Invocation): Grouping[] {
   });
 }
 
-export function showingOf(invocation: Invocation): Showing {
+export function showingOf(invocation: Invocation, conversations: PastConversation[], { calendar }: Selection): Showing {
   const { machine, has } = invocation;
   const settings = Object.entries(loadSettings(machine));
   const hasOwnPrices = settings.some(([key, value]) => key.startsWith('prices.') && value !== 'auto');
-  return { program: invocation.program, groupings: groupingsOf(invocation), isVerbose: has('verbose'), hasOwnPrices };
+  const titleOf = titlesOf(machine, conversations, calendar);
+  return {
+    program: invocation.program,
+    groupings: groupingsOf(invocation),
+    isVerbose: has('verbose'),
+    hasOwnPrices,
+    titleOf,
+  };
+}
+
+/** The JSON has titles only with `--by conversation`, since each takes a look at a transcript. */
+export function addTitles(rows: { name: string; title?: string }[], { has }: Invocation, showing: Showing): void {
+  if (!has('json') || !showing.groupings.includes('conversation')) return;
+  for (const row of rows) row.title = showing.titleOf(row.name);
 }
 
 export function limitOf(invocation: Invocation): number | undefined {
