@@ -113,6 +113,7 @@ export function trackWorth(
     const worths = new Map<Lever, Worth>();
     for (const lever of LEVERS) {
       const credit = credits.get(lever);
+      if (!credit && reads !== undefined) continue;
       const { saved = 0, spent = 0, tokens = {}, historyTokens = 0 } = credit ?? {};
       const cacheRead =
         reads === undefined ? followCacheReads(savings, lever, entry, historyTokens) : reads * historyTokens;

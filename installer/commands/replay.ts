@@ -68,7 +68,7 @@ function work(
     const chosen = names.length > 0 ? selected : selected.slice(0, limit);
     const reading = { logs, pricing, warn, progress };
     const windowOf = hasWindows ? findWindows(selection.calendar, reading) : undefined;
-    return spendOf(chosen, selection, { ...reading, windowOf });
+    return spendOf(chosen, selection, { ...reading, windowOf, holdsRequests: true });
   });
   if (each.length === 0) throw nothingFound(invocation, names);
   const present = each.filter(({ conversation }) => !conversation.main.isGone);

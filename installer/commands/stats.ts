@@ -37,7 +37,7 @@ function keep(invocation: Invocation): number {
     };
     const transcripts = withWarnings(invocation, (warn) => {
       const logs = findKnownLogs(machine, { clients: [], warn, onSaveError });
-      withProgress('Reading transcripts', (progress) => keepTotals(logs, progress));
+      withProgress('Reading transcripts', (progress) => keepTotals(machine, logs, progress));
       return logs.length;
     });
     terminal.report({ transcripts }, () => [`The spend of ${counted(transcripts, 'transcript')} is kept.`]);
@@ -63,7 +63,7 @@ function run(invocation: Invocation): number {
   const matches = withWarnings(invocation, (warn) =>
     withProgress('Reading transcripts', (progress) => {
       const logs = findKnownLogs(machine, { clients: selection.clients, warn, onSaveError: warn });
-      if (!limit && isInstalled(machine)) keepTotals(logs, progress);
+      if (!limit && isInstalled(machine)) keepTotals(machine, logs, progress);
       const reading = { logs, pricing: listPricing(settings), warn, progress };
       const windowOf = groupings.includes('window') ? findWindows(selection.calendar, reading) : undefined;
       return matchLedger(machine, selection, { ...reading, windowOf, limit });

@@ -63,6 +63,7 @@ test('the steps are ranked by dollars, and printed', () => {
   expect(nextSteps.map(argsOf).sort()).toEqual(['--only claude', '--only claude && trim --only claude']);
 
   const { stdout } = box.tersel(['replay']);
+  expect(stdout).toMatch(/\n {2}files read .*% .* whole files, sent again/);
   for (const { command } of nextSteps) expect(stdout).toContain(`\n     ${command}\n`);
 });
 

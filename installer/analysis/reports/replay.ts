@@ -125,7 +125,8 @@ function rangeNote({ defaultInstall: { range } }: Answer): string[] {
 
 function notesOf(answer: Answer, { program, isVerbose }: Showing): string[] {
   const { spend, sampled, conversations, installedIn, nextSteps } = answer;
-  const basis = sampled ? ` on a sample of ${counted(conversations, 'conversation')}` : '';
+  const sample = conversations > 0 ? ` on a sample of ${counted(conversations, 'conversation')}` : ' from token counts';
+  const basis = sampled ? sample : '';
   return [
     ...(nextSteps.length === 0
       ? [`No change is worth making. To see what each request pays for: ${program} context`]

@@ -118,7 +118,7 @@ test.each([
   [['replay'], 'no conversation was found'],
   [['replay', 'gone.jsonl'], 'gone.jsonl is missing'],
   [['replay', '.'], 'has no .jsonl file'],
-  [['replay', '--by', 'week'], 'Give one of: day, model'],
+  [['replay', '--by', 'year'], 'Give one of: day, week'],
   [['replay', '--client', 'codx'], 'Did you mean "codex"'],
   [['replay', '--project', 'shop'], 'no conversation matches --project shop'],
   [['replay', '--prices', 'flatt'], 'Did you mean "flat"'],

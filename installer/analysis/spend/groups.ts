@@ -20,14 +20,16 @@ export function byGrouping<T>(make: (grouping: Grouping) => T): Record<Grouping,
 /** Where an amount belongs. It has a window only if those were asked for. */
 export type Place = Record<Exclude<Grouping, 'week' | 'month' | 'window'>, string> & { window?: string };
 
-export function isSamePlace(a: Place, b: Place): boolean {
-  const isSameTime = a.day === b.day && a.window === b.window;
-  const isSameTalk = a.conversation === b.conversation && a.client === b.client && a.project === b.project;
-  return isSameTime && isSameTalk && a.model === b.model;
-}
-
-export function namesOf(place: Place): [Grouping, string][] {
-  const { day } = place;
-  const longer = day === UNDATED ? { week: day, month: day } : { week: weekOf(day), month: day.slice(0, 7) };
-  return Object.entries({ ...place, ...longer }).filter(([, name]) => name !== undefined) as [Grouping, string][];
+export function namesOf({ day, window, model, project, conversation, client }: Place): [Grouping, string][] {
+  const isDated = day !== UNDATED;
+  const names: [Grouping, string][] = [
+    ['day', day],
+    ['week', isDated ? weekOf(day) : day],
+    ['month', isDated ? day.slice(0, 7) : day],
+    ['model', model],
+    ['project', project],
+    ['conversation', conversation],
+    ['client', client],
+  ];
+  return window === undefined ? names : [...names, ['window', window]];
 }

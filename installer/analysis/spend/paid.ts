@@ -32,16 +32,12 @@ export function damageIn({ name }: Log, skipped: readonly number[]): string {
 }
 
 /** Returns a function that answers with the most output that a copy of the request had, if there was one. */
-function trackCopies(): (request: ModelRequest, context: number) => number | undefined {
+function trackCopies(): (request: ModelRequest) => number | undefined {
   const outputs = new Map<string, number>();
-  return ({ ids, tokens }, context) => {
+  return ({ ids, tokens }) => {
     let counted: number | undefined;
-    for (const id of ids) {
-      // Some gateways give every reply the same id, so the size of the context is part of the key.
-      const key = id + context;
-      counted ??= outputs.get(key);
-      outputs.set(key, Math.max(counted ?? 0, tokens.output));
-    }
+    for (const id of ids) counted ??= outputs.get(id);
+    for (const id of ids) outputs.set(id, Math.max(counted ?? 0, tokens.output));
     return counted;
   };
 }
@@ -74,7 +70,7 @@ export function visitPaid(
     let contextBefore = 0;
     for (const request of usage.requests) {
       const context = contextOf(request.tokens);
-      const counted = countedOutput(request, context);
+      const counted = countedOutput(request);
       const isNew = counted === undefined;
       let tokens = request.tokens;
       if (!isNew) tokens = { ...NO_TOKENS, output: Math.max(0, tokens.output - counted) };

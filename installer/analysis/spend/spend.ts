@@ -10,7 +10,7 @@ import {
 import type { Settings } from '../../../hooks/settings/schema.ts';
 import { entryOf, toMicroDollars } from '../figures.ts';
 import { type PastConversation, type Selection, UNKNOWN } from './conversations.ts';
-import { byGrouping, byName, type Grouping, isPeriod, isSamePlace, namesOf, type Place, UNDATED } from './groups.ts';
+import { byGrouping, byName, type Grouping, isPeriod, namesOf, type Place, UNDATED } from './groups.ts';
 import { type Paid, type Reading, visitPaid } from './paid.ts';
 import type { Pricing } from './steps.ts';
 import type { WindowOf } from './windows.ts';
@@ -73,15 +73,25 @@ export interface ConversationSpend {
   tier?: Omit<Tier, 'context'>;
   cacheLifetime?: CacheLifetime;
   timeline: Timeline;
-  /** Without those of its subagents. */
+  /** Without those of its subagents. They are held only if asked for. */
   own: ModelRequest[];
 }
 
 const emptyRow = (name: string): SpendRow => ({ name, requests: 0, dollars: 0, tokens: { ...NO_TOKENS } });
 
 function emptySpend(conversation: PastConversation): ConversationSpend {
-  const dollars = { dollars: 0, subagentDollars: 0, cacheMissDollars: 0 };
-  return { conversation, requests: 0, ...dollars, timeline: [], own: [] };
+  return {
+    conversation,
+    requests: 0,
+    dollars: 0,
+    subagentDollars: 0,
+    cacheMissDollars: 0,
+    timeline: [],
+    own: [],
+    model: undefined,
+    tier: undefined,
+    cacheLifetime: undefined,
+  };
 }
 
 function addToRow(row: SpendRow, { requests, dollars, tokens }: Omit<SpendRow, 'name'>): void {
@@ -90,34 +100,34 @@ function addToRow(row: SpendRow, { requests, dollars, tokens }: Omit<SpendRow, '
   addTokens(row.tokens, tokens);
 }
 
-function addToConversation(spend: ConversationSpend, paid: Paid, dollars: number, prices: Prices): void {
-  const { request, tokens, isNew, isSubagent, context, contextBefore } = paid;
-  const { time, model, speed, isRegional } = request;
-  spend.requests += Number(isNew);
-  spend.dollars += dollars;
-  if (isSubagent) spend.subagentDollars += dollars;
-  if (isSubagent || !isNew) return;
-  spend.cacheMissDollars += priceCacheMiss(tokens, contextBefore, prices);
-  spend.model = model;
-  spend.tier = { speed, isRegional };
-  spend.own.push(request);
-  if (tokens.cacheWrite1h > 0) spend.cacheLifetime = '1h';
-  if (time !== undefined) addToTimeline(spend.timeline, time, context, contextBefore);
-}
-
-/** Consecutive requests that belong to the same row of every group. */
-interface Stretch extends SpendRow {
+/** Consecutive requests that have the same prices, and belong to the same row of every group. */
+interface Stretch {
+  first: Paid;
   place: Place;
+  prices: Prices;
+  requests: number;
+  tokens: Tokens;
 }
 
-function groupsOf(stretches: readonly Stretch[]): Spend['by'] {
-  const groups = byGrouping(() => new Map<string, SpendRow>());
-  for (const stretch of stretches)
-    for (const [grouping, name] of namesOf(stretch.place)) addToRow(entryOf(groups[grouping], name, emptyRow), stretch);
-  return byGrouping((grouping) => {
-    const rows = [...groups[grouping].values()].map((row) => ({ ...row, dollars: toMicroDollars(row.dollars) }));
-    return rows.sort(isPeriod(grouping) ? byName : (a, b) => b.dollars - a.dollars);
-  });
+function continues(stretch: Stretch, paid: Paid, prices: Prices): boolean {
+  const { conversation, isSubagent, isEstimate, request } = stretch.first;
+  const isSameAgent = conversation === paid.conversation && isSubagent === paid.isSubagent;
+  const isSamePrice = stretch.prices.input === prices.input && stretch.prices.output === prices.output;
+  return isSameAgent && isSamePrice && isEstimate === paid.isEstimate && request.model === paid.request.model;
+}
+
+function addOwnRequest(spend: ConversationSpend, paid: Paid, prices: Prices): void {
+  const { request, tokens, context, contextBefore } = paid;
+  if (tokens.cacheRead < contextBefore) spend.cacheMissDollars += priceCacheMiss(tokens, contextBefore, prices);
+  spend.model = request.model;
+  spend.tier = { speed: request.speed, isRegional: request.isRegional };
+  if (tokens.cacheWrite1h > 0) spend.cacheLifetime = '1h';
+  if (request.time !== undefined) addToTimeline(spend.timeline, request.time, context, contextBefore);
+}
+
+function sorted(rows: Map<string, SpendRow>, grouping: Grouping): SpendRow[] {
+  const rounded = [...rows.values()].map((row) => ({ ...row, dollars: toMicroDollars(row.dollars) }));
+  return rounded.sort(isPeriod(grouping) ? byName : (a, b) => b.dollars - a.dollars);
 }
 
 /** Looking a model up in the table costs more than all else that is done for a request. */
@@ -130,39 +140,49 @@ export function listPricing(settings: Settings): Pricing {
 export function spendOf(
   conversations: readonly PastConversation[],
   { calendar, since }: Pick<Selection, 'calendar' | 'since'>,
-  reading: Reading & { windowOf?: WindowOf },
+  reading: Reading & { windowOf?: WindowOf; holdsRequests?: boolean },
 ): { spend: Spend; each: ConversationSpend[] } {
-  const { pricing, windowOf } = reading;
+  const { pricing, windowOf, holdsRequests } = reading;
   const stretches: Stretch[] = [];
   const spends = new Map<PastConversation, ConversationSpend>();
-  let estimatedDollars = 0;
+  let stretch: Stretch | undefined;
   visitPaid(conversations, reading, (paid) => {
-    const { conversation, request, tokens, context, isNew } = paid;
+    const { conversation, request, context, isNew } = paid;
     const { model, time, speed, isRegional } = request;
-    const day = calendar.dayOf(time ?? conversation.time);
-    if (since && day < since) return;
-    const prices = pricing.pricesFor(model, { speed, isRegional, context });
-    const dollars = priceRequest(tokens, prices);
+    const date = calendar.dayOf(time ?? conversation.time);
+    if (since && date < since) return;
     const client = conversation.client.id;
-    const place: Place = {
-      day: time === undefined ? UNDATED : day,
-      window: windowOf && (time === undefined ? UNDATED : windowOf(client, time)),
-      model: model ?? UNKNOWN,
-      project: conversation.project,
-      conversation: conversation.id,
-      client,
-    };
-    const last = stretches.at(-1);
-    const stretch = last && isSamePlace(last.place, place) ? last : { ...emptyRow(''), place };
-    if (stretch !== last) stretches.push(stretch);
-    addToRow(stretch, { requests: Number(isNew), dollars, tokens });
-    addToConversation(entryOf(spends, conversation, emptySpend), paid, dollars, prices);
-    if (paid.isEstimate) estimatedDollars += dollars;
+    const day = time === undefined ? UNDATED : date;
+    const window = windowOf && (time === undefined ? UNDATED : windowOf(client, time));
+    const prices = pricing.pricesFor(model, { speed, isRegional, context });
+    if (stretch?.place.day !== day || stretch.place.window !== window || !continues(stretch, paid, prices)) {
+      const { id, project } = conversation;
+      const place = { day, window, model: model ?? UNKNOWN, project, conversation: id, client };
+      stretch = { first: paid, place, prices, requests: 0, tokens: { ...NO_TOKENS } };
+      stretches.push(stretch);
+    }
+    addTokens(stretch.tokens, paid.tokens);
+    if (isNew) stretch.requests++;
+    if (!isNew || paid.isSubagent) return;
+    const spend = entryOf(spends, conversation, emptySpend);
+    addOwnRequest(spend, paid, prices);
+    if (holdsRequests) spend.own.push(request);
   });
 
   const total = emptyRow('');
-  for (const stretch of stretches) addToRow(total, stretch);
-  const by = groupsOf(stretches);
+  const groups = byGrouping(() => new Map<string, SpendRow>());
+  let estimatedDollars = 0;
+  for (const { first, place, prices, requests, tokens } of stretches) {
+    const dollars = priceRequest(tokens, prices);
+    const rows = namesOf(place).map(([grouping, name]) => entryOf(groups[grouping], name, emptyRow));
+    for (const row of [total, ...rows]) addToRow(row, { requests, dollars, tokens });
+    const spend = entryOf(spends, first.conversation, emptySpend);
+    spend.requests += requests;
+    spend.dollars += dollars;
+    if (first.isSubagent) spend.subagentDollars += dollars;
+    if (first.isEstimate) estimatedDollars += dollars;
+  }
+  const by = byGrouping((grouping) => sorted(groups[grouping], grouping));
   const days = by.day.map(({ name }) => name).filter((name) => name !== UNDATED);
   const each = conversations.flatMap((conversation) => spends.get(conversation) ?? []);
   const sum = (part: 'subagentDollars' | 'cacheMissDollars'): number =>

@@ -33,7 +33,7 @@ interface Known {
   kept?: Totals;
   fault?: 'damaged' | 'unreadable';
   files: Source[];
-  /** Of a file that is new or has changed. */
+  /** Of a file that is new, has changed, or was last read by another version. */
   opened?: Log;
 }
 
@@ -41,13 +41,15 @@ const inOrder = (requests: ModelRequest[]): ModelRequest[] => requests.sort((a, 
 
 /** The requests that were paid for but have left the transcript, as when a backup is restored or a turn is deleted. */
 function lostFrom(kept: Totals, fresh: readonly ModelRequest[], bytes: number): ModelRequest[] {
+  // The context of a reply that was still being written may have been corrected since.
+  const hashOf = (id: string): string => id.slice(0, id.indexOf(' '));
   const outputs = new Map<string, number>();
   for (const { ids, tokens } of fresh)
-    for (const id of ids) outputs.set(id, Math.max(outputs.get(id) ?? 0, tokens.output));
+    for (const id of ids.map(hashOf)) outputs.set(id, Math.max(outputs.get(id) ?? 0, tokens.output));
   // What another version found in the same text, and this one does not, was its mistake.
   const isCorrection = kept.readBy !== VERSION && bytes >= kept.bytes;
   const earlier = kept.requests().slice(0, isCorrection ? kept.lost : undefined);
-  return earlier.filter(({ ids, tokens }) => !ids.some((id) => (outputs.get(id) ?? -1) >= tokens.output));
+  return earlier.filter(({ ids, tokens }) => !ids.some((id) => (outputs.get(hashOf(id)) ?? -1) >= tokens.output));
 }
 
 type Save = (summary: Summary, requests: readonly ModelRequest[]) => void;
@@ -72,30 +74,29 @@ function readAgain(machine: Machine, { kept, files }: Known, log: Log, save: Sav
 
 function logOf(machine: Machine, known: Known, save: Save, warn: Warn): Log | undefined {
   const { kept, files, opened } = known;
-  // The project's folder may have gone since the totals were begun, and with it the way to its root.
-  const first = kept ?? opened;
+  const first = opened ?? kept;
   if (!first) return undefined;
-  const { client, id, parent, forkedFrom, project } = first;
+  const { client, id, parent, forkedFrom } = first;
   const [largest] = files.sort((a, b) => b.bytes - a.bytes);
   const source = largest ?? { path: known.path, time: first.time, bytes: first.bytes };
-  const isCurrent = kept && (!largest || (!opened && kept.readBy === VERSION));
   let fresh: Usage | undefined;
   const log: Log = {
     client,
     id,
     parent,
     forkedFrom,
-    project,
+    // The project's folder may have gone since the totals were begun, and with it the way to its root.
+    project: kept?.project ?? first.project,
     path: source.path,
     time: opened ? Math.max(...files.map(({ time }) => time)) : first.time,
     bytes: source.bytes,
     name: `${client} ${id}`,
     isNamed: false,
     isGone: !largest,
-    isKept: isCurrent,
+    isKept: !opened,
     open: () => openSource(machine, source),
     readUsage: () => {
-      if (isCurrent) return keptUsage(kept, largest && kept.skipped);
+      if (kept && !opened) return keptUsage(kept, largest && kept.skipped);
       fresh ??= readAgain(machine, known, log, save, warn);
       return fresh;
     },
@@ -137,11 +138,11 @@ function saverOf(machine: Machine, { path, fault }: Known, { onSaveError }: Want
 
 /** Every transcript that is or was on the machine, newest first. Reading one's usage brings its totals up to date. */
 export function findKnownLogs(machine: Machine, wanted: Wanted): Log[] {
-  const { clients, warn, onSaveError } = wanted;
-  if (onSaveError) removeDrafts(totalsFolder(machine));
+  const { clients, warn } = wanted;
   const known = readKept(machine, warn);
   const byStamp = new Map<string, Known>();
-  for (const one of known.values()) for (const stamp of one.kept?.stamps ?? []) byStamp.set(stamp, one);
+  for (const one of known.values())
+    if (one.kept?.readBy === VERSION) for (const stamp of one.kept.stamps) byStamp.set(stamp, one);
   const keptIds = new Set([...known.values()].flatMap(({ kept }) => kept?.id ?? []));
   for (const source of findSources(machine, clients, warn, keptIds)) {
     const unchanged = byStamp.get(stampOf(source));
@@ -159,8 +160,9 @@ export function findKnownLogs(machine: Machine, wanted: Wanted): Log[] {
     .sort((a, b) => b.time - a.time || (a.id < b.id ? -1 : 1));
 }
 
-export function keepTotals(logs: readonly Log[], progress: (share: number) => void): void {
+export function keepTotals(machine: Machine, logs: readonly Log[], progress: (share: number) => void): void {
   const changed = logs.filter(({ isKept }) => !isKept);
+  if (changed.length > 0) removeDrafts(totalsFolder(machine));
   for (const [at, log] of changed.entries()) {
     progress(at / changed.length);
     log.readUsage();

@@ -7,7 +7,7 @@ import type { Transcript } from '../../../hooks/history/model.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { type RequestLog, sizeRecords } from './steps.ts';
 
-/** The requests of one transcript. Their ids are hashes, which differ from client to client. */
+/** The requests of one transcript. Each of their ids is a hash, a space and the size of the context. */
 export interface Usage {
   requests: ModelRequest[];
   /** They are from the client's log of what was billed, from the conversation's records, or estimated from its text. */
@@ -46,7 +46,8 @@ export function readUsage(machine: Machine, log: Readable, isFlat = false): Usag
   const withHashes = (request: ModelRequest, at: number): ModelRequest => {
     // A request that has neither an id nor a time is known again by its place.
     const ids = request.ids.length > 0 ? request.ids : [`${log.isNamed ? log.path : log.id} ${at}`];
-    return { ...request, ids: ids.map((id) => hashText(`${log.client} ${id}`)) };
+    // Some gateways give every reply the same id, so the size of the context is part of it.
+    return { ...request, ids: ids.map((id) => `${hashText(`${log.client} ${id}`)} ${contextOf(request.tokens)}`) };
   };
   return { requests: requests.map(withHashes), basis, skipped };
 }

@@ -11,7 +11,7 @@ import type { Machine } from '../../../hooks/platform/machine.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
 import { allows, entryOf, shareOf, toMicroDollars } from '../figures.ts';
 import { type Selection, UNKNOWN } from '../spend/conversations.ts';
-import { byGrouping, byName, type Grouping, isPeriod, isSamePlace, namesOf, type Place } from '../spend/groups.ts';
+import { byGrouping, byName, type Grouping, isPeriod, namesOf, type Place } from '../spend/groups.ts';
 import { circumstancesOf, type Matches } from './matches.ts';
 import { COST_NAMES, type Report, type Reread } from './report.ts';
 import {
@@ -82,6 +82,12 @@ function addToEvent({ byEvent, unknownModels }: Tally, entry: LedgerEntry, { sav
   sum.saved += saved;
   if (OF_CARRIES.includes(eventOf(entry)) && unknownModels.size < MAX_MODELS && !isPriced(model))
     unknownModels.add(model);
+}
+
+function isSamePlace(a: Place, b: Place): boolean {
+  const isSameTime = a.day === b.day && a.window === b.window;
+  const isSameTalk = a.conversation === b.conversation && a.client === b.client && a.project === b.project;
+  return isSameTime && isSameTalk && a.model === b.model;
 }
 
 function endStretch({ groups, stretch }: Tally): void {

@@ -8,6 +8,9 @@ import type { Reading } from '../spend/paid.ts';
 import { type ConversationSpend, requestsHolding, type Spend, spendOf } from '../spend/spend.ts';
 import type { WindowOf } from '../spend/windows.ts';
 
+/** `key` is what the ledger calls its main agent. */
+type Matched = ConversationSpend & { key: string };
+
 /** The conversations that the ledger has entries of, with what their transcripts say that they cost. */
 export interface Matches {
   spend: Spend;
@@ -15,7 +18,7 @@ export interface Matches {
   windowOf?: WindowOf;
   isSelected: (entry: LedgerEntry) => boolean;
   /** Nothing, if there is neither a transcript nor totals of it, or it was not read. */
-  spendFor: (entry: LedgerEntry) => ConversationSpend | undefined;
+  spendFor: (entry: LedgerEntry) => Matched | undefined;
 }
 
 /** A subagent's entries are under its own id in some clients, and under both ids in others. */
@@ -27,10 +30,10 @@ function keysOf({ client, id, subagents }: PastConversation): string[] {
 const keyOf = ({ conversation, context = '' }: LedgerEntry): string => conversation ?? context;
 
 /** A transcript tells of the later requests only for the main agent. */
-export function circumstancesOf({ client, context, time }: LedgerEntry, spend?: ConversationSpend): Circumstances {
+export function circumstancesOf({ context, time }: LedgerEntry, spend?: Matched): Circumstances {
   if (!spend) return {};
-  const { model, tier, cacheLifetime, timeline, conversation } = spend;
-  const isLogged = timeline.length > 0 && context === contextKey(client, conversation.id);
+  const { model, tier, cacheLifetime, timeline, key } = spend;
+  const isLogged = timeline.length > 0 && context === key;
   return { model, tier, cacheLifetime, reads: isLogged ? Math.max(0, requestsHolding(timeline, time) - 1) : undefined };
 }
 
@@ -61,7 +64,11 @@ export function matchLedger(
   });
   const newest = all.filter((one) => matched.has(one)).slice(0, limit);
   const { spend, each } = spendOf(newest, selection, reading);
-  const spends = new Map<PastConversation | undefined, ConversationSpend>(each.map((one) => [one.conversation, one]));
+  const spends = new Map<PastConversation | undefined, Matched>();
+  for (const one of each) {
+    const { client, id } = one.conversation;
+    spends.set(one.conversation, Object.assign(one, { key: contextKey(client.id, id) }));
+  }
   const spendFor: Matches['spendFor'] = (entry) => spends.get(byKey.get(keyOf(entry)));
   return { spend, conversations: newest, windowOf: reading.windowOf, isSelected, spendFor };
 }

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { contextKey, ledgerPath } from '../../../hooks/ledger/ledger.ts';
 import { postToolUse } from '../../../hooks/levers/output/apply.ts';
+import { pausesPath } from '../../../hooks/levers/pauses.ts';
 import { dollarsSavedIn } from '../../../hooks/levers/totals.ts';
 import { defaultSettings } from '../../../hooks/settings/load.ts';
 import { noisyLog, savedPath } from '../../../scripts/testing/rig/samples.ts';
@@ -276,3 +277,11 @@ test.skipIf(process.platform === 'win32')(
     expect(statSync(ledgerPath(box.machine)).mode & 0o777).toBe(0o600);
   },
 );
+
+test('a lever that has paused itself is named with its client', () => {
+  const box = withLedger(entry('replace', 0, 30, 20));
+  const pause = { client: 'pi', lever: 'carry', title: 'carrying', setting: 'carry', dollarsLost: 2, until: 2 * NOON };
+  box.write(pausesPath(box.machine), JSON.stringify({ version: 1, pauses: [pause] }));
+  expect(box.tersel(['stats']).stdout).toContain('Paused: carrying in Pi, which lost about $2.00');
+  expect(statsOf(box, '--client', 'codex').paused).toEqual([]);
+});
