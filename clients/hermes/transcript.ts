@@ -94,5 +94,7 @@ export const transcripts: TranscriptReader = {
     const path = join(hermesHome(machine), 'state.db');
     return existsSync(path) ? list(machine, path) : [];
   },
+  readTitle: (machine, { path, id }) =>
+    path.endsWith('.db') && [...queryDatabase(machine, path, 'SELECT * FROM sessions WHERE id = ?', id)][0]?.title,
   database: { table: 'messages', list, rows: (machine, path, id) => queryDatabase(machine, path, MESSAGES, id) },
 };

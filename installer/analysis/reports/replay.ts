@@ -27,10 +27,11 @@ function verdictOf({ defaultInstall: { dollarsSaved, saved } }: Answer): string 
   return `The default install would have saved ${saved < LITTLE ? 'little: ' : ''}${amount}.`;
 }
 
-function causesTable({ spending, spend }: Answer, isVerbose: boolean): Table {
+function causesTable({ spending, spend, conversations }: Answer, isVerbose: boolean): Table {
   const usual = spending.filter(({ name }) => !ALWAYS_SHOWN.includes(name));
   const small = isVerbose ? [] : usual.slice(LARGEST_CAUSES);
-  const absent = ALWAYS_SHOWN.filter((name) => !spending.some((cause) => cause.name === name));
+  // Where nothing could be simulated, an absent row is not known to be zero.
+  const absent = conversations > 0 ? ALWAYS_SHOWN.filter((name) => !spending.some((cause) => cause.name === name)) : [];
   const rows: Omit<Cause, 'share'>[] = [
     ...spending.filter((cause) => !small.includes(cause)),
     ...absent.map((name) => ({ name, dollars: 0 })),

@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
-import { converse, makeClientSandbox } from '../../../scripts/testing/rig/driver.ts';
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { converse, installFromTarball, makeClientSandbox } from '../../../scripts/testing/rig/driver.ts';
 import { claudeDriver } from '../../../scripts/testing/rig/drivers/claude.ts';
 import { clineTerminal } from '../../../scripts/testing/rig/drivers/cline.ts';
 import { codexDirectDriver } from '../../../scripts/testing/rig/drivers/codex.ts';
@@ -8,6 +10,7 @@ import { kiloDriver } from '../../../scripts/testing/rig/drivers/kilo.ts';
 import { opencodeDriver } from '../../../scripts/testing/rig/drivers/opencode.ts';
 import { opencode2Driver } from '../../../scripts/testing/rig/drivers/opencode-2.ts';
 import { openTerminal } from '../../../scripts/testing/rig/terminal.ts';
+import { readTotals } from './totals-file.ts';
 
 const replayIn = (box) => JSON.parse(box.tersel(['replay', '--json']).stdout);
 
@@ -102,4 +105,19 @@ test("Cline's subagent is in the spend", async () => {
   await ask('Look at the job', [delegate, 'Nothing found.', 'First answer.']);
   await expect.poll(() => replayIn(box).spend).toMatchObject({ conversations: 1, requests: 3 });
   expect(replayIn(box).spend.subagentDollars).toBeGreaterThan(0);
+});
+
+test.each([
+  ['claude', claudeDriver, '.claude/projects'],
+  ['codex', codexDirectDriver, '.codex/sessions'],
+])("%s's hooks keep the spend of a conversation, with no command from the user", async (id, driver, transcripts) => {
+  const box = makeClientSandbox();
+  installFromTarball(box, ['--only', id]);
+  await converse(driver, box, { steps: [driver.shell('echo hello')] });
+  const { spend } = replayIn(box);
+  const folder = join(box.home, '.local/state/tersel/spend');
+  const kept = () => readdirSync(folder).flatMap((name) => readTotals(join(folder, name)).requests());
+  await vi.waitFor(() => expect(kept()).toHaveLength(2), { timeout: 60_000 });
+  rmSync(join(box.home, transcripts), { recursive: true });
+  expect(replayIn(box).spend).toEqual(spend);
 });
