@@ -7,6 +7,7 @@ import {
   type Tokens,
 } from '../../hooks/billing/request.ts';
 import type { Entry } from '../../hooks/history/model.ts';
+import { readText } from '../../hooks/platform/encoding.ts';
 import type { Row } from '../../hooks/platform/json-lines.ts';
 import { readJsonLines } from '../../hooks/platform/json-lines.ts';
 import { asFields, asRows, asText } from '../../hooks/values.ts';
@@ -133,11 +134,15 @@ function* read({ facts, rows }: Source): Generator<Entry> {
   yield* [...abandonCalls(pending), ...given];
 }
 
+/** A conversation's name in its `workspace.yaml`, if that is one line. */
+const NAME = /^name: (?![|>])(['"]?)(.*)\1$/m;
+
 export const transcripts: TranscriptReader = {
   client: 'copilot-cli',
   recognises: ({ type }) => type === 'session.start' || type === 'user.message',
   read,
   readBilled,
   readOpening: (_path, [first]) => ({ id: asText(asFields(first?.data).sessionId) }),
+  readTitle: (_machine, { path }) => NAME.exec(readText(join(path, '../workspace.yaml')) ?? '')?.[2],
   find: (machine) => findFiles(join(copilotHome(machine), 'session-state'), 1, /\/([^/]+)\/events\.jsonl$/),
 };

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
@@ -374,4 +374,15 @@ test("a conversation has its client's title or its first request, masked, and th
   keep(box);
   deleteTranscripts(box);
   expect(titles()).toMatchObject({ '0123456789-a': 'Deploy with DB_PASSWORD=*** ?', named: '(2026-02-25, shop)' });
+});
+
+test.each([
+  ['pi', 't.jsonl', '{"type":"session_info","name":"Fix tax"}\n'],
+  ['gemini', 't.jsonl', '{"$set":{"summary":"Fix tax"}}\n'],
+  ['copilot-cli', 'workspace.yaml', "client_name: github/cli\nname: 'Fix tax'\n"],
+])("%s's own title is read", (client, file, text) => {
+  const box = makeSandbox();
+  box.write('app/t.jsonl', readFileSync(`clients/${client}/fixtures/transcript.jsonl`));
+  appendFileSync(join(box.project, file), text);
+  expect(box.tersel(['replay', 't.jsonl', '--by', 'conversation']).stdout).toContain('  Fix tax  ');
 });
