@@ -7,6 +7,7 @@ import { expireIndex } from '../packs/search-index.ts';
 import { attempt, errorLogPath } from '../platform/error-log.ts';
 import { listFolder, pathsIn, statOf } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
+import { keepSpendInBackground } from '../platform/program.ts';
 import { DAY_MS } from '../platform/time.ts';
 import type { Settings } from '../settings/schema.ts';
 import { forgetMissingFolders, listSpilled, packOfHistoryFile } from './folders.ts';
@@ -68,6 +69,7 @@ function sweepClientFolders(machine: Machine, settings: Settings): void {
 export function sweep(conversation: Conversation, settings: Settings): void {
   const { machine } = conversation;
   const jobs = [
+    () => keepSpendInBackground(machine),
     () => expireOriginals(machine, settings),
     () => expirePacks(machine, settings['history.maxDays'], packsInUse(machine, settings)),
     () => expireIndex(machine),

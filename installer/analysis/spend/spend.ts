@@ -8,10 +8,12 @@ import {
   type Tokens,
 } from '../../../hooks/billing/request.ts';
 import type { Settings } from '../../../hooks/settings/schema.ts';
-import { toMicroDollars } from '../figures.ts';
+import { entryOf, toMicroDollars } from '../figures.ts';
 import { type PastConversation, type Selection, UNKNOWN } from './conversations.ts';
+import { byGrouping, byName, type Grouping, isPeriod, namesOf, type Place, UNDATED } from './groups.ts';
 import { type Paid, type Reading, visitPaid } from './paid.ts';
 import type { Pricing } from './steps.ts';
+import type { WindowOf } from './windows.ts';
 
 /** The times of a conversation's own requests, in runs between which its history was replaced. */
 export type Timeline = number[][];
@@ -36,9 +38,6 @@ export function requestsHolding(timeline: Timeline, time: number): number {
   );
 }
 
-export const GROUPINGS = ['day', 'model', 'project', 'conversation', 'client'] as const;
-export type Grouping = (typeof GROUPINGS)[number];
-
 export interface SpendRow {
   name: string;
   requests: number;
@@ -59,7 +58,7 @@ export interface Spend extends Omit<SpendRow, 'name'> {
   estimatedDollars: number;
   /** The models that got the flat prices, because the price table does not have them. */
   unknownModels: SpendRow[];
-  /** The days are in order. In the other groups the most expensive row is first. */
+  /** The periods are in order, and the windows are there only if asked for. Elsewhere the most expensive row is first. */
   by: Record<Grouping, SpendRow[]>;
 }
 
@@ -74,52 +73,61 @@ export interface ConversationSpend {
   tier?: Omit<Tier, 'context'>;
   cacheLifetime?: CacheLifetime;
   timeline: Timeline;
-  /** Without those of its subagents. */
+  /** Without those of its subagents. They are held only if asked for. */
   own: ModelRequest[];
 }
-
-export const UNDATED = '(undated)';
 
 const emptyRow = (name: string): SpendRow => ({ name, requests: 0, dollars: 0, tokens: { ...NO_TOKENS } });
 
 function emptySpend(conversation: PastConversation): ConversationSpend {
-  const dollars = { dollars: 0, subagentDollars: 0, cacheMissDollars: 0 };
-  return { conversation, requests: 0, ...dollars, timeline: [], own: [] };
+  return {
+    conversation,
+    requests: 0,
+    dollars: 0,
+    subagentDollars: 0,
+    cacheMissDollars: 0,
+    timeline: [],
+    own: [],
+    model: undefined,
+    tier: undefined,
+    cacheLifetime: undefined,
+  };
 }
 
-export function byGrouping<T>(make: (grouping: Grouping) => T): Record<Grouping, T> {
-  return Object.fromEntries(GROUPINGS.map((grouping) => [grouping, make(grouping)])) as Record<Grouping, T>;
-}
-
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: (key: Key) => Value): Value {
-  const value = map.get(key) ?? make(key);
-  map.set(key, value);
-  return value;
-}
-
-function addToRow(row: SpendRow, { isNew, tokens }: Paid, dollars: number): void {
-  row.requests += Number(isNew);
+function addToRow(row: SpendRow, { requests, dollars, tokens }: Omit<SpendRow, 'name'>): void {
+  row.requests += requests;
   row.dollars += dollars;
   addTokens(row.tokens, tokens);
 }
 
-function addToConversation(spend: ConversationSpend, paid: Paid, dollars: number, prices: Prices): void {
-  const { tokens, time, isNew, isSubagent, context, contextBefore, speed, isRegional } = paid;
-  spend.requests += Number(isNew);
-  spend.dollars += dollars;
-  if (isSubagent) spend.subagentDollars += dollars;
-  if (isSubagent || !isNew) return;
-  spend.cacheMissDollars += priceCacheMiss(tokens, contextBefore, prices);
-  spend.model = paid.model;
-  spend.tier = { speed, isRegional };
-  spend.own.push({ ids: [], time, model: paid.model, tokens, awaitsPerson: paid.awaitsPerson, ...spend.tier });
+/** Consecutive requests that have the same prices, and belong to the same row of every group. */
+interface Stretch {
+  first: Paid;
+  place: Place;
+  prices: Prices;
+  requests: number;
+  tokens: Tokens;
+}
+
+function continues(stretch: Stretch, paid: Paid, prices: Prices): boolean {
+  const { conversation, isSubagent, isEstimate, request } = stretch.first;
+  const isSameAgent = conversation === paid.conversation && isSubagent === paid.isSubagent;
+  const isSamePrice = stretch.prices.input === prices.input && stretch.prices.output === prices.output;
+  return isSameAgent && isSamePrice && isEstimate === paid.isEstimate && request.model === paid.request.model;
+}
+
+function addOwnRequest(spend: ConversationSpend, paid: Paid, prices: Prices): void {
+  const { request, tokens, context, contextBefore } = paid;
+  if (tokens.cacheRead < contextBefore) spend.cacheMissDollars += priceCacheMiss(tokens, contextBefore, prices);
+  spend.model = request.model;
+  spend.tier = { speed: request.speed, isRegional: request.isRegional };
   if (tokens.cacheWrite1h > 0) spend.cacheLifetime = '1h';
-  if (time !== undefined) addToTimeline(spend.timeline, time, context, contextBefore);
+  if (request.time !== undefined) addToTimeline(spend.timeline, request.time, context, contextBefore);
 }
 
 function sorted(rows: Map<string, SpendRow>, grouping: Grouping): SpendRow[] {
   const rounded = [...rows.values()].map((row) => ({ ...row, dollars: toMicroDollars(row.dollars) }));
-  return rounded.sort((a, b) => (grouping === 'day' ? Number(a.name > b.name) - 0.5 : b.dollars - a.dollars));
+  return rounded.sort(isPeriod(grouping) ? byName : (a, b) => b.dollars - a.dollars);
 }
 
 /** Looking a model up in the table costs more than all else that is done for a request. */
@@ -132,32 +140,48 @@ export function listPricing(settings: Settings): Pricing {
 export function spendOf(
   conversations: readonly PastConversation[],
   { calendar, since }: Pick<Selection, 'calendar' | 'since'>,
-  reading: Reading,
+  reading: Reading & { windowOf?: WindowOf; holdsRequests?: boolean },
 ): { spend: Spend; each: ConversationSpend[] } {
-  const { pricing } = reading;
-  const total = emptyRow('');
-  const groups = byGrouping(() => new Map<string, SpendRow>());
+  const { pricing, windowOf, holdsRequests } = reading;
+  const stretches: Stretch[] = [];
   const spends = new Map<PastConversation, ConversationSpend>();
-  let estimatedDollars = 0;
+  let stretch: Stretch | undefined;
   visitPaid(conversations, reading, (paid) => {
-    const { conversation, model, time } = paid;
-    const day = calendar.dayOf(time ?? conversation.time);
-    if (since && day < since) return;
-    const prices = pricing.pricesFor(model, paid);
-    const dollars = priceRequest(paid.tokens, prices);
-    const names: Record<Grouping, string> = {
-      day: time === undefined ? UNDATED : day,
-      model: model ?? UNKNOWN,
-      project: conversation.project,
-      conversation: conversation.id,
-      client: conversation.client.id,
-    };
-    addToRow(total, paid, dollars);
-    for (const grouping of GROUPINGS) addToRow(entryOf(groups[grouping], names[grouping], emptyRow), paid, dollars);
-    addToConversation(entryOf(spends, conversation, emptySpend), paid, dollars, prices);
-    if (paid.isEstimate) estimatedDollars += dollars;
+    const { conversation, request, context, isNew } = paid;
+    const { model, time, speed, isRegional } = request;
+    const date = calendar.dayOf(time ?? conversation.time);
+    if (since && date < since) return;
+    const client = conversation.client.id;
+    const day = time === undefined ? UNDATED : date;
+    const window = windowOf && (time === undefined ? UNDATED : windowOf(client, time));
+    const prices = pricing.pricesFor(model, { speed, isRegional, context });
+    if (stretch?.place.day !== day || stretch.place.window !== window || !continues(stretch, paid, prices)) {
+      const { id, project } = conversation;
+      const place = { day, window, model: model ?? UNKNOWN, project, conversation: id, client };
+      stretch = { first: paid, place, prices, requests: 0, tokens: { ...NO_TOKENS } };
+      stretches.push(stretch);
+    }
+    addTokens(stretch.tokens, paid.tokens);
+    if (isNew) stretch.requests++;
+    if (!isNew || paid.isSubagent) return;
+    const spend = entryOf(spends, conversation, emptySpend);
+    addOwnRequest(spend, paid, prices);
+    if (holdsRequests) spend.own.push(request);
   });
 
+  const total = emptyRow('');
+  const groups = byGrouping(() => new Map<string, SpendRow>());
+  let estimatedDollars = 0;
+  for (const { first, place, prices, requests, tokens } of stretches) {
+    const dollars = priceRequest(tokens, prices);
+    const rows = namesOf(place).map(([grouping, name]) => entryOf(groups[grouping], name, emptyRow));
+    for (const row of [total, ...rows]) addToRow(row, { requests, dollars, tokens });
+    const spend = entryOf(spends, first.conversation, emptySpend);
+    spend.requests += requests;
+    spend.dollars += dollars;
+    if (first.isSubagent) spend.subagentDollars += dollars;
+    if (first.isEstimate) estimatedDollars += dollars;
+  }
   const by = byGrouping((grouping) => sorted(groups[grouping], grouping));
   const days = by.day.map(({ name }) => name).filter((name) => name !== UNDATED);
   const each = conversations.flatMap((conversation) => spends.get(conversation) ?? []);
@@ -170,7 +194,9 @@ export function spendOf(
     requests: total.requests,
     from: days[0] ?? null,
     to: days.at(-1) ?? null,
-    timezone: calendar.timezone,
+    get timezone() {
+      return calendar.zoneName();
+    },
     subagentDollars: sum('subagentDollars'),
     cacheMissDollars: sum('cacheMissDollars'),
     estimatedDollars: toMicroDollars(estimatedDollars),
