@@ -47,6 +47,8 @@ export interface Wording {
   language?: string;
   ladder: string;
   reading: string[];
+  /** The parts of those rules that name tersel's command and its marker, which a team's file leaves out. */
+  needsProgram: string[];
   readLimit: (lines: number) => string;
   searchLimit: (results: number) => string;
   reminder: Record<Persona | 'adhd' | 'exempt' | 'code' | 'reading', string>;

@@ -1,9 +1,11 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
+import { renderChange } from './change.ts';
 import { PROMPT_COMMANDS } from './prompts.ts';
 import { DEFAULT_STYLE, FOCUSES, LANGS, PERSONAS } from './style.ts';
 import {
   CHANGE_NOTICE,
+  forTeam,
   OFF_NOTICE,
   ON_NOTICE,
   REMINDER,
@@ -68,6 +70,28 @@ test.each(STYLES)('$persona, focus $focus, $lang asks for fewer requests and les
     ],
   };
   for (const words of [...wanted[style.lang], 'tersel outline']) expect(renderRules(style)).toContain(words);
+});
+
+test.each(STYLES)("$persona, focus $focus, $lang: a team's text names nothing that needs tersel", (style) => {
+  const rules = renderRules({ ...style, readLines: 2000, own: ['Use tabs.'] });
+  const team = forTeam(rules);
+  expect(team.replace(RULES_TITLE, '')).not.toMatch(/tersel/i);
+  expect(team.split('\n')).toHaveLength(rules.split('\n').length - 1);
+
+  const [, ...added] = renderChange(team, rules).split('\n');
+  expect(added).toEqual([expect.stringContaining('tersel outline'), expect.stringContaining('[tersel: ...]')]);
+});
+
+test('a teammate with tersel pays no more, since the addition stands in for the first reminder', () => {
+  const team = forTeam(RULES);
+  const paid = countTokens(team) + countTokens(renderChange(team, RULES));
+  expect(paid).toBeLessThanOrEqual(countTokens(RULES) + countTokens(REMINDER));
+});
+
+test("a teammate's own style comes with the addition, and the other sections are not given again", () => {
+  const notice = renderChange(forTeam(RULES), renderRules({ ...DEFAULT_STYLE, persona: 'ultra' }));
+  expect(notice.match(/^## .*/gm)).toEqual(['## Replies']);
+  expect(notice.endsWith(`\n\n${renderChange(forTeam(RULES), RULES)}`)).toBe(true);
 });
 
 test('no two styles read the same, and a focus never forbids the steps that it asks for', () => {

@@ -43,6 +43,12 @@ export function renderRules(style: Style): string {
   return sections.length > 0 ? `${[RULES_TITLE, ...sections].join('\n\n')}\n` : '';
 }
 
+/** The rules as a team commits them: without the command and the marker, which a teammate may not have. */
+export function forTeam(rules: string): string {
+  const parts = Object.values(WORDINGS).flatMap(({ needsProgram }) => needsProgram);
+  return parts.reduce((text, part) => text.replace(part, ''), rules);
+}
+
 /** The line that goes with each prompt, or '' when there is nothing to remind of. */
 export function renderReminder({ persona, focus, lang, code, reading }: Style): string {
   const words = WORDINGS[lang].reminder;
@@ -58,6 +64,9 @@ export const REMINDER = /* @__PURE__ */ renderReminder(DEFAULT_STYLE);
 export const OFF_NOTICE = 'tersel is off: the tersel rules no longer apply. Reply and work in your normal style.';
 
 export const ON_NOTICE = 'tersel is on: the tersel rules given earlier apply again.';
+
+/** Goes before the lines that a team's file leaves out. */
+export const INSTALLED_NOTICE = 'tersel is installed, so also:';
 
 /** Goes before the new rules when the style changes in the middle of a conversation. */
 export const CHANGE_NOTICE = 'tersel: the rules given earlier no longer apply. Any that follow replace them.';

@@ -1,5 +1,9 @@
 import type { Wording } from './style.ts';
 
+const OUTLINE = ' or run `tersel outline FILE`';
+const MARKER =
+  'A "[tersel: ...]" marker in tool output says what was cut and where the original is. For more, search that file instead of rerunning.';
+
 /** The text is all ASCII, so that it fits in a file of any encoding. */
 export const EN: Wording = {
   headings: { replies: 'Replies', structure: 'Structure', code: 'Code', reading: 'Reading', own: 'Also' },
@@ -33,12 +37,13 @@ export const EN: Wording = {
 Never cut security, error handling, accessibility or understanding the problem.
 The ladder is a stop rule. While reasoning, do not recite or reweigh it, or draft the code or the reply.`,
   reading: [
-    'Search for the symbol or run `tersel outline FILE`, then read only that range.',
+    `Search for the symbol${OUTLINE}, then read only that range.`,
     'Narrow output at its source: path, test name, quiet flag, limit.',
     'Do not reread what is in context and unchanged.',
     'Save requests: make independent calls together, consecutive edits too. Update to-dos with other calls. Wait instead of polling.',
-    'A "[tersel: ...]" marker in tool output says what was cut and where the original is. For more, search that file instead of rerunning.',
+    MARKER,
   ],
+  needsProgram: [OUTLINE, `\n- ${MARKER}`],
   readLimit: (lines) => `Give each file read a limit: ${lines} lines, unless you know that you need more.`,
   searchLimit: (results) => `Give each search a limit: ${results} results, unless you know that you need more.`,
   reminder: {

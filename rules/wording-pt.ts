@@ -1,5 +1,9 @@
 import type { Wording } from './style.ts';
 
+const OUTLINE = ' ou rode `tersel outline ARQUIVO`';
+const MARKER =
+  'Um marcador "[tersel: ...]" na saída diz o que foi omitido e onde está o original. Para ver mais, busque nele em vez de rodar de novo.';
+
 /** Brazilian Portuguese. Latin-1 only, so that it fits in a file of any encoding that tersel writes. */
 export const PT: Wording = {
   headings: { replies: 'Respostas', structure: 'Estrutura', code: 'Código', reading: 'Leitura', own: 'Além disso' },
@@ -34,12 +38,13 @@ export const PT: Wording = {
 Nunca corte segurança, tratamento de erros, acessibilidade nem o entendimento do problema.
 A escada é uma regra de parada. Ao raciocinar, não a recite nem reavalie, e não rascunhe o código nem a resposta.`,
   reading: [
-    'Busque o símbolo ou rode `tersel outline ARQUIVO`, e leia só aquele trecho.',
+    `Busque o símbolo${OUTLINE}, e leia só aquele trecho.`,
     'Restrinja a saída na origem: caminho, nome de teste, flag silenciosa, limite.',
     'Não releia o que está no contexto e não mudou.',
     'Poupe requisições: edições seguidas, to-dos e chamadas independentes juntas; espere em vez de fazer polling.',
-    'Um marcador "[tersel: ...]" na saída diz o que foi omitido e onde está o original. Para ver mais, busque nele em vez de rodar de novo.',
+    MARKER,
   ],
+  needsProgram: [OUTLINE, `\n- ${MARKER}`],
   readLimit: (lines) => `Limite cada leitura de arquivo a ${lines} linhas, salvo se precisar de mais.`,
   searchLimit: (results) => `Limite cada busca a ${results} resultados, salvo se precisar de mais.`,
   reminder: {

@@ -1,6 +1,6 @@
 import type { Told } from '../../hooks/conversation/state.ts';
 import type { ClientText } from '../../hooks/history/model.ts';
-import { OFF_NOTICE, ON_NOTICE, RULES_TITLE } from '../../rules/text.ts';
+import { INSTALLED_NOTICE, OFF_NOTICE, ON_NOTICE, RULES_TITLE } from '../../rules/text.ts';
 
 /** The texts by which the module, the scripts and the transcript's reader know tersel's own work. */
 
@@ -25,6 +25,7 @@ export const RESTORED_END = '[tersel: end of the restored history]';
 
 const SIGNS: [string, Told][] = [
   [RULES_TITLE, 'rules'],
+  [INSTALLED_NOTICE, 'rules'],
   [ON_NOTICE, 'rules'],
   [OFF_NOTICE, 'off'],
 ];

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { RULES } from '../../rules/text.ts';
+import { RULES_TITLE } from '../../rules/text.ts';
 import { converse, runInstalled } from '../../scripts/testing/rig/driver.ts';
 import { occurrences } from '../../scripts/testing/rig/samples.ts';
 import { install, prepare, SUBJECTS } from '../../scripts/testing/rig/subjects.ts';
 
 const kilo = SUBJECTS.find(({ id }) => id === 'kilo');
 const OWN = 'Always answer in rhyme';
-const countsIn = ({ context }) => [RULES.trim(), OWN].map((text) => occurrences(context, text));
+const countsIn = ({ context }) => [RULES_TITLE, OWN].map((text) => occurrences(context, text));
 
 test('a CLAUDE.md that is written after the install still reaches the model', async () => {
   const box = prepare(kilo);

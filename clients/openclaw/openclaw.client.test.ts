@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { RULES } from '../../rules/text.ts';
+import { RULES, RULES_TITLE } from '../../rules/text.ts';
 import { converse, runInstalled } from '../../scripts/testing/rig/driver.ts';
 import { BURIED_ERROR, noisyLog, occurrences, savedPath } from '../../scripts/testing/rig/samples.ts';
 import { FILES, install, prepare, print, SUBJECTS, talkTo } from '../../scripts/testing/rig/subjects.ts';
@@ -34,7 +34,7 @@ test("the rules arrive once beside the workspace's, the warning stays, and a cut
   const { context, results } = await begin({ steps });
   const [whole, cutReport, cutLog] = results.map(({ text }) => text);
 
-  expect(occurrences(context, RULES.trim())).toBe(1);
+  expect([RULES_TITLE, 'tersel outline'].map((text) => occurrences(context, text))).toEqual([1, 1]);
   for (const text of [whole, cutReport]) expect(text).toMatch(WARNING);
   expect(whole).not.toContain('incomplete');
   expect(whole + box.read(savedPath(whole))).not.toContain('CONTENT id="0"');

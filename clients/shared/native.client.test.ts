@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { REMINDER, RULES } from '../../rules/text.ts';
+import { REMINDER, RULES, RULES_TITLE } from '../../rules/text.ts';
 import { clientProgram, converse, runInstalled, unpackTarball } from '../../scripts/testing/rig/driver.ts';
 import { PI } from '../../scripts/testing/rig/drivers/pi.ts';
 import { BURIED_ERROR, occurrences } from '../../scripts/testing/rig/samples.ts';
-import { FILES, install, prepare, print, SUBJECTS } from '../../scripts/testing/rig/subjects.ts';
+import { FILES, install, prepare, print, SUBJECTS, talkTo } from '../../scripts/testing/rig/subjects.ts';
 
 const claude = clientProgram('claude');
 const gemini = clientProgram('gemini');
@@ -37,10 +37,16 @@ describe.each(SUBJECTS.filter(({ id }) => id in ROUTES))('$name', (subject) => {
 });
 
 describe.each(SUBJECTS.filter(({ id }) => ['claude', 'opencode', 'pi'].includes(id)))('$name', (subject) => {
-  test("holds back its rules in a repository that has a team's", async () => {
-    const box = prepare(subject);
-    install(subject, box);
+  test("beside a team's rules it adds only the command and the marker, once in each context", async () => {
+    const { box, begin, goOn, type } = talkTo(subject);
     expect(runInstalled(box, ['--project', '--only', subject.id]).status).toBe(0);
-    expect(occurrences((await converse(subject.driver, box)).context, RULES.trim())).toBe(1);
+    const copies = ({ context }) =>
+      [RULES_TITLE, 'tersel outline', '"[tersel: ...]"'].map((text) => occurrences(context, text));
+    expect(copies(await begin({ steps: [print(subject, 'view.ts'), print(subject, 'other.ts')] }))).toEqual([1, 1, 1]);
+    expect(copies(await goOn())).toEqual([1, 1, 1]);
+    await type('carry');
+    const carried = await goOn();
+    expect(carried.context).toContain('history-');
+    expect(copies(carried)).toEqual([1, 1, 1]);
   });
 });

@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DEFAULT_STYLE } from '../../../rules/style.ts';
-import { RULES, renderRules } from '../../../rules/text.ts';
-import { makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
+import { forTeam, RULES, renderRules } from '../../../rules/text.ts';
+import { occurrences } from '../../../scripts/testing/rig/samples.ts';
+import { ENTRY, makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 import { loadSettings, readLayers } from '../../settings/load.ts';
 import { trustSettings } from '../../settings/trust.ts';
 import { styleOf } from './decide.ts';
@@ -43,7 +45,7 @@ test('a rule file for every project takes nothing from this project or this shel
 
 test("a team's rule file takes nothing from the user", () => {
   const { machine } = configured({ persona: 'ultra', rules: { user: ['Mine.'] } }, { focus: 'adhd' });
-  expect(teamRules(machine)).toBe(renderRules({ ...DEFAULT_STYLE, focus: 'adhd' }));
+  expect(teamRules(machine)).toBe(forTeam(renderRules({ ...DEFAULT_STYLE, focus: 'adhd' })));
 });
 
 test('a wrong value names the file, the key and the choices', () => {
@@ -53,4 +55,24 @@ test('a wrong value names the file, the key and the choices', () => {
   expect(() => loadSettings(configured({ rules: { user: ['x'.repeat(2001)] } }).machine)).toThrow(
     /x\.\.\.\. Set.*2000/,
   );
+});
+
+test.each([
+  ['as it was written', forTeam(RULES), 1],
+  ['edited', forTeam(RULES).replace('Lead with', 'Start with'), 1],
+  ['of an earlier release', RULES.replace('Lead with', 'Start with'), 0],
+])("beside a team's file %s, a conversation has the command and the marker once", (_, text, times) => {
+  const box = makeSandbox();
+  box.write('app/.claude/rules/tersel.md', text);
+  const heard = [
+    { hook_event_name: 'SessionStart', source: 'startup' },
+    { hook_event_name: 'UserPromptSubmit', prompt: 'one' },
+    { hook_event_name: 'UserPromptSubmit', prompt: 'two' },
+  ]
+    .map((event) => JSON.stringify({ ...event, session_id: 's', cwd: box.project }))
+    .map((input) => box.run(['node', join(ENTRY, '../hook-claude.js')], { input }).stdout)
+    .join('');
+  expect(occurrences(heard, 'tersel outline')).toBe(times);
+  expect(occurrences(heard, '[tersel: ...]')).toBe(times);
+  expect(heard).not.toContain('## ');
 });

@@ -1,5 +1,5 @@
 import { DEFAULT_STYLE } from '../../../rules/style.ts';
-import { RULES_TITLE, renderRules } from '../../../rules/text.ts';
+import { forTeam, RULES_TITLE, renderRules } from '../../../rules/text.ts';
 import type { LiveConversation } from '../../conversation/conversation.ts';
 import { readText } from '../../platform/encoding.ts';
 import type { Machine } from '../../platform/machine.ts';
@@ -27,7 +27,7 @@ export function installedRules(machine: Machine, project?: string): string {
 
 /** The text of a rule file that is committed for a team, which holds nothing of one user's. */
 export function teamRules(machine: Machine): string {
-  return fileText(teamSettings(machine));
+  return forTeam(fileText(teamSettings(machine)));
 }
 
 const IN_FILE = new RegExp(`^${RULES_TITLE}$[^]*?(?=^<!-- tersel:end|(?![^]))`, 'm');
@@ -37,11 +37,18 @@ function rulesInFile(path: string): string | undefined {
   return IN_FILE.exec(readText(path)?.replaceAll('\r\n', '\n') ?? '')?.[0];
 }
 
+/** Whether a file has the rules in a team's form, with no word of tersel's command or its marker. */
+export function hasTeamRules(path: string): boolean {
+  const text = rulesInFile(path);
+  return text !== undefined && forTeam(text) === text;
+}
+
 /** The rules that a context starts with, when they come from a file that may not know this project's settings. */
 export function standingText({ machine, ruleFiles }: LiveConversation, wanted: string): string {
   let text: string | undefined;
   for (const path of ruleFiles?.() ?? []) text ??= rulesInFile(path);
   if (text === undefined || text === wanted) return wanted;
   // With no setting to explain the difference, the user has edited the file, and their words stand.
-  return wanted === renderRules(DEFAULT_STYLE) && installedRules(machine) === wanted ? wanted : text;
+  if (wanted !== renderRules(DEFAULT_STYLE) || installedRules(machine) !== wanted) return text;
+  return forTeam(text) === text ? forTeam(wanted) : wanted;
 }

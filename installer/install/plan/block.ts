@@ -2,7 +2,7 @@ import type { Block } from '../../../clients/types.ts';
 import { decodeText } from '../../../hooks/platform/encoding.ts';
 import { RETIRED_LINES } from '../../../rules/retired.ts';
 import { DEFAULT_STYLE, LANGS, PERSONAS } from '../../../rules/style.ts';
-import { RULES_TITLE, renderRules } from '../../../rules/text.ts';
+import { forTeam, RULES_TITLE, renderRules } from '../../../rules/text.ts';
 import { addBeforeBlock, readBlock, removeBlock, setBlock } from '../edits/block.ts';
 import { type BlockEntry, hashBytes } from '../record/record.ts';
 import type { PathPlan, PathState } from './types.ts';
@@ -22,7 +22,8 @@ export function foreignLines(text: string): string[] {
   const styles = LANGS.flatMap((lang) =>
     PERSONAS.flatMap((persona) => (['off', 'adhd'] as const).map((focus) => ({ ...all, lang, persona, focus }))),
   );
-  const known = new Set([...styles.map(renderRules).flatMap(filledLines), ...RETIRED_LINES].map(anyNumber));
+  const texts = styles.map(renderRules).flatMap((rules) => [rules, forTeam(rules)]);
+  const known = new Set([...texts.flatMap(filledLines), ...RETIRED_LINES].map(anyNumber));
   return filledLines(text).filter((line) => !known.has(anyNumber(line)));
 }
 

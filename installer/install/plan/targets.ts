@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { ruleBlock } from '../../../clients/shared/install/artifacts.ts';
 import { hasRules } from '../../../clients/shared/install/project-rules.ts';
 import type { Artifact, Block, Client, OwnFile, Target } from '../../../clients/types.ts';
-import { installedRules } from '../../../hooks/levers/rules/style.ts';
+import { hasTeamRules, installedRules } from '../../../hooks/levers/rules/style.ts';
 import { followLinks } from '../../../hooks/platform/files.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
-import { RULES_TITLE } from '../../../rules/text.ts';
+import { forTeam, RULES_TITLE } from '../../../rules/text.ts';
 import { isClientAtLeast } from '../program/client-version.ts';
 import { hookCommand, readAsset, VERSION } from '../program/program.ts';
 import type { Place } from './types.ts';
@@ -43,6 +43,8 @@ export function artifactsOf(client: Client, target: Target, inProject: boolean):
   const userFile = client.sharesUserFile?.(target);
   if (userFile && target.holdsRules(userFile.path)) return [userFile];
   const file = projectFile(client, target);
+  // What one person installs must not put tersel's command into the file that the team has committed.
+  if (hasTeamRules(file.path)) file.content = forTeam(file.content);
   const ifTaken = 'it is the repository\'s own copy of the rules. "tersel --project" brings it up to date.';
   return [file.kind === 'file' && hasRules(file.path) ? { ...file, ifTaken } : file];
 }

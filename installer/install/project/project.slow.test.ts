@@ -1,13 +1,13 @@
-import { rmSync, symlinkSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { RULES } from '../../../rules/text.ts';
+import { forTeam, RULES } from '../../../rules/text.ts';
 import { ENTRY, makeSandbox } from '../../../scripts/testing/rig/sandbox.ts';
 
 const only = (...ids) => ids.flatMap((id) => ['--only', id]);
 const copies = (box) =>
   Object.entries(box.snapshot())
-    .filter(([path, text]) => !path.startsWith('.local/') && text.includes(RULES))
+    .filter(([path, text]) => !path.startsWith('.local/') && forTeam(text).includes(forTeam(RULES)))
     .map(([path]) => path);
 
 test('--project writes only in the repository, --check finds what is stale, and uninstall leaves no trace', () => {
@@ -69,6 +69,31 @@ test("a personal install and uninstall leave the team's files as they were", () 
   box.tersel(['-u']);
   expect(box.snapshot()).toEqual(before);
 });
+
+test("a personal install and its updates put no command into the team's file", () => {
+  const box = makeSandbox();
+  box.tersel(['--project', ...only('agents-md')]);
+  const committed = box.read('app/AGENTS.md');
+  expect(committed).not.toMatch(/tersel outline|\[tersel/);
+  box.tersel(only('kiro'));
+  box.tersel(['update']);
+  expect(box.read('app/AGENTS.md')).toBe(committed);
+});
+
+test.each([[['--project']], [['--project', '--uninstall']]])(
+  'the files of the last release take %j exactly',
+  (args) => {
+    const released = (name) => readFileSync(join(import.meta.dirname, 'fixtures', name), 'utf8');
+    const [old, fresh] = [makeSandbox(), makeSandbox()];
+    old.write('app/GEMINI.md', `mine\n\n${released('released-block.md')}`);
+    old.write('app/.cursor/rules/tersel.mdc', released('released.mdc'));
+    expect(old.tersel(['--project', '--check']).stdout.match(/is stale/g)).toHaveLength(2);
+    fresh.write('app/GEMINI.md', 'mine\n');
+    fresh.tersel([...args, ...only('gemini', 'cursor')]);
+    expect(old.tersel(args).status).toBe(0);
+    expect(old.snapshot()).toEqual(fresh.snapshot());
+  },
+);
 
 test('beside a CLAUDE.md, the install and --check give the same account by file', () => {
   const box = makeSandbox();
