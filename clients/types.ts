@@ -60,6 +60,12 @@ export interface Litter {
 
 export type Artifact = OwnFile | Block | JsonEntry | TomlEntry | Litter;
 
+/** A file in which the client itself makes entries for tersel, such as an approval. They go at uninstall. */
+export interface Trace {
+  path: string;
+  remove: (text: string) => string;
+}
+
 /** What a client's description needs to know in order to say which artifacts it takes. */
 export interface Target {
   machine: Machine;
@@ -177,6 +183,7 @@ export interface Client {
   prepare?: (machine: Machine, root: string) => void;
   /** What the user does after installing. */
   next?: string | ((target: Target) => string);
+  traces?: (place: Pick<Target, 'machine' | 'root'>) => Trace[];
   /** What the user must still take out of the client's own settings after an uninstall, if anything. */
   leftover?: (target: Target) => string | undefined;
   /** True if its own settings keep the model from saved originals, so that no output may shrink. */

@@ -5,9 +5,10 @@ import { NO_PATHS } from '../shared/context/sources.ts';
 import { ruleFile } from '../shared/install/artifacts.ts';
 import { editCommand, outputHookProblems, readJson } from '../shared/install/inspect.ts';
 import { STATUS_LINE_OPTION, statusLineIn } from '../shared/install/status-slot.ts';
+import { jsonTrace, OWN_NAMES } from '../shared/install/traces.ts';
 import type { Artifact, Client, Probe, Problem, Target } from '../types.ts';
 import { dialect } from './dialect.ts';
-import { claudeHome, memoryFiles, PROJECT_RULES } from './home.ts';
+import { claudeHome, memoryFiles, PROJECT_RULES, stateFile } from './home.ts';
 import { commandsIn, pluginFiles } from './plugin.ts';
 import { findPolicy } from './policies.ts';
 import { updateRecentCalls } from './transcript/recent-calls.ts';
@@ -39,6 +40,15 @@ function outputWindow({ root, machine }: Target): Artifact[] {
   if (![undefined, '150000'].includes(machine.env[name])) return [];
   return [{ kind: 'property', path: join(root, 'settings.json'), keys: ['env', name], value: '150000', strict: true }];
 }
+
+const traces: Client['traces'] = ({ machine, root }) => {
+  const state = root === claudeHome(machine) ? stateFile(machine) : join(root, '.claude.json');
+  const names = ['tersel@skills-dir', ...OWN_NAMES];
+  return [
+    jsonTrace(join(root, 'settings.json'), ['enabledPlugins'], names),
+    jsonTrace(state, ['pluginUsage', 'skillUsage'], names),
+  ];
+};
 
 function probes({ root }: Target): Probe[] {
   const groups = valueAt(readJson(join(root, HOOKS_FILE)), ['hooks', 'SessionStart']) ?? [];
@@ -80,6 +90,7 @@ export const claude: Client = {
     ...outputWindow(target),
     ...statusLineIn(target, REDRAW),
   ],
+  traces,
   reasons: { 'env.BASH_MAX_OUTPUT_LENGTH': 'so that tersel sees the end of long output' },
   options: STATUS_LINE_OPTION,
   project: { file: (target) => ruleFile(target, PROJECT_RULES), alsoReads: memoryFiles },

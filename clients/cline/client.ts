@@ -3,6 +3,7 @@ import { NO_PATHS } from '../shared/context/sources.ts';
 import { ownFile, pluginFile } from '../shared/install/artifacts.ts';
 import { pluginProbes, rivalPlugins } from '../shared/install/inspect.ts';
 import { AGENTS, isFile, ownRules } from '../shared/install/project-rules.ts';
+import { jsonTrace } from '../shared/install/traces.ts';
 import type { Artifact, Client, Target } from '../types.ts';
 import { dialect } from './dialect.ts';
 import { clineHome, homeRuleFile, RULE_FILE } from './home.ts';
@@ -26,6 +27,9 @@ export const cline: Client = {
   detect: { commands: ['cline'], folders: () => ['Documents/Cline'], extensions: ['saoudrizwan.claude-dev'] },
   home: clineHome,
   artifacts,
+  traces: ({ root }) => [
+    jsonTrace(join(root, 'data/settings/global-settings.json'), ['disabledPlugins'], [join(root, PLUGIN)]),
+  ],
   project: ownRules(projectRuleFile, {}, [AGENTS]),
   loads: {
     memory: ['~/.agents/AGENTS.md', './AGENTS.md', './.clinerules', './.cursorrules', './.windsurfrules'],

@@ -6,6 +6,7 @@ import { commandFiles, ownFile, ruleBlock, skillText } from '../shared/install/a
 import { hookEntries, promptProbes } from '../shared/install/claude-style.ts';
 import { AGENTS, blockInFirst } from '../shared/install/project-rules.ts';
 import type { Artifact, Client, OwnFile, Target } from '../types.ts';
+import { withoutApprovals } from './approvals.ts';
 import { DIRECT_TOOLS, directTools, mcpEntries, optIn, problems, scriptWait } from './config.ts';
 import { dialect } from './dialect.ts';
 import { codexHome, OVERRIDE } from './home.ts';
@@ -42,6 +43,7 @@ export const codex: Client = {
     ...scriptWait(target),
     ...(target.options.includes(DIRECT_TOOLS) ? [directTools(target)] : []),
   ],
+  traces: ({ root }) => [{ path: join(root, 'config.toml'), remove: (text) => withoutApprovals(root, text) }],
   project: blockInFirst(OVERRIDE, AGENTS),
   reasons: {
     'features.code_mode.direct_only_tool_namespaces': 'so that these tools are called directly',

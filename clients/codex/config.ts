@@ -1,14 +1,13 @@
-import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../hooks/platform/encoding.ts';
 import { inFile } from '../../hooks/platform/jsonc/parse.ts';
 import { projectRoot } from '../../hooks/platform/machine.ts';
 import { scanToml, startsWithPath } from '../../hooks/platform/toml.ts';
 import { lastingSettings } from '../../hooks/settings/load.ts';
-import { isObject } from '../../hooks/values.ts';
 import { mcpServer } from '../shared/install/artifacts.ts';
-import { editCommand, isOwnHook, outputHookProblems, readJson } from '../shared/install/inspect.ts';
+import { editCommand, outputHookProblems, readJson } from '../shared/install/inspect.ts';
 import type { OptIn, Problem, Target, TomlEntry } from '../types.ts';
+import { awaitingApproval } from './approvals.ts';
 import { SCRIPT_WAIT } from './waits.ts';
 
 export const DIRECT_TOOLS = 'codex-direct-tools';
@@ -88,22 +87,9 @@ export function mcpEntries(target: Target): TomlEntry[] {
   return values.map(([key, value]) => ({ kind: 'toml', ...place, key, value, vital: key === 'command' }));
 }
 
-/** The events in which tersel's hook has no approval on record. Approving is the user's act, so this only reads. */
-function awaitingApproval(root: string, hooks: Record<string, unknown>): string[] {
-  const keys = keysInConfig(root);
-  const files = [root, realpathSync(root)].map((folder) => join(folder, 'hooks.json'));
-  return Object.entries(hooks).flatMap(([event, groups]) => {
-    const at = Array.isArray(groups) ? groups.findIndex((group) => isOwnHook(String(group?.hooks?.[0]?.command))) : -1;
-    const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
-    const approved = (file: string): boolean =>
-      keys.some((path) => startsWithPath(path, ['hooks', 'state', `${file}:${name}:${at}:0`]));
-    return at < 0 || files.some(approved) ? [] : [event];
-  });
-}
-
 export function problems(target: Target): Problem[] {
   const own = join(target.root, 'hooks.json');
-  const { hooks, description: _description, ...strays } = readJson(own);
+  const { hooks: _hooks, description: _description, ...strays } = readJson(own);
   const others = [join(target.machine.cwd, '.codex/hooks.json')];
   const found = outputHookProblems(target, { event: 'PostToolUse', own, others, replaces: /\bstopReason\b/ });
   for (const key of Object.keys(strays)) {
@@ -115,7 +101,7 @@ export function problems(target: Target): Problem[] {
     const message = `${path} has your own ${[...table, key].join('.')}, which tersel keeps. Add "functions" to it.`;
     found.push({ level: 'warn', message, fix: editCommand(path) });
   }
-  const waiting = isObject(hooks) ? awaitingApproval(target.root, hooks) : [];
+  const waiting = awaitingApproval(target.root, keysInConfig(target.root));
   if (waiting.length === 0) return found;
   const message = `Codex skips hooks that await your approval: ${waiting.join(', ')}`;
   return [...found, { level: 'fail', message, fix: 'codex  # then approve them at "Hooks need review"' }];

@@ -6,6 +6,7 @@ import { commandFiles, jsonFile, mcpServer, skillText } from '../shared/install/
 import { outputHookProblems, SAMPLE_PROMPT, shellProbes } from '../shared/install/inspect.ts';
 import { hookLine } from '../shared/install/quote.ts';
 import { STATUS_LINE_OPTION, statusLineIn } from '../shared/install/status-slot.ts';
+import { jsonTrace } from '../shared/install/traces.ts';
 import type { Client, OwnFile, Target } from '../types.ts';
 import { dialect } from './dialect.ts';
 import { copilotHome } from './home.ts';
@@ -41,6 +42,7 @@ export const copilotCli: Client = {
     ...commandFiles((name) => join(target.root, 'skills', name, 'SKILL.md'), skillText),
     ...statusLineIn(target),
   ],
+  traces: ({ root }) => [jsonTrace(join(root, 'settings.json'), ['disabledMcpServers', 'disabledSkills'])],
   options: STATUS_LINE_OPTION,
   project: copilot.project,
   loads: {

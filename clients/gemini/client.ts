@@ -5,6 +5,7 @@ import { ruleBlock } from '../shared/install/artifacts.ts';
 import { promptProbes } from '../shared/install/claude-style.ts';
 import { outputHookProblems } from '../shared/install/inspect.ts';
 import { hookLine } from '../shared/install/quote.ts';
+import { jsonTrace } from '../shared/install/traces.ts';
 import type { Client } from '../types.ts';
 import { dialect } from './dialect.ts';
 import { extensionFiles } from './extension.ts';
@@ -25,6 +26,8 @@ export const gemini: Client = {
       INSTALLED_RULES,
       hookLine(target.machine.platform, target.hook),
     ),
+  traces: ({ root }) =>
+    ['extensions/extension-enablement.json', 'mcp-server-enablement.json'].map((name) => jsonTrace(join(root, name))),
   project: { file: (target) => ruleBlock(target, 'GEMINI.md') },
   loads: {
     memory: ['$/GEMINI.md', '+/GEMINI.md'],

@@ -31,14 +31,25 @@ function artifacts({ root, version, hook, asset }: Target): Artifact[] {
   ];
 }
 
+const PLUGINS_SECTION = /^plugins:.*(?:\r?\n(?:[ \t].*)?)*/m;
+
 /** Whether a list under the `plugins` key of config.yaml names tersel, in block or in flow style. */
 function listsTersel(config: string, list: string): boolean {
-  const plugins = /^plugins:.*(?:\n(?:[ \t].*)?)*/m.exec(config.replace(/\r|#.*/g, ''))?.[0] ?? '';
+  const plugins = PLUGINS_SECTION.exec(config.replace(/\r|#.*/g, ''))?.[0] ?? '';
   const items = new RegExp(`\\b${list}:\\s*(\\[[^\\]]*|(?:-.*\\s*)*)`).exec(plugins)?.[1] ?? '';
   return /(?<![\w-])tersel(?![\w-])/.test(items);
 }
 
-/** Enabling a plugin is the user's consent to it, so tersel only reads this. */
+/** Undoes `hermes plugins enable` and `disable`, in the block style that Hermes writes. Any other form is the user's. */
+function withoutTersel(section: string): string {
+  return section
+    .replace(/^( {2}(?:en|dis)abled:)\r?\n +- tersel$(?!(?:\s|#.*$)*-)/gm, '$1 []')
+    .replace(/\r?\n +- tersel$(?<=^ {2}(?:en|dis)abled:(?:\r?\n +- .*)+)/gm, '')
+    .replace(/\r?\n {4}tersel:\r?\n {6}allow_tool_override: \w+$(?!(?:\s|#.*$)*^ {5})/m, '')
+    .replace(/\r?\n {2}entries:$(?!(?:\s|#.*$)*^ {3})/m, (line) => (section.includes(' tersel:') ? '' : line));
+}
+
+/** Enabling a plugin is the user's consent to it, so tersel never does that. */
 function problems({ root }: Target): Problem[] {
   const config = readText(join(root, 'config.yaml')) ?? '';
   if (listsTersel(config, 'enabled') && !listsTersel(config, 'disabled')) return [];
@@ -51,6 +62,9 @@ export const hermes: Client = {
   detect: { commands: ['hermes'] },
   home: hermesHome,
   artifacts,
+  traces: ({ root }) => [
+    { path: join(root, 'config.yaml'), remove: (text) => text.replace(PLUGINS_SECTION, withoutTersel) },
+  ],
   project: blockInFirst(...PROJECT_FILES),
   loads: {
     memory: ['$/SOUL.md', `./${PROJECT_FILES.join('|')}`],

@@ -5,6 +5,7 @@ import { pluginArtifacts, probes, problems } from '../opencode/install.ts';
 import { makeTranscripts } from '../opencode/transcript.ts';
 import { configFolder } from '../shared/install/artifacts.ts';
 import { AGENTS, blockInFirst, isFile } from '../shared/install/project-rules.ts';
+import { jsonTrace } from '../shared/install/traces.ts';
 import type { Artifact, Client, Target } from '../types.ts';
 import { dialect } from './dialect.ts';
 
@@ -28,6 +29,7 @@ export const kilo: Client = {
   detect: { commands: ['kilo', 'kilocode'], folders: () => ['.kilocode'], extensions: ['kilocode.kilo-code'] },
   home: configFolder('kilo'),
   artifacts,
+  traces: ({ machine }) => [jsonTrace(join(xdgFolder(machine, 'state'), 'kilo/plugin-meta.json'))],
   project: blockInFirst(AGENTS),
   loads: { memory: ['$/AGENTS.md|~/.claude/CLAUDE.md', '+/AGENTS.md|CLAUDE.md|CONTEXT.md'], rules: ['~/.kilo/rules/'] },
   dialect,

@@ -5,7 +5,7 @@ import { homeFolder, jsonFile, pluginFile } from '../shared/install/artifacts.ts
 import { pluginProbes } from '../shared/install/inspect.ts';
 import { AGENTS, blockInFirst } from '../shared/install/project-rules.ts';
 import type { Artifact, Client, Probe, Target } from '../types.ts';
-import { confines, leftover, nextStep, optIn, problems } from './config.ts';
+import { confines, leftover, nextStep, optIn, problems, traces } from './config.ts';
 import { dialect } from './dialect.ts';
 
 const PLUGIN = 'extensions/tersel';
@@ -62,6 +62,7 @@ export const openclaw: Client = {
   tested: 'real client',
   versions: [{ package: 'openclaw', from: '2026.9.6', to: '2026.9.6' }],
   next: nextStep,
+  traces,
   leftover,
   isConfined: confines,
   probes,

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import { readText } from '../../hooks/platform/encoding.ts';
+import { nodeAt } from '../../hooks/platform/jsonc/edit.ts';
 import { parseObject } from '../../hooks/platform/jsonc/parse.ts';
 import { valueAt } from '../../hooks/values.ts';
 import { editCommand } from '../shared/install/inspect.ts';
-import type { OptIn, Problem, Target } from '../types.ts';
+import { withoutNames } from '../shared/install/traces.ts';
+import type { OptIn, Problem, Target, Trace } from '../types.ts';
 import { isConfined } from './confinement.ts';
 
-/** Enabling a plugin is the user's consent to it, so tersel only reads OpenClaw's settings. */
+/** Enabling a plugin is the user's consent to it, so tersel adds nothing to OpenClaw's settings. */
 
 export const ENABLE = 'openclaw plugins enable tersel';
 export const ALLOW = 'openclaw config set plugins.entries.tersel.hooks.allowConversationAccess true';
@@ -28,7 +30,7 @@ export const optIn: OptIn = {
 
 const JSON5_TOKEN = /"(?:\\.|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\/|'((?:\\.|[^'\\])*)'|([A-Za-z_$][\w$]*)(?=\s*:)/g;
 
-function configPath({ machine, root }: Target): string {
+function configPath({ machine, root }: Pick<Target, 'machine' | 'root'>): string {
   return machine.env.OPENCLAW_CONFIG_PATH?.replace(/^~/, () => machine.home) || join(root, 'openclaw.json');
 }
 
@@ -95,8 +97,20 @@ export function nextStep(target: Target): string {
   ].join(' ');
 }
 
+/** An empty `plugins.allow` lets every plugin load, so a list that names only tersel stays. */
+function withoutPlugin(text: string): string {
+  const without = (rest: string, key: string): string => withoutNames(rest, ['plugins', key], ['tersel']);
+  const rest = ['entries', 'deny'].reduce(without, text);
+  const next = without(rest, 'allow');
+  return nodeAt(next, ['plugins', 'allow'])?.members?.length ? next : rest;
+}
+
+export function traces(place: Pick<Target, 'machine' | 'root'>): Trace[] {
+  return [{ path: configPath(place), remove: withoutPlugin }];
+}
+
 export function leftover(target: Target): string | undefined {
   const path = configPath(target);
   if (!/\btersel["']?\s*[:,\]]/.test(readText(path) ?? '')) return undefined;
-  return `Take tersel out of "plugins" in ${path}. Until you do, OpenClaw warns of it, and may refuse to start.`;
+  return `Take tersel out of "plugins" in ${path}. Until you do, OpenClaw warns of it, and may refuse to start. An empty plugins.allow lets every plugin load.`;
 }

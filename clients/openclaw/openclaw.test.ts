@@ -65,7 +65,7 @@ test.each([
   expect(problems(target).map(({ fix }) => fix)).toEqual(fixes);
 });
 
-test('the install and the uninstall say what is left to do in the settings that tersel does not edit', () => {
+test('the install and the uninstall say what is left to do in settings that the user wrote', () => {
   const box = makeSandbox();
   const config = (text) => box.write('.openclaw/openclaw.json', text);
   config("{ plugins: { allow: ['memory-core'] }, agents: { defaults: { sandbox: { mode: 'all' } } } }");

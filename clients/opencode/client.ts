@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { readText } from '../../hooks/platform/encoding.ts';
+import { xdgFolder } from '../../hooks/platform/machine.ts';
 import { configFolder, ownFile } from '../shared/install/artifacts.ts';
 import { blockInFirst } from '../shared/install/project-rules.ts';
+import { jsonTrace } from '../shared/install/traces.ts';
 import type { Artifact, Client, Target } from '../types.ts';
 import { dialect, PROJECT_FILES } from './dialect.ts';
 import { pluginArtifacts, probes, problems, TERMINAL } from './install.ts';
@@ -29,6 +31,7 @@ export const opencode: Client = {
   detect: { commands: ['opencode'] },
   home: configFolder('opencode'),
   artifacts,
+  traces: ({ machine }) => [jsonTrace(join(xdgFolder(machine, 'state'), 'opencode/plugin-meta.json'))],
   project: blockInFirst(...PROJECT_FILES),
   loads: {
     memory: ['$/AGENTS.md|~/.claude/CLAUDE.md', '+/AGENTS.md|CLAUDE.md'],

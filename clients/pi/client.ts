@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { nodeAt, removeItem } from '../../hooks/platform/jsonc/edit.ts';
+import { asFields } from '../../hooks/values.ts';
 import { GUIDE } from '../../rules/commands.ts';
 import { SHARED_SKILLS } from '../shared/context/sources.ts';
 import { commandText, jsonFile, ownFile, pluginFile, promptFiles, skillText } from '../shared/install/artifacts.ts';
@@ -35,6 +37,13 @@ function artifacts(target: Target): Artifact[] {
   ];
 }
 
+/** `pi config` turns the package's entry into an object with filters. */
+function withoutFiltered(text: string): string {
+  const entries = [nodeAt(text, ['packages'])?.value].flat();
+  const own = entries.find((entry) => asFields(entry).source === `./${PACKAGE}`);
+  return removeItem(text, ['packages'], own);
+}
+
 /** What the `pi` field of the npm package names. */
 export function piNative({ root, asset }: Target): OwnFile[] {
   const prelude = `import { fileURLToPath } from 'node:url';
@@ -51,6 +60,7 @@ export const pi: Client = {
   detect: { commands: ['pi'], folders: () => ['.pi'] },
   home: piHome,
   artifacts,
+  traces: ({ root }) => [{ path: join(root, 'settings.json'), remove: withoutFiltered }],
   project: blockInFirst(...PROJECT_FILES),
   loads: {
     memory: ['$/AGENTS.md', '^/AGENTS.override.md|AGENTS.md|CLAUDE.md'],

@@ -1,4 +1,5 @@
 import { matchAt } from '../compress/command/split.ts';
+import { cutParagraph } from './paragraph.ts';
 
 /** Finds the statements of a TOML text, so that a key can be looked up or edited by offset. Values are not parsed. */
 
@@ -116,4 +117,19 @@ export function checkToml(text: string): void {
 
 export function startsWithPath(path: readonly string[], prefix: readonly string[]): boolean {
   return prefix.every((key, at) => path[at] === key);
+}
+
+/** Where the line ends, before its line break. */
+export function endOfLine(text: string, from: number): number {
+  return from + text.slice(from).search(/\r?\n|$/);
+}
+
+/** Takes out a table and those below it, each from its header to its last statement. */
+export function removeTable(text: string, table: string[]): string {
+  const statements = scanToml(text);
+  const at = statements.findLastIndex(({ header, path }) => header && startsWithPath(path, table));
+  const next = statements.findIndex(({ header }, index) => header && index > at);
+  const first = statements[at];
+  const last = statements.at(next < 0 ? -1 : next - 1);
+  return first && last ? removeTable(cutParagraph(text, first.start, endOfLine(text, last.end)), table) : text;
 }

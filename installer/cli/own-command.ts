@@ -10,6 +10,10 @@ function quote({ platform }: Machine, word: string): string {
   return platform === 'win32' ? windowsQuote(word.replaceAll('\\', '/')) : posixQuote(word);
 }
 
+export function nodeCommand(machine: Machine, script: string): string {
+  return `node ${quote(machine, script)}`;
+}
+
 export function isInstalledCopy(machine: Machine): boolean {
   return realLocation(__dirname) === realLocation(ownPath(machine, 'data', 'program'));
 }
@@ -20,7 +24,7 @@ export function installedCommand(machine: Machine): string {
   const lasting = folders.filter((folder) => !folder.endsWith(`node_modules${sep}.bin`));
   const command = programCommand({ ...machine, env: { ...machine.env, PATH: lasting.join(delimiter) } });
   const entry = ownPath(machine, 'data', 'program', 'tersel.js');
-  return command.startsWith('node ') ? `node ${quote(machine, entry)}` : command;
+  return command.startsWith('node ') ? nodeCommand(machine, entry) : command;
 }
 
 /** The install scripts say in these variables how they can be run again: from a clone, or from a package source. */
@@ -37,7 +41,7 @@ function scriptCommand(machine: Machine): string | undefined {
 /** Starts this same build again, whether or not it is installed. */
 export function ownCommand(machine: Machine): string {
   if (isInstalledCopy(machine)) return installedCommand(machine);
-  return scriptCommand(machine) ?? `node ${quote(machine, join(__dirname, 'tersel.js'))}`;
+  return scriptCommand(machine) ?? nodeCommand(machine, join(__dirname, 'tersel.js'));
 }
 
 /** An error's advice says `tersel`, which someone who runs an install script may not have. */

@@ -1,21 +1,21 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { packPath, SHELVES } from '../../hooks/packs/folder.ts';
 import { pathsIn } from '../../hooks/platform/files.ts';
-import { type Machine, ownPath } from '../../hooks/platform/machine.ts';
+import type { Machine } from '../../hooks/platform/machine.ts';
 import { listSpilled } from '../../hooks/storage/folders.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
-import { isInstalledCopy, ownCommand } from '../cli/own-command.ts';
+import { isInstalledCopy, nodeCommand, ownCommand } from '../cli/own-command.ts';
 import { withTilde } from '../cli/terminal.ts';
 import { clientOf, removalJob } from '../install/jobs/goals.ts';
 import { type JobResult, runJobs } from '../install/jobs/run-jobs.ts';
 import { targetOf } from '../install/plan/targets.ts';
 import { PROGRAM_ID } from '../install/program/program.ts';
+import { dataFolders, leavePurgeScript, purge } from '../install/program/purge.ts';
 import { removeProjectRules } from '../install/project/run.ts';
 import { loadRecord } from '../install/recognise/load.ts';
 import { forgetDeclined, readDeclined, writeDeclined } from '../install/record/declined.ts';
-import { removeEmptyFolders } from '../install/record/folders.ts';
 import { recordPath } from '../install/record/record.ts';
 import {
   CHANGE_FLAGS,
@@ -26,24 +26,12 @@ import {
 } from '../install/record/selection.ts';
 import { reportJobs } from '../install/report/report.ts';
 
-function dataFolders(machine: Machine): string[] {
-  return (['state', 'data', 'config'] as const)
-    .map((kind) => ownPath(machine, kind))
-    .filter((folder) => existsSync(folder));
-}
-
 /** The installed copy may just have removed itself, and then only what installed it is left to run. */
 function advice(machine: Machine, args: string): string {
   if (!isInstalledCopy(machine) || existsSync(join(__dirname, 'tersel.js')))
     return `run: ${ownCommand(machine)} ${args}`;
   const script = machine.platform === 'win32' ? 'install.ps1' : 'install.sh';
   return `run this from a clone of tersel: ./${script} ${args}`;
-}
-
-function purge(machine: Machine, madeFolders: string[]): void {
-  const originals = listSpilled(machine);
-  for (const path of [...originals, ...dataFolders(machine)]) rmSync(path, { recursive: true, force: true });
-  removeEmptyFolders([...new Set(originals.map(dirname)), ...madeFolders]);
 }
 
 /** Purges if that was asked for, and says what became of the user's data. */
@@ -66,7 +54,7 @@ function settleData({ machine, has }: Invocation, madeFolders: string[]): string
   return [
     `Your settings and figures stay in ${left}.`,
     ...(saved ? [`So do ${saved}, which hold text from your conversations and no longer expire.`] : []),
-    `To delete all of that, ${advice(machine, 'uninstall --purge')}`,
+    `To delete all of that, run: ${nodeCommand(machine, leavePurgeScript(machine, madeFolders))}`,
   ];
 }
 
@@ -103,7 +91,7 @@ function run(invocation: Invocation): number {
     return [...leaving, ...(staying.every(({ client }) => client === PROGRAM_ID) ? staying : [])].map(removalJob);
   });
   const next = results.length > 0 ? [] : [describeNothingInstalled(selection)];
-  next.push(...chosen.flatMap((one) => clientOf(one)?.leftover?.(targetOf(machine, one)) ?? []));
+  if (!has('dry-run')) next.push(...chosen.flatMap((one) => clientOf(one)?.leftover?.(targetOf(machine, one)) ?? []));
   next.push(...rememberChoice(invocation, results));
   if (recovered.some(({ client }) => client === PROGRAM_ID))
     next.push(`${NO_RECORD} ${advice(machine, '--project --uninstall')}`);

@@ -1,5 +1,5 @@
 import { lineEnding, splice } from '../../../hooks/platform/jsonc/edit.ts';
-import { appendParagraph, cutParagraph } from './paragraph.ts';
+import { appendParagraph, cutParagraph } from '../../../hooks/platform/paragraph.ts';
 
 const START = '<!-- tersel:start -->';
 const END = '<!-- tersel:end -->';

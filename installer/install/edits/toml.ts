@@ -1,19 +1,14 @@
 import type { TomlEntry } from '../../../clients/types.ts';
 import { lineEnding, sameValue, splice } from '../../../hooks/platform/jsonc/edit.ts';
-import { type Statement, scanToml, startsWithPath } from '../../../hooks/platform/toml.ts';
+import { appendParagraph, cutParagraph } from '../../../hooks/platform/paragraph.ts';
+import { endOfLine, removeTable, type Statement, scanToml, startsWithPath } from '../../../hooks/platform/toml.ts';
 import type { RecordedToml } from '../record/record.ts';
 import { namesHook } from './marks.ts';
-import { appendParagraph, cutParagraph } from './paragraph.ts';
 
 export function lineOf({ key, value, bare }: TomlEntry): string {
   if (bare) return `${key} = ${value}`;
   if (typeof value === 'string') return `${key} = ${JSON.stringify(value)}`;
   return `${key} = [${value.map((item) => JSON.stringify(item)).join(', ')}]`;
-}
-
-/** Where the line ends, before its line break. */
-function endOfLine(text: string, from: number): number {
-  return from + text.slice(from).search(/\r?\n|$/);
 }
 
 /** A table that is a value, or that dotted keys define, may not get a header too. */
@@ -67,16 +62,6 @@ export function replaceKey(text: string, entry: TomlEntry): string {
   const own = readLine(text, entry);
   if (!own || own.line.includes(JSON.stringify(entry.value))) return text;
   return splice(text, own.start, own.start + own.line.length, lineOf(entry));
-}
-
-/** Takes out a table and those below it, each from its header to its last statement. */
-function removeTable(text: string, table: string[]): string {
-  const statements = scanToml(text);
-  const at = statements.findLastIndex(({ header, path }) => header && startsWithPath(path, table));
-  const next = statements.findIndex(({ header }, index) => header && index > at);
-  const first = statements[at];
-  const last = statements.at(next < 0 ? -1 : next - 1);
-  return first && last ? removeTable(cutParagraph(text, first.start, endOfLine(text, last.end)), table) : text;
 }
 
 /** Takes the key out, with the header made for it. */

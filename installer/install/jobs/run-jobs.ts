@@ -102,7 +102,8 @@ function withEdits({ client: id, changes, entries }: Plan, earlier?: Installatio
   const client = CLIENTS.find((one) => one.id === id);
   return changes.map((change) => {
     if (change.own) return change;
-    return { ...change, edits: describeEdits(change.path, earlier?.entries ?? [], entries, client) };
+    const edits = describeEdits(change.path, earlier?.entries ?? [], entries, client);
+    return { ...change, edits: [...edits, ...(change.edits ?? [])] };
   });
 }
 

@@ -17,8 +17,10 @@ export class StalePlan extends Error {}
 function setEntries(record: InstallRecord, plan: Plan, entries: Entry[]): void {
   const { client, root, project, options } = plan;
   const trimmed = plan.trimmed.length > 0 ? plan.trimmed : undefined;
+  const namedBefore = plan.namedBefore.length > 0 ? plan.namedBefore : undefined;
   const at = record.installations.findIndex((one) => samePlace(one, { client, root }));
-  const next = entries.length > 0 ? [{ client, root, project, options, trimmed, version: VERSION, entries }] : [];
+  const next =
+    entries.length > 0 ? [{ client, root, project, options, trimmed, namedBefore, version: VERSION, entries }] : [];
   if (at < 0) record.installations.push(...next);
   else record.installations.splice(at, 1, ...next);
 }

@@ -12,9 +12,12 @@ import { backupPath, type Entry, hashBytes, type Installation, type InstallRecor
 import { keptCopy } from './backups.ts';
 import { planBlock } from './block.ts';
 import { planOwnFile } from './own-file.ts';
+import { findTraces } from './traces.ts';
 import { planTrimmed } from './trimmed.ts';
 import type { Goal, PathPlan, PathState, Place, Plan } from './types.ts';
 import { planJson, planToml } from './user-file.ts';
+
+const TRACE_REMOVED = 'removes the entries that the client made for tersel';
 
 /** The mode counts for root too, whom the system would let write. */
 function forbidsWriting(path: string): boolean {
@@ -92,6 +95,10 @@ export function makePlan(machine: Machine, record: InstallRecord, goal: Goal, fo
   const { client, root, project = installation?.project, options } = goal;
   const { trimmed, edits } = planTrimmed(goal, installation);
   const artifacts = [...goal.artifacts, ...edits];
+  const isRemoval = artifacts.length === 0;
+  const traces = !project && (isRemoval || !installation) ? findTraces(machine, goal) : [];
+  const namedBefore = installation ? (installation.namedBefore ?? []) : traces.map(({ name }) => name);
+  const leaving = traces.filter(({ name, path }) => !namedBefore.includes(name) && !isReadOnly(path));
   const plan: Plan = {
     client,
     root,
@@ -100,12 +107,13 @@ export function makePlan(machine: Machine, record: InstallRecord, goal: Goal, fo
     changes: [],
     entries: [],
     trimmed,
+    namedBefore,
     litter: [],
     notes: [],
     leftOut: [],
     leftOutside: [],
   };
-  for (const path of new Set([...artifacts, ...recorded].map((one) => one.path))) {
+  for (const path of new Set([...artifacts, ...recorded, ...leaving].map((one) => one.path))) {
     const at = <T extends { path: string }>(list: T[]): T[] => list.filter((one) => one.path === path);
     const wanted = at(artifacts);
     const had = at(recorded);
@@ -135,15 +143,18 @@ export function makePlan(machine: Machine, record: InstallRecord, goal: Goal, fo
       plan.leftOutside.push(leftOutsideNote(path, onlyCopy));
       continue;
     }
+    // An approval is known by its hook's place, so it stays for as long as a read-only file keeps the hook.
+    const trace = plan.leftOut.length === 0 ? at(leaving)[0] : undefined;
+    const before = trace?.before ?? readBytes(path);
     const state = {
       path,
-      current: readBytes(path),
+      current: trace?.without ?? before,
       original: backup && !outside ? readBytes(backupPath(machine, backup)) : undefined,
       force,
       project,
     };
     const { after, entries, notes = [], displaced } = planPath(state, wanted, [...had, ...shared]);
-    const changed = !sameBytes(state.current, after);
+    const changed = !sameBytes(before, after);
     if (changed && project && wanted.length > 0) assertStaysInRepository(machine, path, root);
     if (changed && isReadOnly(path)) {
       const note = leftOutNote(path, wanted, had);
@@ -156,10 +167,10 @@ export function makePlan(machine: Machine, record: InstallRecord, goal: Goal, fo
     plan.entries.push(...entries);
     plan.notes.push(...notes);
     if (!changed) continue;
-    const { executable, program } = first as { executable?: boolean; program?: boolean };
+    const { executable, program } = (first ?? {}) as { executable?: boolean; program?: boolean };
     const kept = displaced ? keptCopy(machine, path, displaced) : undefined;
     const own = first?.kind === 'file' && !project && !kept && (program || isOwnOrAbsent(state, had));
-    plan.changes.push({ path, before: state.current, after, executable, program, own, kept });
+    plan.changes.push({ path, before, after, executable, program, own, kept, edits: trace && [TRACE_REMOVED] });
   }
   return plan;
 }

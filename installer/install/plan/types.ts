@@ -37,6 +37,7 @@ export interface Plan extends Place {
   /** What the record holds for this installation afterwards. */
   entries: Entry[];
   trimmed: Trimmed[];
+  namedBefore: string[];
   /** Paths to delete with all that is in them. */
   litter: string[];
   notes: string[];

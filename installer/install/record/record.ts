@@ -36,9 +36,10 @@ const isBackupName = (name: unknown): boolean =>
 
 const edit: Check = (value, at) => entry({ existed: 0, ...asFields(value) }, at);
 const trimmed = optional(list(fields({ kind: text, name: text, edits: list(edit) })));
+const namedBefore = optional(list(text));
 
 const checkShape = fields({
-  installations: list(fields({ client: text, root: path, version: text, trimmed, entries: list(entry) })),
+  installations: list(fields({ client: text, root: path, version: text, trimmed, namedBefore, entries: list(entry) })),
   originals: must('names of backups', (value) => isObject(value) && Object.values(value).every(isBackupName)),
   folders: list(path),
 });
@@ -93,6 +94,8 @@ export interface Installation {
   /** The client's own flags that were chosen. Updates keep them. */
   options?: string[];
   trimmed?: Trimmed[];
+  /** The client's files that named tersel before the install. Those entries are the user's, so they stay. */
+  namedBefore?: string[];
   version: string;
   entries: Entry[];
 }

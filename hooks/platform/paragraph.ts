@@ -1,4 +1,4 @@
-import { lineEnding } from '../../../hooks/platform/jsonc/edit.ts';
+import { lineEnding } from './jsonc/edit.ts';
 
 /** Adds lines after a blank one. A file that ends without a line break still does, which makes removal exact. */
 export function appendParagraph(text: string, paragraph: string): string {
