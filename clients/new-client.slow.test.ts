@@ -19,9 +19,7 @@ test('a Claude-style client takes under 100 lines in its own folder, and one lin
     cpSync(INVENTED, join(copy, 'clients/acme'), { recursive: true });
     appendFileSync(join(copy, 'clients/registered.ts'), "export { acme } from './acme/client.ts';\n");
   });
-  expect(box.read(join(copy, 'docs/clients.md'))).toMatch(
-    /\| Acme Code +\| `acme` +\| user +\| \/toggle +(\| yes +){3}\| - /,
-  );
+  expect(box.read(join(copy, 'docs/clients.md'))).toMatch(/\| Acme Code +\| `acme` +\| yes /);
 
   const tersel = (...args) => box.run([process.execPath, join(copy, 'dist/tersel.js'), ...args]);
   const mine = '{\n    "theme": "dark"\n}\n';

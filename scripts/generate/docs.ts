@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { FEATURE_HEADER, featureCells, featuresOf } from '../../clients/features.ts';
+import { featuresOf } from '../../clients/features.ts';
 import { CLIENTS, GENERIC_CLIENT } from '../../clients/registry.ts';
 import type { Client } from '../../clients/types.ts';
 import { SCHEMA, variableOf } from '../../hooks/settings/schema.ts';
@@ -27,9 +27,17 @@ function settingsTable(): string {
   return table(['Key and variable', 'Default', 'Meaning'], rows);
 }
 
+const CARRY_WORDS = { 'in-place': 'automatic', 'next-conversation': 'handover', none: '-' };
+
+/** A row for each client with hooks, and a sentence for the others. */
 function clientsTable(): string {
-  const rows = CLIENTS.map((client) => [client.name, `\`${client.id}\``, ...featureCells(client)]);
-  return table(['Client', 'Id', ...FEATURE_HEADER], rows);
+  const rows = CLIENTS.filter(({ dialect }) => dialect).map((client) => {
+    const { shell = 'MCP only' } = featuresOf(client);
+    const carry = CARRY_WORDS[client.dialect?.capabilities.carry ?? 'none'];
+    return [client.name, `\`${client.id}\``, shell === true ? 'yes' : shell, carry];
+  });
+  const others = CLIENTS.filter(({ dialect }) => !dialect).map(({ id }) => `\`${id}\``);
+  return `${table(['Client', 'Id', 'Shorter output', 'Carry'], rows)}\n\nThese get only the rules: ${others.join(', ')}.`;
 }
 
 const CARRIES = {
