@@ -25,3 +25,11 @@ test.each([
   const { updated_mcp_tool_output } = await answer(dialect, payload, machine);
   expect(updated_mcp_tool_output !== undefined).toBe(isReplaced);
 });
+
+test("beside a team's file, a conversation starts with the two lines that the file leaves out", async () => {
+  const box = makeSandbox();
+  box.tersel(['--project', '--only', 'cursor']);
+  const payload = { conversation_id: 's', hook_event_name: 'sessionStart' };
+  const { additional_context } = await answer(dialect, payload, box.machine);
+  expect(additional_context).toMatch(/^.+\n- .*tersel outline.*\n- .*\[tersel: .*$/);
+});

@@ -150,7 +150,8 @@ export function makeSessions({ cwd, major, parentOf, toast, hostOf, noteRewind }
       const { agent } = await session.describe();
       if (!agent) await moveTo(session);
       const reply = !agent && MAY_BE_COMMAND.test(text) ? await session.command(text) : undefined;
-      if (reply !== undefined) return { reply };
+      // A headless run ends with the reply, so the program must first hear of a carry that the command has made.
+      if (reply !== undefined) return settling.then(() => ({ reply }));
       if (!(await noteRewind?.(session))) await session.offerCarry('before-prompt');
       const answer = await session.send(agent ? { event: 'subagent' } : { event: 'prompt', text });
       if (answer?.budgets !== undefined) {

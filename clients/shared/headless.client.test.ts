@@ -39,7 +39,8 @@ test.each([
 ])("the manual's recipe for CI works in %s", async (name, driver, lines) => {
   const { output, stats } = await runJob(name, driver, lines);
   expect(output.length).toBeLessThan(FILES.failing.length / 2);
-  expect(stats).toMatchObject({ calls: 1, dollarsSaved: expect.any(Number) });
+  expect(stats.calls).toBe(1);
+  expect(stats.estimate.dollars).toBeGreaterThan(0);
   expect(stats.netTokensSaved).toBeGreaterThan(0);
 });
 

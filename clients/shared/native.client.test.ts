@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { CARRY_OPENING } from '../../hooks/history/carry/opening.ts';
 import { REMINDER, RULES, RULES_TITLE } from '../../rules/text.ts';
 import { clientProgram, converse, runInstalled, unpackTarball } from '../../scripts/testing/rig/driver.ts';
 import { PI } from '../../scripts/testing/rig/drivers/pi.ts';
+import { readParts } from '../../scripts/testing/rig/long-conversation.ts';
 import { BURIED_ERROR, occurrences } from '../../scripts/testing/rig/samples.ts';
 import { FILES, install, prepare, print, SUBJECTS, talkTo } from '../../scripts/testing/rig/subjects.ts';
 
@@ -42,11 +44,11 @@ describe.each(SUBJECTS.filter(({ id }) => ['claude', 'opencode', 'pi'].includes(
     expect(runInstalled(box, ['--project', '--only', subject.id]).status).toBe(0);
     const copies = ({ context }) =>
       [RULES_TITLE, 'tersel outline', '"[tersel: ...]"'].map((text) => occurrences(context, text));
-    expect(copies(await begin({ steps: [print(subject, 'view.ts'), print(subject, 'other.ts')] }))).toEqual([1, 1, 1]);
+    expect(copies(await begin({ steps: readParts(subject.driver, box, 5), measures: true }))).toEqual([1, 1, 1]);
     expect(copies(await goOn())).toEqual([1, 1, 1]);
     await type('carry');
     const carried = await goOn();
-    expect(carried.context).toContain('history-');
+    expect(carried.context).toContain(CARRY_OPENING);
     expect(copies(carried)).toEqual([1, 1, 1]);
   });
 });

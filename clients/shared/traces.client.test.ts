@@ -51,7 +51,7 @@ test('Copilot CLI: the server and a skill switched off', () => {
 test('OpenCode: its list of terminal plugins', async () => {
   const { box } = talkTo(subject('opencode'));
   const terminal = await openTerminal(subject('opencode').driver, box);
-  await terminal.until('[tersel');
+  await terminal.until('tersel on');
   await terminal.leave();
   expectRemoved(box, ['.local/state/opencode/plugin-meta.json']);
 });
