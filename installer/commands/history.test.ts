@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import { savePack } from '../../hooks/packs/save.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
 
 const LOG = `${'compiling module\n'.repeat(900)}listening on port 4471\n${'linking module\n'.repeat(900)}`;
@@ -84,6 +85,23 @@ test('merge finds the same job, archives the sources, and undo restores their by
   expect(json('undo')).toEqual({ removed: id, restored: [a, b] });
   expect(snapshot()).toMatchObject(before);
   expect(ids()).toEqual([a, b, other].sort());
+});
+
+test('merge lists groups, shortens a large one, and keeps every pair under --json', () => {
+  const { json, tersel, machine } = setUp();
+  const save = (id, request) =>
+    savePack(machine, { client: 'neutral', id, time: 0, requests: [], skipped: [], records: talk(request) }).header.id;
+  for (let run = 0; run < 12; run++) save(`nightly-${run}`, `Find out why the nightly release build ${run} failed`);
+  const two = ['Fix the rounding of cart totals', 'Fix cart totals rounding again'].map((text) => save(text, text));
+  const lines = tersel(['merge']).stdout.split('\n');
+  expect(lines.slice(0, 4)).toEqual([
+    expect.stringMatching(/^2 packs, at least 89% alike: Fix /),
+    expect.toBeOneOf([two, two.toReversed()].map((ids) => `  tersel merge ${ids.join(' ')}`)),
+    expect.stringMatching(/^12 packs, at least 86% alike: Find out why/),
+    expect.stringMatching(/^ {2}\w+, \w+, \w+ and 9 more$/),
+  ]);
+  expect(json('merge')).toHaveLength(1 + (12 * 11) / 2);
+  expect(json('merge', 'auto').map(({ sources }) => sources.length)).toEqual([2, 12]);
 });
 
 test("the user's judge can veto, a broken one cannot, and a project cannot name one", () => {

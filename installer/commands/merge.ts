@@ -1,10 +1,12 @@
-import { findAlike, jobOf, type Pair } from '../../hooks/history/digest/alike.ts';
-import { describePack, findPack, findPackById, projectPacks } from '../../hooks/packs/folder.ts';
+import { findAlike, groupAlike, jobOf, type Pair } from '../../hooks/history/digest/alike.ts';
+import { clip } from '../../hooks/history/text.ts';
+import { describePack, findPack, findPackById, type Listed, projectPacks } from '../../hooks/packs/folder.ts';
 import { loadPack, mapOf } from '../../hooks/packs/load.ts';
 import { mergePacks, undoMerge } from '../../hooks/packs/merge.ts';
 import type { Machine } from '../../hooks/platform/machine.ts';
 import type { Invocation, Subcommand } from '../cli/command.ts';
 import { UsageError } from '../cli/errors.ts';
+import { grouped } from '../cli/terminal.ts';
 import { packByHand } from './pack.ts';
 import { isVetoed, showProgress } from './shared/packs.ts';
 
@@ -15,20 +17,27 @@ interface Merged {
   file?: string;
 }
 
-function alikePairs(machine: Machine): Pair[] {
-  return findAlike(projectPacks(machine).map(({ id, file }) => jobOf(id, loadPack(file).records())));
+const NONE = "No two of this project's packs did the same job.";
+const IDS_SHOWN = 10;
+
+function alikePairs(packs: Listed[]): Pair[] {
+  return findAlike(packs.map(({ id, file }) => jobOf(id, loadPack(file).records())));
 }
 
-/** Groups in which every two are alike, so that a chain of resemblances does not join different jobs. */
-function groupsOf(pairs: Pair[]): string[][] {
-  const alike = new Set(pairs.flatMap(({ a, b }) => [`${a} ${b}`, `${b} ${a}`]));
-  const groups: string[][] = [];
-  for (const id of new Set(pairs.flatMap(({ a, b }) => [a, b]))) {
-    const group = groups.find((ids) => ids.every((other) => alike.has(`${id} ${other}`)));
-    if (group) group.push(id);
-    else groups.push([id]);
-  }
-  return groups.filter((group) => group.length > 1);
+function listIds(ids: string[]): string {
+  if (ids.length <= IDS_SHOWN) return ids.join(' and ');
+  return `${ids.slice(0, 3).join(', ')} and ${grouped(ids.length - 3)} more`;
+}
+
+/** The groups that `auto` would join, since the number of pairs grows with the square of a group's size. */
+function describeAlike(packs: Listed[], pairs: Pair[]): string[] {
+  if (pairs.length === 0) return [NONE];
+  const titles = new Map(packs.map(({ id, header }) => [id, header?.title ?? '']));
+  const lines = groupAlike(pairs).flatMap(({ ids, similarity }) => [
+    `${grouped(ids.length)} packs, at least ${Math.round(similarity * 100)}% alike: ${clip(titles.get(ids[0] ?? '') ?? '', 70)}`,
+    `  ${ids.length > IDS_SHOWN ? listIds(ids) : `tersel merge ${ids.join(' ')}`}`,
+  ]);
+  return [...lines, '', 'To join each of these groups: tersel merge auto', 'To list every pair: tersel merge --json'];
 }
 
 function join(machine: Machine, names: string[]): Merged {
@@ -42,7 +51,7 @@ function join(machine: Machine, names: string[]): Merged {
 }
 
 function describe({ id, sources, vetoed }: Merged): string {
-  const names = sources.join(' and ');
+  const names = listIds(sources);
   return vetoed
     ? `The judge vetoed merging ${names}.`
     : `Merged ${names} into ${id}. To take it back: tersel undo ${id}`;
@@ -54,11 +63,9 @@ function runUndo({ machine, terminal }: Invocation, name: string | undefined): n
   if (!header) throw new Error(`${name ?? 'this project'} has no merge to undo. See: tersel list`);
   undoMerge(machine, header);
   const { id, sources } = header;
-  terminal.report({ removed: id, restored: sources }, () => [`Restored ${sources.join(' and ')}, and removed ${id}.`]);
+  terminal.report({ removed: id, restored: sources }, () => [`Restored ${listIds(sources)}, and removed ${id}.`]);
   return 0;
 }
-
-const NONE = "No two of this project's packs did the same job.";
 
 export const merge: Subcommand = {
   name: 'merge',
@@ -70,13 +77,11 @@ export const merge: Subcommand = {
     const { machine, terminal, operands } = invocation;
     if (operands[0] === 'undo') return runUndo(invocation, operands[1]);
     if (operands.length === 0) {
-      const pairs = alikePairs(machine);
-      const lines = pairs.map(
-        ({ a, b, similarity }) => `${Math.round(similarity * 100)}% alike: tersel merge ${a} ${b}`,
-      );
-      terminal.report(pairs, () => (lines.length > 0 ? lines : [NONE]));
+      const packs = projectPacks(machine);
+      const pairs = alikePairs(packs);
+      terminal.report(pairs, () => describeAlike(packs, pairs));
     } else if (operands.join(' ') === 'auto') {
-      const merged = groupsOf(alikePairs(machine)).map((group) => join(machine, group));
+      const merged = groupAlike(alikePairs(projectPacks(machine))).map(({ ids }) => join(machine, ids));
       terminal.report(merged, () => (merged.length > 0 ? merged.map(describe) : [NONE]));
     } else {
       const merged = join(machine, operands);

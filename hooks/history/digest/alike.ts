@@ -32,23 +32,37 @@ export function jobOf(id: string, records: Iterable<Numbered>): Job {
   return job;
 }
 
-/** A job with its lines split into words once, since it is compared with every other job. */
-interface Indexed extends Job {
-  wordsByLine: Map<string, string[]>;
-  /** For each word, the number of lines that have it. */
-  words: Map<string, number>;
+/** Every job is compared with every other, so its lines, words and files are numbers that can index an array. */
+interface Indexed {
+  id: string;
+  lines: { line: number; words: number[] }[];
+  /** Each word with the number of lines that have it. */
+  words: { word: number; lines: number }[];
+  files: number[];
 }
 
-function indexJob(job: Job): Indexed {
-  const wordsIn = (line: string): string[] => termsOf(line).filter((term) => !STOP_WORDS.has(term));
-  const wordsByLine = new Map([...job.lines].map((line) => [line, wordsIn(line)]));
-  return { ...job, wordsByLine, words: countBy([...wordsByLine.values()].flat()) };
+function indexJob({ id, lines, files }: Job, numberOf: (key: string) => number): Indexed {
+  const split = [...lines].map((line) => ({
+    line: numberOf(`line ${line}`),
+    words: termsOf(line)
+      .filter((term) => !STOP_WORDS.has(term))
+      .map(numberOf),
+  }));
+  const counts = countBy(split.flatMap(({ words }) => words));
+  return {
+    id,
+    lines: split,
+    words: Array.from(counts, ([word, lines]) => ({ word, lines })),
+    files: [...files].map((file) => numberOf(`file ${file}`)),
+  };
 }
 
-type Keyed = Set<string> | Map<string, unknown>;
-
-function inBoth(a: Keyed, b: Keyed): string[] {
-  return a.size > b.size ? inBoth(b, a) : [...a.keys()].filter((key) => b.has(key));
+/** Arrays that are indexed by those numbers. */
+interface Tables {
+  /** How often the first job of a pair has each line, word and file. */
+  inFirst: Int32Array;
+  /** How many of the lines that both jobs share have each word. It is all zeros between comparisons. */
+  inTemplate: Int32Array;
 }
 
 function overlap(shared: number, sizeA: number, sizeB: number): number {
@@ -56,33 +70,74 @@ function overlap(shared: number, sizeA: number, sizeB: number): number {
 }
 
 /** Sentences that both have word for word may be a template, so the rest decides wherever each has enough of its own. */
-function wordOverlap(a: Indexed, b: Indexed): number {
-  const template = countBy(inBoth(a.lines, b.lines).flatMap((line) => a.wordsByLine.get(line) ?? []));
-  const isOwn = ({ words }: Indexed, word: string): boolean => words.get(word) !== template.get(word);
-  const countOwn = (job: Indexed): number =>
-    job.words.size - [...template.keys()].filter((word) => !isOwn(job, word)).length;
-  const shared = inBoth(a.words, b.words);
-  const ownA = countOwn(a);
-  const ownB = countOwn(b);
-  if (Math.min(ownA, ownB) < MIN_TERMS) return overlap(shared.length, a.words.size, b.words.size);
-  return overlap(shared.filter((word) => isOwn(a, word) && isOwn(b, word)).length, ownA, ownB);
+function wordOverlap(a: Indexed, b: Indexed, { inFirst, inTemplate }: Tables): number {
+  for (const { line, words } of b.lines) if (inFirst[line]) for (const word of words) (inTemplate[word] as number)++;
+  let shared = 0;
+  let sharedOwn = 0;
+  let ownA = a.words.length;
+  let ownB = b.words.length;
+  for (const { word, lines } of b.words) {
+    if (!inFirst[word]) continue;
+    const isOwnOfA = inFirst[word] !== inTemplate[word];
+    const isOwnOfB = lines !== inTemplate[word];
+    inTemplate[word] = 0;
+    shared++;
+    if (!isOwnOfA) ownA--;
+    if (!isOwnOfB) ownB--;
+    if (isOwnOfA && isOwnOfB) sharedOwn++;
+  }
+  if (Math.min(ownA, ownB) < MIN_TERMS) return overlap(shared, a.words.length, b.words.length);
+  return overlap(sharedOwn, ownA, ownB);
 }
 
-function similarityOf(a: Indexed, b: Indexed): number {
-  if (Math.min(a.words.size, b.words.size) < MIN_TERMS) return 0;
-  const words = wordOverlap(a, b);
-  if (a.files.size === 0 || b.files.size === 0) return words;
-  const files = overlap(inBoth(a.files, b.files).length, a.files.size, b.files.size);
-  return files === 0 ? words * 0.45 : words * 0.7 + files * 0.3;
+function similarityOf(a: Indexed, b: Indexed, tables: Tables): number {
+  if (a.files.length === 0 || b.files.length === 0) return wordOverlap(a, b, tables);
+  const files = overlap(b.files.filter((file) => tables.inFirst[file]).length, a.files.length, b.files.length);
+  return files === 0 ? 0 : wordOverlap(a, b, tables) * 0.7 + files * 0.3;
 }
 
 /** The pairs that did the same job, most alike first. */
 export function findAlike(jobs: readonly Job[]): Pair[] {
-  const indexed = jobs.map(indexJob);
-  return indexed
-    .flatMap((a, at) =>
-      indexed.slice(at + 1).map((b) => ({ a: a.id, b: b.id, similarity: Math.round(similarityOf(a, b) * 100) / 100 })),
-    )
-    .filter(({ similarity }) => similarity >= SAME_JOB)
-    .sort((one, other) => other.similarity - one.similarity);
+  const numbers = new Map<string, number>();
+  const numberOf = (key: string): number => numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
+  const indexed = jobs.map((job) => indexJob(job, numberOf)).filter(({ words }) => words.length >= MIN_TERMS);
+  const inFirst = new Int32Array(numbers.size);
+  const tables = { inFirst, inTemplate: new Int32Array(numbers.size) };
+  const pairs: Pair[] = [];
+  for (const [at, a] of indexed.entries()) {
+    inFirst.fill(0);
+    for (const { line } of a.lines) inFirst[line] = 1;
+    for (const { word, lines } of a.words) inFirst[word] = lines;
+    for (const file of a.files) inFirst[file] = 1;
+    for (const b of indexed.slice(at + 1)) {
+      const similarity = Math.round(similarityOf(a, b, tables) * 100) / 100;
+      if (similarity >= SAME_JOB) pairs.push({ a: a.id, b: b.id, similarity });
+    }
+  }
+  return pairs.sort((one, other) => other.similarity - one.similarity);
+}
+
+export interface Group {
+  ids: string[];
+  /** That of the two which are least alike. */
+  similarity: number;
+}
+
+/** Groups in which every two are alike, so that a chain of resemblances does not join different jobs. */
+export function groupAlike(pairs: readonly Pair[]): Group[] {
+  const likes = new Map<string, Map<string, number>>();
+  const likesOf = (id: string) => likes.get(id) ?? (likes.set(id, new Map()).get(id) as Map<string, number>);
+  for (const { a, b, similarity } of pairs) {
+    likesOf(a).set(b, similarity);
+    likesOf(b).set(a, similarity);
+  }
+  const groups: Group[] = [];
+  for (const [id, own] of likes) {
+    const group = groups.find(({ ids }) => ids.every((other) => own.has(other)));
+    if (group) {
+      group.similarity = Math.min(group.similarity, ...group.ids.map((other) => own.get(other) ?? 0));
+      group.ids.push(id);
+    } else groups.push({ ids: [id], similarity: 1 });
+  }
+  return groups.filter(({ ids }) => ids.length > 1);
 }
