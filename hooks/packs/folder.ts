@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync, readSync, renameSync, rmSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, readSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { hashText } from '../compress/hash.ts';
 import { readHeader } from '../history/pack/read-pack.ts';
@@ -16,7 +16,8 @@ export interface Listed {
   header?: PackHeader;
 }
 
-const HEADER_BYTES = 32 * 1024;
+/** Enough for any header but that of a large merge, which names every source. */
+const HEADER_BYTES = 4000;
 
 /**
  * A pack on a shelf is neither listed nor searched, but answers to its id, since a carry or a map may name it. The
@@ -53,7 +54,7 @@ export function describePack(file: string): Listed | undefined {
   if (handle === undefined) return undefined;
   try {
     const start = Buffer.allocUnsafe(HEADER_BYTES);
-    const header = readHeader(start.subarray(0, readSync(handle, start)));
+    const header = readHeader(start.subarray(0, readSync(handle, start))) ?? readHeader(readFileSync(file));
     return { id: basename(file, '.pack'), file, bytes: statSync(file).size, header };
   } finally {
     closeSync(handle);

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { loggedRequests } from '../../scripts/testing/rig/samples.ts';
 import { makeSandbox } from '../../scripts/testing/rig/sandbox.ts';
-import { expirePacks } from './folder.ts';
+import { describePack, expirePacks } from './folder.ts';
 import { loadPack } from './load.ts';
 import { savePack } from './save.ts';
 
@@ -34,6 +34,14 @@ test('automatic packs expire, and one made by hand stays even after a hook has e
   };
   expect(existAfter(29)).toEqual([true, true]);
   expect(existAfter(2)).toEqual([false, true]);
+});
+
+test('a merge of thousands of packs is listed with all its sources', () => {
+  const { machine } = makeSandbox();
+  const { header } = savePack(machine, talk('c', 'one'));
+  const sources = Array.from({ length: 5000 }, (_, at) => ({ ...header, id: String(100_000 + at) }));
+  const { file } = savePack(machine, talk('joined', 'one'), { sources });
+  expect(describePack(file).header.sources).toHaveLength(5000);
 });
 
 test('a transcript that fails half way leaves the earlier pack as it was', () => {

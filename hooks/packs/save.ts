@@ -39,7 +39,7 @@ export interface Saved {
 
 /** Brotli's higher settings save little for their time, so only this much of a pack gets them. */
 const START_CHARS = 5_000_000;
-const THOROUGH = { start: 11, rest: 7 };
+const THOROUGH = { start: 9, rest: 7 };
 const QUICK = { start: 5, rest: 1 };
 
 function makeDeflate(quick: boolean, announce: () => void): Deflate {
@@ -90,7 +90,8 @@ export function savePack(machine: Machine, transcript: Transcript, options: Pack
   const chain = chains.at(-1);
   if (!chain) throw new Error(`conversation ${conversation} has no messages yet, so there is nothing to pack.`);
   const project = projectRoot({ ...machine, cwd: cwd ?? machine.cwd });
-  const own = listPacks(machine)
+  // A merge continues no pack, and `merge auto` would otherwise list them all for each group.
+  const own = (sources.length > 0 ? [] : listPacks(machine))
     .flatMap(({ header }) => header ?? [])
     .filter((one) => one.client === client && one.conversation === conversation && one.project === project);
   // A conversation keeps its id as it grows, so the ids and indexes in earlier maps stay good.
