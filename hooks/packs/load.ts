@@ -11,8 +11,11 @@ export interface StoredPack extends Pack {
   file: string;
 }
 
+/** Most blocks fit one chunk of this size. A larger one for every small pack would keep the garbage collector busy. */
+const inflate = (block: Uint8Array): Buffer => brotliDecompressSync(block, { chunkSize: 1024 + 16 * block.length });
+
 export function loadPack(file: string): StoredPack {
-  const pack = openPack(file, readFileSync(file), (block) => brotliDecompressSync(block, { chunkSize: 2 ** 22 }));
+  const pack = openPack(file, readFileSync(file), inflate);
   return { ...pack, file, id: pack.header?.id ?? basename(file, '.pack') };
 }
 
