@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Conversation } from '../conversation/conversation.ts';
 import { heardFolder, SIGN_DAYS, signsOfLife } from '../conversation/heard.ts';
-import { expirePacks, findPackById } from '../packs/folder.ts';
+import { expirePacks, locatePack } from '../packs/folder.ts';
 import { attempt, errorLogPath } from '../platform/error-log.ts';
 import { listFolder, pathsIn, statOf } from '../platform/files.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
@@ -55,7 +55,7 @@ function sweepClientFolders(machine: Machine, settings: Settings): void {
   for (const path of listSpilled(machine)) {
     const pack = packOfHistoryFile(path);
     if (pack && needed.has(pack)) continue;
-    const isOrphan = pack !== undefined && findPackById(machine, pack) === undefined;
+    const isOrphan = pack !== undefined && locatePack(machine, pack) === undefined;
     if (isOrphan) rmSync(path, { force: true });
     else if (pack) removeOlder([path], settings['history.maxDays']);
     else if (basename(path).startsWith('result-')) removeOlder([path], 1);
