@@ -19,34 +19,39 @@ export function packsNeededBy(folder: string): string[] {
 }
 
 /** A map or a working state that a conversation has yet to be given. */
-function removeFromStates(machine: Machine, id: string): void {
+function removeFromStates(machine: Machine, ids: string[]): void {
   for (const folder of conversationFolders(machine)) {
     const state = readStored(join(folder, 'state.json'));
-    const quoting = ['owed', 'workingState'].filter((field) => String(state[field]).includes(` of pack ${id},`));
+    const quoting = ['owed', 'workingState'].filter((field) =>
+      ids.some((id) => String(state[field]).includes(` of pack ${id},`)),
+    );
     for (const field of quoting) delete state[field];
     if (quoting.length > 0) writePrivate(join(folder, 'state.json'), JSON.stringify(state));
   }
 }
 
-/**
- * Removes a pack, those that it was merged from or that hold an abandoned branch of it, and all that was made from
- * them. Returns the conversations whose models were told to look things up there.
- */
-export function forgetPack(machine: Machine, file: string): string[] {
+/** A pack's file, after those that it was merged from or that hold an abandoned branch of it. Each is marked forgotten. */
+function markForgotten(machine: Machine, file: string): string[] {
   const header = describePack(file)?.header;
-  const id = basename(file, '.pack');
-  const isCurrent = header !== undefined && file !== packPath(machine, id, 'undone');
-  // The mark comes first, so that a conversation which ends meanwhile is not packed again.
+  const isCurrent = header !== undefined && file !== packPath(machine, basename(file, '.pack'), 'undone');
   if (isCurrent) writePrivate(forgottenMark({ machine, client: header.client, id: header.conversation }), '');
   const merged = (header?.sources ?? []).map((source) => packPath(machine, source, 'archive'));
   const undone = listPacks(machine, 'undone').filter(
     (one) => isCurrent && one.header && isOfSameConversation(one.header, header),
   );
-  const others = [...merged, ...undone.map((one) => one.file)].flatMap((one) => forgetPack(machine, one));
-  const needing = conversationFolders(machine).filter((folder) => packsNeededBy(folder).includes(id));
-  for (const path of listSpilled(machine)) if (packOfHistoryFile(path) === id) rmSync(path, { force: true });
-  removeNotesOn(machine, id);
-  removeFromStates(machine, id);
-  rmSync(file, { force: true });
-  return [...new Set([...others, ...needing.map((folder) => basename(folder))])];
+  return [...[...merged, ...undone.map((one) => one.file)].flatMap((one) => markForgotten(machine, one)), file];
+}
+
+/** Removes those packs and all that was made from them. Returns the conversations that were told to look there. */
+export function forgetPack(machine: Machine, file: string): string[] {
+  // The marks come first, so that a conversation which ends meanwhile is not packed again.
+  const files = markForgotten(machine, file);
+  const ids = files.map((one) => basename(one, '.pack'));
+  const needing = conversationFolders(machine).filter((folder) => packsNeededBy(folder).some((id) => ids.includes(id)));
+  for (const path of listSpilled(machine))
+    if (ids.includes(packOfHistoryFile(path) ?? '')) rmSync(path, { force: true });
+  for (const id of ids) removeNotesOn(machine, id);
+  removeFromStates(machine, ids);
+  for (const one of files) rmSync(one, { force: true });
+  return needing.map((folder) => basename(folder));
 }

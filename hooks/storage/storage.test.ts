@@ -96,6 +96,14 @@ test('forgetting a pack leaves no word of it on disk', async () => {
   expect(holding(box, 'shop')).toEqual([]);
 });
 
+test('forgetting a merge leaves no word of any of its sources', async () => {
+  const { box, id } = await ended({ carry: true });
+  const other = box.write('other.jsonl', JSON.stringify({ role: 'user', text: 'Deploy the shop again' }));
+  const merged = JSON.parse(box.tersel(['merge', id, other, '--json']).stdout);
+  expect(JSON.parse(box.tersel(['forget', merged.id, '--json']).stdout).neededBy).toEqual(['c-first']);
+  expect(holding(box, 'shop')).toEqual([]);
+});
+
 test('what was forgotten is not packed again when its conversation goes on, and forget names that conversation', async () => {
   const { box, id } = await ended({ carry: true });
   await open(box, 'next', 'other').begin();
