@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { hashText } from '../compress/hash.ts';
 import { readHeader } from '../history/pack/read-pack.ts';
@@ -16,7 +16,8 @@ export interface Listed {
   header?: PackHeader;
 }
 
-const HEADER_BYTES = 32 * 1024;
+/** Enough for any header but that of a large merge, which names every source. */
+const HEADER_BYTES = 4000;
 
 /**
  * A pack on a shelf is neither listed nor searched, but answers to its id, since a carry or a map may name it. The
@@ -50,7 +51,9 @@ export const isForgotten = (conversation: Parameters<typeof forgottenMark>[0]): 
 
 export function describePack(file: string): Listed | undefined {
   const start = readStart(file, HEADER_BYTES);
-  return start && { id: basename(file, '.pack'), file, bytes: statOf(file)?.size ?? 0, header: readHeader(start) };
+  if (start === undefined) return undefined;
+  const header = readHeader(start) ?? readHeader(readFileSync(file));
+  return { id: basename(file, '.pack'), file, bytes: statOf(file)?.size ?? 0, header };
 }
 
 /** Newest conversation first. */

@@ -21,8 +21,11 @@ export interface History extends Pick<Pack, 'count' | 'damage' | 'records' | 'en
 
 export type StoredPack = Pack & History;
 
+/** Most blocks fit one chunk of this size. A larger one for every small pack would keep the garbage collector busy. */
+const inflate = (block: Uint8Array): Buffer => brotliDecompressSync(block, { chunkSize: 1024 + 16 * block.length });
+
 export function loadPack(file: string): StoredPack {
-  const pack = openPack(file, readFileSync(file), (block) => brotliDecompressSync(block, { chunkSize: 2 ** 22 }));
+  const pack = openPack(file, readFileSync(file), inflate);
   const search = (query: Query, limit: number): Hit[] => {
     // An ASCII query is found as well in undecoded bytes, and Latin-1 makes a string of those by a plain copy.
     const encoding = /^[\x00-\x7f]*$/.test(query.phrases.join('')) ? 'latin1' : 'utf8';
