@@ -93,7 +93,8 @@ test('logs shrink, source and permissions stay, the figures agree, and uninstall
   const stats = JSON.parse(runInstalled(box, ['--stats', '--json']).stdout);
   const received = passing.text.length + failing.text.length - 'Exit code 3\n'.length;
   expect(stats).toMatchObject({ calls: 2, charsBefore: PASSING.length + FAILING.length, charsAfter: received });
-  expect(stats.netTokensSaved - stats.deferred.tokensSaved).toBeLessThan(0);
+  // Both originals were read back, so shrinking them was a loss.
+  expect(stats.byLever.find(({ lever }) => lever === 'output').netTokensSaved).toBeLessThan(0);
   expect(runInstalled(box, ['doctor']).status).toBe(0);
 
   expect(runInstalled(box, ['--uninstall']).status).toBe(0);

@@ -6,7 +6,7 @@ import { parseRecord, pathsIn, readBytes, readStart, statOf, writePrivate } from
 import { removeDrafts } from '../platform/leftovers.ts';
 import { type Machine, ownPath } from '../platform/machine.ts';
 import { DAY_MS } from '../platform/time.ts';
-import { loadSettings } from '../settings/load.ts';
+import { loadSettings, readLayers } from '../settings/load.ts';
 import { isForgotten } from './folder.ts';
 
 /** The index has a file for each conversation: a line of JSON, and then its vocabulary. Any can be made again. */
@@ -52,8 +52,11 @@ export function readIndex(machine: Machine, source: Indexed): Vocabulary | undef
 /** For how many days a project's words may stay on disk. Settings that cannot be read may be those that forbid it. */
 function daysAllowed(machine: Machine, project: string): number {
   try {
-    const settings = loadSettings({ ...machine, cwd: project });
-    return settings['compress.spill'] ? settings['history.maxDays'] : 0;
+    const there = { ...machine, cwd: project };
+    const settings = loadSettings(there);
+    // Going without an index loses nothing, so a repository's wish for that need not wait for trust.
+    const isUnwanted = readLayers(there).some(({ waiting }) => waiting?.['compress.spill'] === false);
+    return settings['compress.spill'] && !isUnwanted ? settings['history.maxDays'] : 0;
   } catch {
     return 0;
   }

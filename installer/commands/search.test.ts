@@ -133,7 +133,7 @@ test('the index is private, and the sweep and a purge remove it', () => {
   utimesSync(paths()[0], old, old);
   sweepNow();
   expect(indexed()).toHaveLength(1);
-  tersel(['uninstall', '--purge', '--yes']);
+  tersel(['uninstall', '--purge']);
   expect(indexed()).toEqual([]);
 });
 

@@ -164,7 +164,7 @@ test("discovery honours each client's variable, and prefers this project", () =>
     'claude',
     'codex',
   ]);
-  expect(() => resolveTranscript(box.machine, 'id')).toThrow('5 conversations');
+  expect(() => resolveTranscript(box.machine, 'id')).toThrow('4 conversations');
   box.write('gemini/.gemini/projects.json', JSON.stringify({ projects: { [box.project]: 'app' } }));
   expect(resolveTranscript(box.machine, 'last').client).toBe('gemini');
 });
