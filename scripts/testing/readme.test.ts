@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { o200k } from '../../benchmarks/cases.ts';
@@ -6,7 +7,7 @@ import { percent } from '../../installer/analysis/figures.ts';
 import { RULES } from '../../rules/text.ts';
 import { noisyLog } from './rig/samples.ts';
 import { makeSandbox } from './rig/sandbox.ts';
-import { jsonl } from './rig/usage.ts';
+import { claudeReply, claudeTalk, jsonl } from './rig/usage.ts';
 
 const README = readFileSync('README.md', 'utf8');
 const SAMPLE = 'benchmarks/corpus/go-test-v-fail.txt';
@@ -18,6 +19,7 @@ test("the README's commands run in order, and print the example that it shows", 
   const box = makeSandbox();
   box.write(join('app', SAMPLE), readFileSync(SAMPLE));
   box.write(join(box.bin, 'tersel'), `#!/bin/sh\nexec node "${join(process.cwd(), 'dist/tersel.js')}" "$@"\n`, 0o755);
+  box.write('.claude/projects/shop/one.jsonl', claudeTalk(claudeReply('m', { input: 9000, output: 60 })));
   const commands = blocks('sh').slice(1).join('').trim().split('\n');
   const runs = commands.map((command) => box.run(['/bin/sh', '-c', command]));
   expect(runs.map(({ status }) => status)).toEqual(commands.map(() => 0));
@@ -63,21 +65,16 @@ function anchorsOf(page) {
   const headings = readFileSync(page, 'utf8').match(/(?<=^#+ ).*/gm) ?? [];
   return headings.map((heading) =>
     heading
+      .replace(/\]\(.*?\)/g, '')
       .toLowerCase()
       .replace(/[^\w -]/g, '')
       .replaceAll(' ', '-'),
   );
 }
 
-test.each([
-  'README.md',
-  'SECURITY.md',
-  'CONTRIBUTING.md',
-  'AGENTS.md',
-  ...readdirSync('docs')
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => join('docs', name)),
-])('the links in %s lead somewhere', (page) => {
+const PAGES = execFileSync('git', ['ls-files', '*README.md', 'docs/*.md', ':(glob)*.md'], { encoding: 'utf8' });
+
+test.each(PAGES.trim().split('\n'))('the links in %s lead somewhere', (page) => {
   const text = readFileSync(page, 'utf8').replace(/```[\s\S]*?```|`[^`\n]*`/g, '');
   const links = [...text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)];
   const broken = links.filter(([, file, anchor]) => {
