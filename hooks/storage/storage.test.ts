@@ -10,6 +10,7 @@ import { digestOf } from '../history/digest/digest.ts';
 import { renderMemory } from '../history/digest/map.ts';
 import { numbered } from '../history/model.ts';
 import { listPacks } from '../packs/folder.ts';
+import { searchSources, sourceOfPack } from '../packs/search.ts';
 import { readErrors } from '../platform/error-log.ts';
 
 const DAY_MS = 86_400_000;
@@ -158,6 +159,7 @@ async function playDay(box, day) {
   if (day % 3 === 0) await send('before-compaction');
   if (day > 30) await send('prompt', { text: '/carry' });
   await send('end');
+  if (day % 5 === 0) searchSources(box.machine, listPacks(box.machine).map(sourceOfPack), word, 1);
   // The file system knows nothing of the false clock, so what was just written is dated by hand.
   for (const path of storedFiles(box))
     if (statSync(path).mtimeMs > Date.now()) utimesSync(path, new Date(), new Date());

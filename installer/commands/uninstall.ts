@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { packPath, SHELVES } from '../../hooks/packs/folder.ts';
 import { pathsIn } from '../../hooks/platform/files.ts';
@@ -9,10 +9,10 @@ import { UsageError } from '../cli/errors.ts';
 import { isInstalledCopy, nodeCommand, ownCommand } from '../cli/own-command.ts';
 import { withTilde } from '../cli/terminal.ts';
 import { clientOf, removalJob } from '../install/jobs/goals.ts';
+import { dataFolders, leavePurgeScript, purge, purgeScriptPath } from '../install/jobs/purge.ts';
 import { type JobResult, runJobs } from '../install/jobs/run-jobs.ts';
 import { targetOf } from '../install/plan/targets.ts';
 import { PROGRAM_ID } from '../install/program/program.ts';
-import { dataFolders, leavePurgeScript, purge } from '../install/program/purge.ts';
 import { removeProjectRules } from '../install/project/run.ts';
 import { loadRecord } from '../install/recognise/load.ts';
 import { forgetDeclined, readDeclined, writeDeclined } from '../install/record/declined.ts';
@@ -85,6 +85,8 @@ function run(invocation: Invocation): number {
     throw new UsageError('--purge deletes data that the other clients still use. Leave out --only.');
   // This comes first, so that the folder which holds the list can go with the last client.
   if (selection.only.length === 0 && !has('dry-run')) forgetDeclined(machine);
+  // The script of an earlier uninstall is no data, and is written again if any is left.
+  if (!has('dry-run')) rmSync(purgeScriptPath(machine), { force: true });
   const results = runJobs({ machine, has, selection }, (record) => {
     const leaving = selectInstalled(record, selection);
     const staying = record.installations.filter((one) => !leaving.includes(one));

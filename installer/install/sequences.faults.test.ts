@@ -137,9 +137,10 @@ test("no sequence leaves an entry of tersel's behind, or loses anything of the u
     // A file of tersel's own that the user has edited is theirs to keep, unless it starts the program.
     const theirs = (path, text) => edited(path) && /(?:carry|tersel)\.md$/.test(path) && !text.includes('tersel/hook');
     const left = files.filter(([path, text]) => OURS.test(path + text) && !theirs(path, text));
-    expect(left.filter(([path]) => !path.startsWith(`${DATA}/kept/`))).toEqual([]);
-
     const saved = files.filter(([path]) => path.startsWith(`${DATA}/kept/`)).join();
+    const others = left.map(([path]) => path).filter((path) => !path.startsWith(`${DATA}/kept/`));
+    expect(others).toEqual(saved ? [`${DATA}/purge.cjs`] : []);
+
     const textOf = (path) => (existsSync(join(box.home, path)) ? box.read(path) : '');
     expect(words.filter(({ word, path, inside }) => !(textOf(path) + (inside ? saved : '')).includes(word))).toEqual(
       [],

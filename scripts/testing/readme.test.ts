@@ -1,5 +1,4 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { o200k } from '../../benchmarks/cases.ts';
@@ -72,9 +71,15 @@ function anchorsOf(page) {
   );
 }
 
-const PAGES = execFileSync('git', ['ls-files', '*README.md', 'docs/*.md', ':(glob)*.md'], { encoding: 'utf8' });
+const pagesIn = (folder, pattern) =>
+  readdirSync(folder, { recursive: folder !== '.' })
+    .filter((name) => pattern.test(name))
+    .map((name) => join(folder, name));
 
-test.each(PAGES.trim().split('\n'))('the links in %s lead somewhere', (page) => {
+test.each([
+  ...['.', 'docs'].flatMap((folder) => pagesIn(folder, /\.md$/)),
+  ...['benchmarks', 'clients', 'hooks', 'installer', 'rules'].flatMap((folder) => pagesIn(folder, /README\.md$/)),
+])('the links in %s lead somewhere', (page) => {
   const text = readFileSync(page, 'utf8').replace(/```[\s\S]*?```|`[^`\n]*`/g, '');
   const links = [...text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)];
   const broken = links.filter(([, file, anchor]) => {

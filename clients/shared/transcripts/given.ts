@@ -8,8 +8,10 @@ import { answered, attached, pasted } from './messages.ts';
 
 /** The description of a chosen option is part of what the user chose. */
 export function readChoice({ question, options }: Row, answer: string): Entry[] {
-  const labels = answer.split(/\n|, /);
-  const chosen = asRows(options).filter(({ label, description }) => description && labels.includes(asText(label)));
+  // Several choices are joined by a line break or a comma, which a label may hold too.
+  const listed = `, ${answer.replaceAll('\n', ', ')}, `;
+  const isChosen = (label: unknown): boolean => listed.includes(`, ${asText(label)}, `);
+  const chosen = asRows(options).filter(({ label, description }) => description && isChosen(label));
   const described = chosen.map(({ label, description }) => `(${asText(label)}: ${asText(description)})`);
   return answered([asText(question), ...described].join(' '), answer);
 }

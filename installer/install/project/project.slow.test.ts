@@ -84,7 +84,8 @@ test.each([[['--project']], [['--project', '--uninstall']]])(
   'the files of the last release take %j exactly',
   (args) => {
     const released = (name) => readFileSync(join(import.meta.dirname, 'fixtures', name), 'utf8');
-    const [old, fresh] = [makeSandbox(), makeSandbox()];
+    const old = makeSandbox();
+    const fresh = makeSandbox();
     old.write('app/GEMINI.md', `mine\n\n${released('released-block.md')}`);
     old.write('app/.cursor/rules/tersel.mdc', released('released.mdc'));
     expect(old.tersel(['--project', '--check']).stdout.match(/is stale/g)).toHaveLength(2);

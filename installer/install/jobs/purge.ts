@@ -28,10 +28,13 @@ export function purge(machine: Machine, madeFolders: string[]): void {
   removeEmptyFolders(folders);
 }
 
+export const purgeScriptPath = (machine: Machine): string => ownPath(machine, 'data', 'purge.cjs');
+
 /** Returns the script's path. */
 export function leavePurgeScript(machine: Machine, madeFolders: string[]): string {
-  const path = ownPath(machine, 'data', 'purge.cjs');
-  const remains = listRemains(machine, [...madeFolders, ...missingFolders(dirname(path))]);
+  const path = purgeScriptPath(machine);
+  const standing = madeFolders.filter((folder) => existsSync(folder));
+  const remains = listRemains(machine, [...standing, ...missingFolders(dirname(path))]);
   const plan = { version: 1, record: recordPath(machine), ...remains };
   writePrivate(
     path,
