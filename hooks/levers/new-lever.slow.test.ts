@@ -45,7 +45,7 @@ test('a lever takes its folder, one row, one setting and its side in a client, a
   buildEditedCopy(copy, () => {
     box.write(join(copy, 'hooks/levers/greeting/lever.ts'), LEVER);
     insert('hooks/levers/index.ts', 'import { carry }', "import { greeting } from './greeting/lever.ts';\n");
-    insert('hooks/levers/index.ts', 'output, carry', 'greeting, ');
+    insert('hooks/levers/index.ts', '  carry,\n', '  greeting,\n');
     const setting = "skipGreeting: setting(flag, true, 'Skip it.', only(false)),\n";
     insert('hooks/settings/schema.ts', '  memory: setting(', setting);
     insert('clients/claude/dialect.ts', "    badge: 'status-line',", 'greetingTokens: 2000,\n');

@@ -39,7 +39,7 @@ test('in a clone it says what it will fetch and build, and messages then name th
     stderr: expect.stringMatching(/^tersel: about to fetch .* and to build there\.\nnpm ci\n/),
     stdout: expect.stringContaining('run: ./install.sh install'),
   });
-  expect(inClone('pack', 'last').stderr).toContain('See: ./install.sh list');
+  expect(inClone('pack', 'last').stderr).toContain('See: ./install.sh packs');
 
   inClone('install', 'pi');
   rmSync(join(box.home, '.local/share/tersel/hook'));

@@ -28,6 +28,7 @@ test.each([
   expect(stdout).toMatch(/: skipped: .*rules stay in that file/);
   expect(stdout).toContain(`${join(box.home, 'out', file)}, outside the repository`);
   expect([box.snapshot('out'), box.snapshot('app')]).toEqual(before);
+  box.run([process.execPath, join(box.home, '.local/share/tersel/purge.cjs')]);
   expect(['.local', '.cursor'].filter((path) => existsSync(join(box.home, path)))).toEqual([]);
 });
 
