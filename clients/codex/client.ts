@@ -6,8 +6,9 @@ import { commandFiles, ownFile, ruleBlock, skillText } from '../shared/install/a
 import { hookEntries, promptProbes } from '../shared/install/claude-style.ts';
 import { AGENTS, blockInFirst } from '../shared/install/project-rules.ts';
 import type { Artifact, Client, OwnFile, Target } from '../types.ts';
-import { withoutApprovals } from './approvals.ts';
-import { DIRECT_TOOLS, directTools, mcpEntries, optIn, problems, scriptWait } from './config.ts';
+import { awaitingApproval, withoutApprovals } from './approvals.ts';
+import { DIRECT_TOOLS, directTools, keysInConfig, mcpEntries, optIn, problems, scriptWait } from './config.ts';
+import { isContextLimited, WHOLE_CONTEXT } from './context-limit.ts';
 import { dialect } from './dialect.ts';
 import { codexHome, OVERRIDE } from './home.ts';
 import { transcripts } from './transcript.ts';
@@ -15,8 +16,12 @@ import { transcripts } from './transcript.ts';
 /** The user's approval is tied to a hook entry's text and position, so this must not follow the table of tools. */
 const TOOL_MATCHER = '^(Bash|apply_patch|mcp__.*)$';
 
-/** Without this, Codex cuts the middle out of a carry of over 10,000 characters. */
-const WHOLE_CONTEXT = { additionalContextLimit: 0 };
+/** Changing an entry would void its approval, and `codex exec` would then skip the hook without a word. */
+function hooks(target: Target): Artifact[] {
+  const { root } = target;
+  const isFixed = isContextLimited(root) && !awaitingApproval(root, keysInConfig(root)).includes('UserPromptSubmit');
+  return hookEntries(target, join(root, 'hooks.json'), TOOL_MATCHER, isFixed ? {} : WHOLE_CONTEXT);
+}
 
 /** tersel's own skill is known by its text, or by the name and description that it starts with. */
 function isUsers({ path, content }: OwnFile): boolean {
@@ -40,7 +45,7 @@ export const codex: Client = {
   artifacts: (target) => [
     // An override file with any text in it replaces the AGENTS.md beside it.
     ruleBlock(target, readText(join(target.root, OVERRIDE))?.trim() ? OVERRIDE : AGENTS),
-    ...hookEntries(target, join(target.root, 'hooks.json'), TOOL_MATCHER, WHOLE_CONTEXT),
+    ...hooks(target),
     ...skills(target),
     ...mcpEntries(target),
     ...scriptWait(target),

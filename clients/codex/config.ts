@@ -12,7 +12,7 @@ import { SCRIPT_WAIT } from './waits.ts';
 
 export const DIRECT_TOOLS = 'codex-direct-tools';
 
-function keysInConfig(root: string): string[][] {
+export function keysInConfig(root: string): string[][] {
   const path = join(root, 'config.toml');
   return inFile(path, () => scanToml(readText(path) ?? '')).map((statement) => statement.path);
 }

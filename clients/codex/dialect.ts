@@ -16,6 +16,7 @@ import {
 import { stringOf } from '../shared/dialect.ts';
 import { AGENTS } from '../shared/install/project-rules.ts';
 import { lastUsage } from '../shared/usage.ts';
+import { isContextLimited } from './context-limit.ts';
 import { codexHome, OVERRIDE } from './home.ts';
 import { envelopeOf } from './results.ts';
 import { TOOLS } from './tools.ts';
@@ -66,7 +67,17 @@ export const dialect = claudeStyleDialect({
     const folders = [codexHome(machine), join(machine.home, '.agents'), join(machine.cwd, '.agents')];
     return folders.map((folder) => join(folder, 'skills', name, 'SKILL.md'));
   },
-  adjust: (conversation) => ({ ...conversation, isAttended: () => isAttended(conversation.transcript) }),
+  adjust: (conversation, payload) => {
+    const { machine, capabilities, transcript } = conversation;
+    // Only a prompt can ask for a carry.
+    const isLimited = payload.hook_event_name === 'UserPromptSubmit' && isContextLimited(codexHome(machine));
+    const { maxContextChars } = isLimited ? USUAL_CAPABILITIES : capabilities;
+    return {
+      ...conversation,
+      capabilities: { ...capabilities, maxContextChars },
+      isAttended: () => isAttended(transcript),
+    };
+  },
   events: {
     UserPromptSubmit: {
       decode: decodeDollarPrompt,

@@ -130,6 +130,5 @@ test('an upgrade from the last release keeps hooks, approvals, packs and ledger,
   tersel('doctor');
 
   tersel('uninstall', '--purge');
-  const config = beforeInstall['.codex/config.toml'] + approvals;
-  expect(box.snapshot()).toEqual({ ...beforeInstall, '.codex/config.toml': config });
+  expect(box.snapshot()).toEqual(beforeInstall);
 });
