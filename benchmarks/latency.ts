@@ -21,6 +21,8 @@ interface Scenario {
   expect: string;
   /** The input comes late in a conversation, when the hooks' memory of earlier output is full. */
   late?: true;
+  /** An event that the conversation has had before the input. */
+  after?: object;
 }
 
 function shell(command: string, stdout: string): object {
@@ -35,15 +37,11 @@ function scenarios(): Scenario[] {
   const small = { name: 'small output', limit: '1.15', runs: 201, payload: shell('ls', 'a.ts\nb.ts'), expect: '' };
   const payload = shell('npm test', testLog.slice(-29_900));
   const failing = { name: '30 KB test log', limit: '1.6', runs: 101, payload, expect: '3 failed' };
+  const prompt = { runs: 201, payload: { hook_event_name: 'UserPromptSubmit', prompt: 'go' }, expect: 'terse' };
   return [
     { name: 'start', limit: '1.15', runs: 201, payload: start, expect: 'tersel rules' },
-    {
-      name: 'prompt',
-      limit: '1.15',
-      runs: 201,
-      payload: { hook_event_name: 'UserPromptSubmit', prompt: 'go' },
-      expect: 'terse',
-    },
+    { name: 'prompt', limit: '1.15', ...prompt, after: start },
+    { name: 'first prompt of a fork', limit: '-', ...prompt },
     small,
     failing,
     ...[small, failing].map((one): Scenario => ({ ...one, name: `late ${one.name}`, limit: '-', late: true })),
@@ -106,12 +104,13 @@ function longConversation(hook: string[]): string {
 
 function measure(
   hook: string[],
-  { name, limit, runs, payload, expect, late }: Scenario,
+  { name, limit, runs, payload, expect, late, after }: Scenario,
 ): Record<string, string | number> {
   // Each run is a conversation of its own, or it would be answered as a repeat.
   const inputOf = (run: number): Buffer => {
     const id = `${name.replaceAll(' ', '-')}-${run}`;
     if (late) cpSync(longConversation(hook), stateOf(id), { recursive: true });
+    if (after) time(hook, inputFor(id, after));
     return inputFor(id, payload);
   };
   const pairs = Array.from({ length: runs + 2 }, (_, run) => {
