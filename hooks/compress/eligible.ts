@@ -27,6 +27,6 @@ export function toolExclusion({ kind, toolName }: ToolResult, tools: readonly st
 /** The id of the saved original or the history file that a command or path names. Nothing is ever read on its strength. */
 export function originalNamed(command: string): string | undefined {
   if (!command.includes('tersel') && !command.includes('spill')) return undefined;
-  const match = /(?:tersel|spill)[\\/]+(\d{9}|history-[a-z\d]+)\.txt|\btersel(?:\.js)?["']? cat (\d{9})/.exec(command);
+  const match = /(?:tersel|spill)[\\/]+(\d{9}|history-[a-z\d-]+)\.txt|\btersel(?:\.js)?["']? cat (\d{9})/.exec(command);
   return match?.[1] ?? match?.[2];
 }

@@ -49,6 +49,11 @@ export function forgottenMark({ machine, client, id }: { machine: Machine; clien
 export const isForgotten = (conversation: Parameters<typeof forgottenMark>[0]): boolean =>
   existsSync(forgottenMark(conversation));
 
+export function assertNotForgotten(conversation: Parameters<typeof forgottenMark>[0]): void {
+  if (isForgotten(conversation))
+    throw new Error(`you had that conversation forgotten. To store it again, run: tersel pack ${conversation.id}`);
+}
+
 export function describePack(file: string): Listed | undefined {
   const start = readStart(file, HEADER_BYTES);
   if (start === undefined) return undefined;

@@ -22,7 +22,7 @@ export function noteFolder(machine: Machine, folder: string): void {
 }
 
 /** A history file, or one of the pictures beside it. */
-const HISTORY = /^history-([a-z\d]+)(?:\.txt|-\d+\.[a-z]+)$/;
+const HISTORY = /^history-([a-z\d]+)(?:-masked)?(?:\.txt|-\d+\.[a-z]+)$/;
 const OUTPUT = /^(?:\d{9}|result-\d+-\d+)\.txt$/;
 
 export function packOfHistoryFile(path: string): string | undefined {

@@ -1,5 +1,5 @@
 import { findTranscripts, locateTranscript } from '../../clients/shared/transcripts/find.ts';
-import { MIN_NAME_CHARS } from '../../clients/shared/transcripts/past.ts';
+import { findOutliving, MIN_NAME_CHARS } from '../../clients/shared/transcripts/past.ts';
 import type { Found } from '../../clients/shared/transcripts/reader.ts';
 import { clip, dayOf } from '../../hooks/history/text.ts';
 import { findPackById, type Listed, listPacks, noSuchPack } from '../../hooks/packs/folder.ts';
@@ -49,7 +49,7 @@ export const list: Subcommand = {
 };
 
 /** A merged pack holds its sources' records, which forgetting one of them would leave to be found. */
-function assertNotMerged(machine: Machine, { client, id }: Found): void {
+function assertNotMerged(machine: Machine, { client, id }: Pick<Found, 'client' | 'id'>): void {
   const isOwn = ({ header }: Listed): boolean => header?.client === client && header.conversation === id;
   const source = listPacks(machine, 'archive').find(isOwn);
   if (source)
@@ -62,7 +62,9 @@ function forgetNamed(machine: Machine, name: string): { removed: string | null; 
   const file = findPackById(machine, name);
   if (file) return { removed: file, neededBy: forgetPack(machine, file) };
   // What cannot be taken back is not done on a guess.
-  const found = name.length < MIN_NAME_CHARS ? name : locateTranscript(machine, name, warn);
+  if (name.length < MIN_NAME_CHARS) throw noSuchPack(name);
+  const packed = findOutliving(machine, name)?.header;
+  const found = packed ? { client: packed.client, id: packed.conversation } : locateTranscript(machine, name, warn);
   if (typeof found === 'string') throw noSuchPack(name);
   assertNotMerged(machine, found);
   return { removed: null, neededBy: forgetConversation(machine, found.client, found.id) };
@@ -85,7 +87,8 @@ export const forget: Subcommand = {
       removed ? `Deleted ${withTilde(removed, machine.home)}` : `Forgot conversation ${name}.`,
       "It will not be searched, packed or carried again, unless you pack it by hand. The client's own transcript stays.",
       ...neededBy.map(
-        (one) => `Conversation ${one} was carried with this pack. It can go on, but cannot look up what was folded.`,
+        (one) =>
+          `Conversation ${one} was carried with this pack. It keeps what it was given, but cannot look up the rest.`,
       ),
     ]);
     return 0;

@@ -1,3 +1,4 @@
+import { NoSuchConversation } from '../../clients/shared/transcripts/find.ts';
 import { READERS } from '../../clients/shared/transcripts/open.ts';
 import { findPast } from '../../clients/shared/transcripts/past.ts';
 import { groupBy } from '../../hooks/compress/reducer.ts';
@@ -41,9 +42,19 @@ function searchPast(invocation: Invocation, query: string, limit: number): Resul
   );
 }
 
-function describe({ machine, terminal, program }: Invocation, hits: NamedHit[]): string[] {
+function searchOne({ machine, program }: Invocation, name: string, query: string, limit: number): Result {
+  try {
+    return searchHistory(openToRead(machine, name), parseQuery(query), limit);
+  } catch (error) {
+    if (!(error instanceof NoSuchConversation)) throw error;
+    throw new Error(`${error.message}. To look for both words, run: ${program} search "${name} ${query}"`);
+  }
+}
+
+function describe({ machine, terminal, program, operands, has }: Invocation, hits: NamedHit[]): string[] {
   const [best] = hits;
-  if (!best) return [NO_HIT];
+  const isProject = operands.length === 1 && !has('all');
+  if (!best) return [isProject ? `${NO_HIT} To search every project, add --all.` : NO_HIT];
   const groups = [...groupBy(hits, ({ pack }) => pack).values()].flatMap((group) => {
     const first = group[0] as NamedHit;
     const heading = describeConversation({ ...first, project: withTilde(first.project ?? '', machine.home) });
@@ -69,14 +80,12 @@ export const search: Subcommand = {
   },
   example: 'tersel search "connection refused"',
   run: (invocation) => {
-    const { machine, terminal, operands } = invocation;
+    const { terminal, operands } = invocation;
     const name = operands.length > 1 ? operands[0] : undefined;
     const query = operand(invocation, name === undefined ? 0 : 1, 'what to look for, in quotes');
     const limit = countFlag(invocation, 'limit', 10);
     const { hits, problems } =
-      name === undefined
-        ? searchPast(invocation, query, limit)
-        : searchHistory(openToRead(machine, name), parseQuery(query), limit);
+      name === undefined ? searchPast(invocation, query, limit) : searchOne(invocation, name, query, limit);
     terminal.report(hits, () => describe(invocation, hits));
     for (const problem of problems) warn(problem);
     return problems.length > 0 ? 1 : 0;

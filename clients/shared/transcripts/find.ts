@@ -45,6 +45,13 @@ export function lastTranscript(machine: Machine, client?: string): Transcript | 
   return found && openTranscript(machine, found.path, found.id);
 }
 
+export function assertOneNamed(name: string, ids: unknown[]): void {
+  const { size } = new Set(ids);
+  if (size > 1) throw new Error(`"${name}" starts the ids of ${size} conversations. Give more of the id.`);
+}
+
+export class NoSuchConversation extends Error {}
+
 /** By path, by id or the start of one, or as `last` or `longest`: of this project if it has any, else of all. */
 export function locateTranscript(machine: Machine, name: string, warn?: (message: string) => void): Found | string {
   const ranked = name === 'last' || name === 'longest';
@@ -54,10 +61,14 @@ export function locateTranscript(machine: Machine, name: string, warn?: (message
   if (name === 'longest') all.sort((a, b) => b.bytes - a.bytes);
   const exact = all.filter(({ id }) => id === name);
   const named = exact.length > 0 ? exact : all.filter(({ id }) => id.startsWith(name));
-  const { size } = new Set(named.map(({ id }) => id));
-  if (!ranked && size > 1) throw new Error(`"${name}" starts the ids of ${size} conversations. Give more of the id.`);
+  if (!ranked)
+    assertOneNamed(
+      name,
+      named.map(({ id }) => id),
+    );
   const found = ranked ? (all.find((one) => isInProject(machine, one)) ?? all[0]) : named[0];
-  if (!found) throw new Error(`no conversation or file matches "${name}". See: tersel packs --conversations`);
+  if (!found)
+    throw new NoSuchConversation(`no conversation or file matches "${name}". See: tersel packs --conversations`);
   return found;
 }
 

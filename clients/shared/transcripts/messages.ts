@@ -1,5 +1,5 @@
 import { CARRY_LINE } from '../../../hooks/history/carry/opening.ts';
-import { OTHER_CONVERSATION } from '../../../hooks/history/carry/other.ts';
+import { OTHER_CONVERSATION, OTHER_SOURCE } from '../../../hooks/history/carry/other.ts';
 import { CARRY_TEXT, type Entry } from '../../../hooks/history/model.ts';
 import { noteOf, quotesMarker, splitTypedText, splitUserText } from '../../../hooks/history/user-text.ts';
 import { asText } from '../../../hooks/values.ts';
@@ -41,7 +41,7 @@ export function pasted(type: unknown, data: unknown): Entry[] {
  */
 export function readAddedContext(context: string): Entry[] {
   const others = [...context.matchAll(OTHER_CONVERSATION)];
-  const notes = others.map(([, about, text]) => noteOf('another conversation', `${about}\n${text}`));
+  const notes = others.map(([, about, text]) => noteOf(OTHER_SOURCE, `${about}\n${text}`));
   const found = new RegExp(`${CARRY_LINE.source}.*`, 'm').exec(context);
   if (!found || found.index > (others[0]?.index ?? context.length)) return notes;
   const entry: Entry = { role: 'user', text: found[0] };

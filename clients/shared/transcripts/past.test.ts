@@ -1,4 +1,5 @@
-import { utimesSync } from 'node:fs';
+import { rmSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { USUAL_CAPABILITIES } from '../../../hooks/conversation/capabilities.ts';
 import { effectText } from '../../../hooks/conversation/effects.ts';
@@ -56,6 +57,63 @@ test('what was brought in survives a later carry, still masked', async () => {
   expect(MANY.filter((request) => !carry.includes(request))).toEqual([]);
   expect(carry).toContain('DB_PASSWORD=***');
   expect(carry).not.toContain(SECRET);
+});
+
+test('"last" goes by the last request, since clearing a conversation writes to its file too', async () => {
+  const { box, type } = await begin();
+  const work = (sessionId, content, asked, written) => {
+    const common = { sessionId, cwd: box.project, timestamp: new Date(asked * 1000) };
+    const message = {
+      id: sessionId,
+      role: 'assistant',
+      content: 'Done.',
+      usage: { input_tokens: 9, output_tokens: 2 },
+    };
+    const rows = [
+      { type: 'user', ...common, message: { content } },
+      { type: 'assistant', ...common, message },
+    ];
+    utimesSync(box.write(`.claude/projects/p/${sessionId}.jsonl`, jsonl(rows)), written, written);
+  };
+  work('cleared-later', 'Fix the shop', 100, 300);
+  work('worked-last', 'Fix the cart', 200, 201);
+  expect(await type('/carry last')).toContain('"Fix the cart"');
+});
+
+test('the file for the rest is masked too, and keeps the lines that the carry points to', async () => {
+  const { box, leave, type, hear } = await begin();
+  const key = `-----BEGIN PRIVATE KEY-----\n${'MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n'.repeat(3)}-----END PRIVATE KEY-----`;
+  leave('other-one', [`Use DB_PASSWORD=${SECRET}`, key, `Log in with ${SECRET}`]);
+  await type('/carry other-one');
+  const file = box.read(historyFileIn(await hear()));
+  expect(file).not.toMatch(new RegExp(`${SECRET}|MIIEvQ`));
+  expect(file.split('\n').slice(8, 10)).toEqual(['§2 user', 'Log in with ***']);
+});
+
+test('a conversation that its client has deleted answers to its id', async () => {
+  const { box, leave, type, hear } = await begin();
+  leave('other-one-1234', ['Fix the cart']);
+  box.tersel(['pack', 'other-one']);
+  rmSync(join(box.home, '.claude/projects'), { recursive: true });
+  await type('/carry other-one');
+  expect(await hear()).toContain('Fix the cart');
+  expect(box.tersel(['range', 'other-one-1234', '0']).stdout).toContain('Fix the cart');
+  expect(box.tersel(['forget', 'other-one']).stdout).toContain('Forgot conversation');
+  expect(box.tersel(['search', '--all', 'cart']).stdout).toContain('No record matches');
+});
+
+test('what was forgotten is found neither by its id nor in the conversation that it was brought into', async () => {
+  const { box, leave, type, hear } = await begin();
+  leave('other-one', ['Add the platypus coupon']);
+  await type('/carry other-one');
+  const rows = [{ role: 'user', text: 'Go on' }, ...readAddedContext(await hear())];
+  box.tersel(['pack', box.write('app/receiver.jsonl', jsonl(rows))]);
+  const search = (...args) => box.tersel(['search', ...args, 'platypus']);
+  expect(search().stdout).toContain('platypus coupon');
+  box.tersel(['forget', 'other-one']);
+  expect(search().stdout).toBe('No record matches. To search every project, add --all.\n');
+  expect(search('other-one').stderr).toContain('you had that conversation forgotten');
+  expect(search('coupon').stderr).toContain('search "coupon platypus"');
 });
 
 test('a text whose end the client cut off is not taken for a carry of this conversation', async () => {

@@ -1,12 +1,12 @@
 import type { Conversation } from '../../../hooks/conversation/conversation.ts';
 import type { Transcript } from '../../../hooks/history/model.ts';
 import { withEarlierRecords } from '../../../hooks/packs/continuation.ts';
-import { findPackIfAny, isForgotten, listPacks } from '../../../hooks/packs/folder.ts';
+import { assertNotForgotten, findPackIfAny, isForgotten, type Listed, listPacks } from '../../../hooks/packs/folder.ts';
 import { type History, historyOf } from '../../../hooks/packs/load.ts';
 import { firstRequestOf, type Source, sourceOfPack } from '../../../hooks/packs/search.ts';
 import { type Machine, projectRoot } from '../../../hooks/platform/machine.ts';
-import { findTranscripts, isInProject, locateTranscript, resolveTranscript } from './find.ts';
-import { NoMessages, openFound, openTranscript } from './open.ts';
+import { assertOneNamed, findTranscripts, isInProject, locateTranscript, resolveTranscript } from './find.ts';
+import { NoMessages, openFound, openTranscript, readBilled } from './open.ts';
 import type { Found } from './reader.ts';
 
 /** All past work on the machine, packed or not. */
@@ -29,10 +29,27 @@ function readHistory(machine: Machine, transcript: Transcript, id: string, file:
   return historyOf(machine, withEarlierRecords(machine, transcript), { id, file });
 }
 
+/** The pack of a conversation whose client has deleted it, by the conversation's id or the start of that. */
+export function findOutliving(machine: Machine, name: string): Listed | undefined {
+  if (name.length < MIN_NAME_CHARS) return undefined;
+  const packs = [...listPacks(machine), ...listPacks(machine, 'archive')];
+  const named = packs.filter(({ header }) => header?.conversation.startsWith(name));
+  if (named.length === 0 || findTranscripts(machine).some(({ id }) => id.startsWith(name))) return undefined;
+  const exact = named.find(({ header }) => header?.conversation === name);
+  assertOneNamed(name, exact ? [] : named.map(({ header }) => header?.conversation));
+  return exact ?? named[0];
+}
+
+/** The file of the pack that a name means, unless it means a transcript. */
+export function findPackNamed(machine: Machine, name: string): string | undefined {
+  return findPackIfAny(machine, name) ?? findOutliving(machine, name)?.file;
+}
+
 /** A conversation by its id, the start of one, or its file. */
 export function openHistory(machine: Machine, name: string, warn?: (message: string) => void): History {
   const found = locateTranscript(machine, name, warn);
   if (typeof found === 'string') return readHistory(machine, openTranscript(machine, found), name, found);
+  assertNotForgotten({ machine, ...found });
   return readHistory(machine, openFound(machine, found), found.id, found.path);
 }
 
@@ -70,11 +87,25 @@ export function findPast(machine: Machine, everywhere: boolean, warn?: (message:
   ].sort((a, b) => b.time - a.time);
 }
 
+/** A client also writes to a transcript when it is resumed or cleared, so the time of its last request counts. */
+function lastWorkedOn(machine: Machine, sources: Source[]): Source | undefined {
+  const transcripts = findTranscripts(machine);
+  let last: { source: Source; time: number } | undefined;
+  for (const source of sources) {
+    if (last && source.time <= last.time) break;
+    if (!firstRequestOf(source.open())) continue;
+    const found = transcripts.find(({ client, id }) => client === source.client && id === source.id);
+    const time = (found && readBilled(machine, found, []).at(-1)?.time) ?? source.time;
+    if (!last || time > last.time) last = { source, time };
+  }
+  return last?.source;
+}
+
 /** What `/carry <name>` means: a pack's file, or a transcript. `last` is the project's newest but for the one that asks. */
 export function findOther({ machine, client, id }: Conversation, name: string): string | Transcript {
-  if (name !== 'last') return findPackIfAny(machine, name) ?? resolveTranscript(machine, name);
+  if (name !== 'last') return findPackNamed(machine, name) ?? resolveTranscript(machine, name);
   const others = findPast(machine, false).filter((one) => one.client !== client || one.id !== id);
-  const last = others.find((one) => firstRequestOf(one.open()));
+  const last = lastWorkedOn(machine, others);
   if (!last) throw new Error('this project has no other conversation. To find one, run: tersel search --all "words"');
   return last.path.endsWith('.pack') ? last.path : openFound(machine, last);
 }

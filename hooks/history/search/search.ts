@@ -1,3 +1,4 @@
+import { OTHER_SOURCE } from '../carry/other.ts';
 import type { Entry } from '../model.ts';
 import { clip, entryText, labelOf } from '../text.ts';
 import { findPhrase, findTerm, forStored, type Place, type Query } from './match.ts';
@@ -25,6 +26,9 @@ interface Corpus {
 
 /** How many records are read in full for each hit that is asked for. */
 const SHORTLIST = 4;
+
+/** A conversation that was brought into this one is found where it was held, and so not at all once it is forgotten. */
+export const searchedText = (entry: Entry): string => (entry.source === OTHER_SOURCE ? '' : entryText(entry));
 
 function matchText(text: string, query: Query): Match | undefined {
   const lower = text.toLowerCase();
@@ -86,7 +90,7 @@ export function searchLines(
     const weakest = hits[limit - 1];
     if (weakest && read >= limit * SHORTLIST && weakest.score >= Math.floor(promised / 100) * 100) break;
     const entry = entryAt(index);
-    const text = entryText(entry);
+    const text = searchedText(entry);
     const match = matchText(text, query);
     if (!match) continue;
     const { score, at } = weigh(match, corpus);

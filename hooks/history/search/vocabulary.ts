@@ -1,6 +1,6 @@
 import type { Numbered } from '../model.ts';
-import { entryText } from '../text.ts';
 import type { Query } from './match.ts';
+import { searchedText } from './search.ts';
 
 /**
  * Tells which conversations are worth reading for a query. The records are dealt into 32 lots, and each word has a bit
@@ -66,7 +66,7 @@ export function vocabularyOf(records: Iterable<Numbered>): Vocabulary {
   let said = 0;
   const texts = Array.from(records, ([index, entry]) => {
     const lot = entry.role === 'user' || entry.role === 'assistant' ? said++ % HALF : HALF + (index % HALF);
-    return { bit: 1 << lot, text: entryText(entry).toLowerCase() };
+    return { bit: 1 << lot, text: searchedText(entry).toLowerCase() };
   });
   // One bit for each character leaves about a dozen for each different joint.
   const joints = new Uint8Array(8 + Math.ceil(texts.reduce((chars, { text }) => chars + text.length, 0) / 8));

@@ -58,7 +58,7 @@ async function makeCarry(
   if (!transcript) return undefined;
   const entries = [...transcript.records];
   const { header, digest } = packTranscript(conversation, { ...transcript, records: entries }, automatic);
-  const historyFile = provideHistoryFile(conversation, header.id, numbered(entries), transcript.thinking);
+  const historyFile = provideHistoryFile(conversation, header.id, numbered(entries), { thinking: transcript.thinking });
   const named = { ...header, historyFile, hasThinking: Boolean(transcript.thinking?.length) };
   // The model's tools take a relative path from the working folder, which need not be the project's root.
   const project = transcript.cwd ?? '';

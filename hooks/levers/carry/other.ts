@@ -11,7 +11,7 @@ import { maskSecrets } from '../../history/digest/secrets.ts';
 import { type Entry, numbered } from '../../history/model.ts';
 import { dayOf } from '../../history/text.ts';
 import { withEarlierRecords } from '../../packs/continuation.ts';
-import { isForgotten, noSuchPack } from '../../packs/folder.ts';
+import { assertNotForgotten, noSuchPack } from '../../packs/folder.ts';
 import { damageReport, loadPack, type StoredPack } from '../../packs/load.ts';
 import { savePack } from '../../packs/save.ts';
 import { provideHistoryFile, readPlanFile } from './pack.ts';
@@ -40,8 +40,7 @@ async function packNamed({ machine, findOther }: LiveConversation, name: string)
   if (typeof other === 'string') return loadPack(other);
   const transcript = withEarlierRecords(machine, other);
   const records = [...transcript.records];
-  if (isForgotten({ machine, ...transcript }))
-    throw new Error(`you had that conversation forgotten. To store it again, run: tersel pack ${transcript.id}`);
+  assertNotForgotten({ machine, ...transcript });
   return loadPack(savePack(machine, { ...transcript, records }, { automatic: true }).file);
 }
 
@@ -56,7 +55,7 @@ export async function bringOther(conversation: LiveConversation, name: string): 
   const damage = damageReport(pack);
   const digest = digestOf(numbered(entries));
   if (digest.asked.length === 0 && damage) throw new Error(damage);
-  const historyFile = provideHistoryFile(conversation, id, numbered(entries));
+  const historyFile = provideHistoryFile(conversation, id, numbered(entries), { secrets: digest.secrets });
   const named = { id, project: header?.project ?? '', trimmed: header?.trimmed ?? 0, historyFile };
   const room = handoverLimit(conversation.capabilities) - Buffer.byteLength(owed);
   const carry = renderCarry(entries, { ...named, digest, maxChars: room - FRAME_CHARS, plan: readPlanFile(digest) });

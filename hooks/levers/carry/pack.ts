@@ -17,7 +17,7 @@ import { programCommand } from '../../platform/program.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { packOfHistoryFile } from '../../storage/folders.ts';
 import { leaveMemory } from '../../storage/handover.ts';
-import { historyPath, saveHistoryFile } from '../../storage/history-file.ts';
+import { historyPath, saveHistoryFile, type Writing } from '../../storage/history-file.ts';
 
 type Packable = Conversation & Pick<LiveConversation, 'openTranscript'>;
 
@@ -60,10 +60,12 @@ export function provideHistoryFile(
   conversation: LiveConversation,
   id: string,
   records: Iterable<Numbered>,
-  thinking?: string[],
+  writing: Writing = {},
 ): string {
-  const path = historyPath(conversation.machine, id, conversation.readableFolder?.());
-  saveHistoryFile(conversation.machine, path, records, thinking);
+  // The pack's own conversation may have its exact file in the same folder.
+  const name = writing.secrets ? `${id}-masked` : id;
+  const path = historyPath(conversation.machine, name, conversation.readableFolder?.());
+  saveHistoryFile(conversation.machine, path, records, writing);
   noteHistoryFile(conversation, path);
   return path;
 }
@@ -92,6 +94,6 @@ export async function restoreHistoryFile(conversation: LiveConversation): Promis
   const isOwn = dirname(path) === dirname(historyPath(machine, origin.id, readableFolder?.()));
   const mayWrite = isOwn && !isForgotten(conversation) && !entries.some(standsForLost);
   if (mayWrite && !existsSync(path))
-    saveHistoryFile(machine, path, numbered(entries.slice(0, origin.count)), transcript?.thinking);
+    saveHistoryFile(machine, path, numbered(entries.slice(0, origin.count)), { thinking: transcript?.thinking });
   if (existsSync(path)) noteHistoryFile(conversation, path);
 }

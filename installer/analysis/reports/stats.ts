@@ -114,7 +114,8 @@ function verdictOf({ byDay, spend, ofSpend, estimate }: Report): string {
   if (byDay.length === 0) return 'Nothing is counted yet.';
   const saved = spend.conversations > 0 ? ofSpend.dollarsSaved : estimate.dollars;
   const amount = `${saved < 0 ? 'has saved nothing so far, and added' : 'saved'} about ${dollars(Math.abs(saved))}`;
-  if (spend.conversations === 0) return `tersel ${amount}.`;
+  // What tersel added is an estimate, which can exceed the spend of a short conversation.
+  if (spend.conversations === 0 || spend.dollars + saved <= 0) return `tersel ${amount}.`;
   const share = percent(shareOf(Math.abs(saved), spend.dollars + saved));
   return `tersel ${amount}: ${share} of the ${dollars(spend.dollars + saved)} that they would have cost.`;
 }

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { openHistory } from '../../../clients/shared/transcripts/past.ts';
+import { findPackNamed, openHistory } from '../../../clients/shared/transcripts/past.ts';
 import { listSkippedLines, type Transcript } from '../../../hooks/history/model.ts';
-import { findPackIfAny, type Listed, listPacks } from '../../../hooks/packs/folder.ts';
+import { type Listed, listPacks } from '../../../hooks/packs/folder.ts';
 import { damageReport, type History, loadPack } from '../../../hooks/packs/load.ts';
 import type { Machine } from '../../../hooks/platform/machine.ts';
 import { loadSettings } from '../../../hooks/settings/load.ts';
@@ -21,7 +21,7 @@ export function lastPackElsewhere(machine: Machine): Listed | undefined {
 
 /** For the commands that only read. A pack comes first, and `last` is the last pack where there is one. */
 export function openToRead(machine: Machine, name: string): History {
-  const file = findPackIfAny(machine, name) ?? (name === 'last' ? lastPackElsewhere(machine)?.file : undefined);
+  const file = findPackNamed(machine, name) ?? (name === 'last' ? lastPackElsewhere(machine)?.file : undefined);
   return file ? loadPack(file) : openHistory(machine, name, warn);
 }
 

@@ -38,7 +38,7 @@ export function readParts(driver: Driver, sandbox: Sandbox, count = PARTS): Move
 
 /** The file that a carry, a map or a working state names. */
 export function historyFileIn(text: string): string {
-  const path = /: (\/.*history-\w+\.txt)/.exec(text)?.[1];
+  const path = /: (\/.*history-[\w-]+\.txt)/.exec(text)?.[1];
   if (!path) throw new Error(`no history file is named in: ${text.slice(-300)}`);
   return path;
 }
