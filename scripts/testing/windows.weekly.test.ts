@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { HOOK_CALLS, replacementIn } from './faults/hook-calls.ts';
@@ -94,6 +94,7 @@ test('an install shortens a log, passes doctor, and is undone byte for byte', { 
   const health = runLine('tersel doctor claude');
   expect(health).toMatch(/^ok +tersel: /m);
   expect(health).toContain('Claude Code 99.0.0 is outside the versions');
+  expect(readdirSync(onLinux('C:\\windows\\temp')).join()).not.toContain('tersel-version');
   runLine('tersel uninstall --purge');
   expect(listFiles()).toEqual(before);
   for (const [path, text] of Object.entries(own)) expect(read(path)).toBe(text);

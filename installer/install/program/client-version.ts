@@ -48,6 +48,14 @@ function endGroup(leader: number, { platform }: Machine): void {
   }
 }
 
+function removeScratch(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  } catch {
+    // Windows keeps a folder in which a process still runs, and that must not cost the answer.
+  }
+}
+
 /** How to run `--version` in a scratch home, which the caller removes. */
 function versionCall(machine: Machine, program: string) {
   const scratch = mkdtempSync(join(tmpdir(), 'tersel-version-'));
@@ -57,8 +65,7 @@ function versionCall(machine: Machine, program: string) {
   ]);
   const launch = planLaunch({ ...machine, env, cwd: scratch }, [program, '--version']);
   const options = { ...launch.options, detached: machine.platform !== 'win32', windowsHide: true };
-  const cleanUp = (): void => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
-  return { command: launch.program, args: launch.args, options, cleanUp };
+  return { command: launch.program, args: launch.args, options, cleanUp: () => removeScratch(scratch) };
 }
 
 /** Ends whatever the question started. */
@@ -72,7 +79,8 @@ async function askVersion(machine: Machine, program: string, timeout: number): P
       child.on('error', done).on('close', done);
       child.stdout.on('data', (chunk) => {
         output += chunk;
-        if (output.length > MAX_OUTPUT_CHARS || VERSION_LINE.test(output)) done();
+        // Without a process group only the batch file could be ended, so on Windows the client ends by itself.
+        if (output.length > MAX_OUTPUT_CHARS || (options.detached && VERSION_LINE.test(output))) done();
       });
     });
     if (child.pid) endGroup(child.pid, machine);
