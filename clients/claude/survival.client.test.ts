@@ -76,17 +76,14 @@ async function holdRichConversation() {
       type(GIVEN[3]).then(() => ({ ...write(0), alongside: Array.from({ length: 69 }, (_, at) => write(at + 1)) })),
     'All is set up.',
   );
+  // A dialog that gets keys as soon as it opens takes no Enter afterwards.
+  const untilDialog = (text) => until(text).then(() => sleep(1500));
   await type('Plan it');
-  await until('Type something');
+  await untilDialog('Type something');
   press('Down', 'Down');
   await until(/❯ 3\./);
   await type(GIVEN[1]);
-  // The dialog sometimes ignores an Enter that follows other keys closely.
-  for (let tries = 0; tries < 5 && terminal.screen().includes('❯ 3. Keep'); tries++) {
-    await sleep(1000);
-    if (terminal.screen().includes('❯ 3. Keep')) press('Enter');
-  }
-  await until('Would you like to proceed');
+  await untilDialog('Would you like to proceed');
   press('Down', 'Down');
   await until(/❯ 3\./);
   press('-l', GIVEN[2]);

@@ -259,7 +259,7 @@ test.each(['opencode', 'opencode 2'])(
     const { box, begin } = talkTo(subject, ONLY_WHEN_ASKED);
     await begin({ prompt: FIRST_TASK, steps: readParts(driver, box, FEW_PARTS), measures: true });
     const settings = driver.launch(box, 'http://127.0.0.1', {}).env.OPENCODE_CONFIG_CONTENT;
-    const env = { OPENCODE_CONFIG_CONTENT: settings.replace('300000', '16000') };
+    const env = { OPENCODE_CONFIG_CONTENT: settings.replace('300000', '5000') };
     const terminal = await openTerminal(driver, box, { resume: true, env });
     await terminal.until('All parts are read.');
     await carry(terminal);
