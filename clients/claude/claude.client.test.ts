@@ -94,7 +94,8 @@ test('logs shrink, source and permissions stay, the figures agree, and uninstall
   const received = passing.text.length + failing.text.length - 'Exit code 3\n'.length;
   expect(stats).toMatchObject({ calls: 2, charsBefore: PASSING.length + FAILING.length, charsAfter: received });
   // Both originals were read back, so shrinking them was a loss.
-  expect(stats.byLever.find(({ lever }) => lever === 'output').netTokensSaved).toBeLessThan(0);
+  const netOf = (id) => stats.byLever.find(({ lever }) => lever === id).netTokensSaved;
+  expect(netOf('output') + netOf('reread')).toBeLessThan(0);
   expect(runInstalled(box, ['doctor']).status).toBe(0);
 
   expect(runInstalled(box, ['--uninstall']).status).toBe(0);

@@ -172,18 +172,31 @@ describe('a handover holds what the user gave', () => {
   });
 });
 
+const PASTED_LOG = Array.from({ length: 400 }, (_, at) => `row ${at} was refused by shard ${at * 7919}`).join('\n');
+
+async function pasteIntoCodex() {
+  const { box, begin } = talkTo(named('codex'), NO_MEMORY);
+  await begin({ prompt: `${TASK}\n${PASTED_LOG}`, steps: ['The index is chosen.'] });
+  return box;
+}
+
+test('Codex takes a handover that is over its usual limit for a hook', async () => {
+  const terminal = await openTerminal(codexTerminal, await pasteIntoCodex(), { resume: true });
+  expect(await handOver(terminal, '$carry ')).toContain(PASTED_LOG);
+  await terminal.leave();
+});
+
 test("where the user's words are more than Codex lets a hook add, the line names a way that works", async () => {
-  const codex = named('codex');
-  const { box, begin } = talkTo(codex, NO_MEMORY);
-  const log = Array.from({ length: 400 }, (_, at) => `row ${at} was refused by shard ${at * 7919}`).join('\n');
-  await begin({ prompt: `${TASK}\n${log}`, steps: ['The index is chosen.'] });
+  const box = await pasteIntoCodex();
+  // An update leaves an approved hook without this field.
+  box.write('.codex/hooks.json', box.read('.codex/hooks.json').replace(/,\s*"additionalContextLimit": ?0/g, ''));
   const terminal = await openTerminal(codexTerminal, box, { resume: true });
   await terminal.type('$carry ');
   await terminal.until(/tersel made no carry[\s\S]*\$carry\s+deep/);
   const text = await handOver(terminal, '$carry deep');
   expect(text).toMatch(/\[tersel: map of pack[\s\S]*Choose the index[\s\S]*The index is chosen/);
   expect(text).not.toContain('tokens truncated');
-  expect(box.read(historyFileIn(text))).toContain(log);
+  expect(box.read(historyFileIn(text))).toContain(PASTED_LOG);
   await terminal.leave();
 });
 

@@ -28,7 +28,11 @@ for n in ${JSON.stringify(COPIES)}:
 db.commit()`;
     return expect(box.run(['python3', '-c', script, path]).stderr).toBe('');
   }
-  for (const copy of COPIES) utimesSync(box.write(path.replace(id, id + copy), readFileSync(path)), time, time);
+  for (const copy of COPIES) {
+    // Gemini CLI has only the start of the id in the file's name.
+    const rename = (text) => text.replaceAll(id.slice(0, 8), String(copy).repeat(8));
+    utimesSync(box.write(rename(path), rename(readFileSync(path, 'utf8'))), time, time);
+  }
 }
 
 function tersel(box, ...args) {
