@@ -7,6 +7,9 @@ export const LINE: unique symbol = Symbol('line');
 /** Holds the whole text of a carry, on the record that has its first line. It is never stored. */
 export const CARRY_TEXT: unique symbol = Symbol('carry');
 
+/** The `source` of a note that holds another conversation, which the user brought into this one. */
+export const OTHER_SOURCE = 'another conversation';
+
 /** A command or an agent that runs in the background. */
 export interface Task {
   /** The id that the model knows it by. */

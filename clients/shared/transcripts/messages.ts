@@ -1,6 +1,6 @@
 import { CARRY_LINE } from '../../../hooks/history/carry/opening.ts';
-import { OTHER_CONVERSATION, OTHER_SOURCE } from '../../../hooks/history/carry/other.ts';
-import { CARRY_TEXT, type Entry } from '../../../hooks/history/model.ts';
+import { OTHER_CONVERSATION } from '../../../hooks/history/carry/other.ts';
+import { CARRY_TEXT, type Entry, OTHER_SOURCE } from '../../../hooks/history/model.ts';
 import { noteOf, quotesMarker, splitTypedText, splitUserText } from '../../../hooks/history/user-text.ts';
 import { asText } from '../../../hooks/values.ts';
 

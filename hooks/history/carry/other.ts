@@ -6,9 +6,6 @@
 const INTRODUCTION = 'the user has brought in another conversation';
 const END = '[tersel: end of the other conversation]';
 
-/** The `source` of the note that holds it. */
-export const OTHER_SOURCE = 'another conversation';
-
 /** Its groups are the introduction and the text, whose end a client may have cut off. */
 export const OTHER_CONVERSATION =
   /^\[tersel: (the user has brought in another conversation.*)\]\n([\s\S]*?)(?:\n\[tersel: end of the other conversation\]$|(?![\s\S]))/gm;

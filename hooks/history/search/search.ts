@@ -1,5 +1,4 @@
-import { OTHER_SOURCE } from '../carry/other.ts';
-import type { Entry } from '../model.ts';
+import { type Entry, OTHER_SOURCE } from '../model.ts';
 import { clip, entryText, labelOf } from '../text.ts';
 import { findPhrase, findTerm, forStored, type Place, type Query } from './match.ts';
 
