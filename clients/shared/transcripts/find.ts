@@ -45,9 +45,14 @@ export function lastTranscript(machine: Machine, client?: string): Transcript | 
   return found && openTranscript(machine, found.path, found.id);
 }
 
-export function assertOneNamed(name: string, ids: unknown[]): void {
-  const { size } = new Set(ids);
+/** The first that has this id, or else the first whose id starts so. A start that fits several ids is an error. */
+export function pickById<T>(all: readonly T[], name: string, idOf: (one: T) => string | undefined): T | undefined {
+  const named = all.filter((one) => idOf(one)?.startsWith(name));
+  const exact = named.find((one) => idOf(one) === name);
+  if (exact) return exact;
+  const { size } = new Set(named.map(idOf));
   if (size > 1) throw new Error(`"${name}" starts the ids of ${size} conversations. Give more of the id.`);
+  return named[0];
 }
 
 export class NoSuchConversation extends Error {}
@@ -59,14 +64,7 @@ export function locateTranscript(machine: Machine, name: string, warn?: (message
   if (!ranked && (existsSync(path) || /[\\/]|\.(?:jsonl?|db)$/.test(name))) return path;
   const all = findTranscripts(machine, warn);
   if (name === 'longest') all.sort((a, b) => b.bytes - a.bytes);
-  const exact = all.filter(({ id }) => id === name);
-  const named = exact.length > 0 ? exact : all.filter(({ id }) => id.startsWith(name));
-  if (!ranked)
-    assertOneNamed(
-      name,
-      named.map(({ id }) => id),
-    );
-  const found = ranked ? (all.find((one) => isInProject(machine, one)) ?? all[0]) : named[0];
+  const found = ranked ? (all.find((one) => isInProject(machine, one)) ?? all[0]) : pickById(all, name, ({ id }) => id);
   if (!found)
     throw new NoSuchConversation(`no conversation or file matches "${name}". See: tersel packs --conversations`);
   return found;

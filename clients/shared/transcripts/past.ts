@@ -5,7 +5,7 @@ import { assertNotForgotten, findPackIfAny, isForgotten, type Listed, listPacks 
 import { type History, historyOf } from '../../../hooks/packs/load.ts';
 import { firstRequestOf, type Source, sourceOfPack } from '../../../hooks/packs/search.ts';
 import { type Machine, projectRoot } from '../../../hooks/platform/machine.ts';
-import { assertOneNamed, findTranscripts, isInProject, locateTranscript, resolveTranscript } from './find.ts';
+import { findTranscripts, isInProject, locateTranscript, pickById, resolveTranscript } from './find.ts';
 import { NoMessages, openFound, openTranscript, readBilled } from './open.ts';
 import type { Found } from './reader.ts';
 
@@ -35,9 +35,7 @@ export function findOutliving(machine: Machine, name: string): Listed | undefine
   const packs = [...listPacks(machine), ...listPacks(machine, 'archive')];
   const named = packs.filter(({ header }) => header?.conversation.startsWith(name));
   if (named.length === 0 || findTranscripts(machine).some(({ id }) => id.startsWith(name))) return undefined;
-  const exact = named.find(({ header }) => header?.conversation === name);
-  assertOneNamed(name, exact ? [] : named.map(({ header }) => header?.conversation));
-  return exact ?? named[0];
+  return pickById(named, name, ({ header }) => header?.conversation);
 }
 
 /** The file of the pack that a name means, unless it means a transcript. */
